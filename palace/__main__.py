@@ -1,0 +1,3 @@
+from palace.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Subjects and check kinds. Pure: a subject carries every fact that a check needs."""

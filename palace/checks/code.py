@@ -1,0 +1,107 @@
+"""Tell a file's code from its strings and comments, with ast-grep."""
+
+import re
+from bisect import bisect_right
+from typing import Any
+
+from palace.checks.subjects import CannotCheck, File
+from palace.languages import language_of
+
+_C_COMMENTS = "line_comment block_comment"
+_SCRIPT = ("comment", "string template_string regex", "template_substitution")
+# grammar: the kinds of node that are (comments, strings, code inside strings)
+_NODE_KINDS = {
+    "python": ("comment", "string", "interpolation"),
+    "typescript": _SCRIPT,
+    "javascript": (_SCRIPT[0], _SCRIPT[1] + " jsx_text", _SCRIPT[2]),
+    "tsx": (_SCRIPT[0], _SCRIPT[1] + " jsx_text", _SCRIPT[2]),
+    "go": ("comment", "interpreted_string_literal raw_string_literal rune_literal", ""),
+    "rust": (_C_COMMENTS, "string_literal raw_string_literal char_literal", ""),
+    "java": (_C_COMMENTS, "string_literal character_literal", ""),
+    "kotlin": ("line_comment multiline_comment", "string_literal", ""),
+    "swift": ("comment multiline_comment", "line_string_literal multi_line_string_literal", ""),
+    "c": ("comment", "string_literal", ""),
+    "cpp": ("comment", "string_literal raw_string_literal", ""),
+    "csharp": (
+        "comment",
+        "string_literal verbatim_string_literal interpolated_string_expression",
+        "interpolation",
+    ),
+    "ruby": ("comment", "string heredoc_body regex", "interpolation"),
+    "php": ("comment", "string encapsed_string heredoc nowdoc", ""),
+    "scala": ("comment block_comment", "string interpolated_string", ""),
+    "elixir": ("comment", "string sigil", "interpolation"),
+    "dart": ("comment", "string_literal", ""),
+    "lua": ("comment", "string", ""),
+    "bash": ("comment", "string raw_string heredoc_body", "command_substitution"),
+    "css": ("comment js_comment", "string_value", ""),
+    "html": ("comment", "text", ""),
+}
+_SQL_NON_CODE = r"(?s)(--[^\n]*|/\*.*?(?:\*/|\Z))|'[^']*'"
+# A bare call is not a valid file in these grammars, and parses as something else.
+_CALL_CONTEXTS = {"go": "func f() {{ {} }}", "c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}"}
+
+
+def grammar_for(language: str, path: str = "") -> str:
+    return "tsx" if path.endswith(".tsx") else {"shell": "bash"}.get(language, language)
+
+
+def _tree(text: str, grammar: str) -> Any:
+    if grammar not in _NODE_KINDS:
+        raise CannotCheck(f"Palace has no parser for {grammar} patterns; use the key `code` or a text check")
+    from ast_grep_py import SgRoot
+
+    return SgRoot(text.encode("utf-8", "replace").decode(), grammar).root()
+
+
+class Code:
+    """One file's text, parsed at most once and only when asked."""
+
+    def __init__(self, text: str, grammar: str) -> None:
+        self.text, self.grammar = text, grammar
+        self._root: Any = None
+        self._edges: list[tuple[int, str]] = []
+
+    @staticmethod
+    def of(file: File) -> "Code":
+        if "code" not in file.parsed:
+            file.parsed["code"] = Code(file.text or "", grammar_for(language_of(file.path) or "", file.path))
+        code: Code = file.parsed["code"]
+        return code
+
+    def _find(self, rule: dict[str, Any]) -> list[Any]:
+        self._root = self._root or _tree(self.text, self.grammar)
+        return list(self._root.find_all({"rule": rule}))
+
+    def matches(self, pattern: str) -> list[tuple[int, int]]:
+        rule: dict[str, Any] = {"pattern": pattern}
+        if self.grammar in _CALL_CONTEXTS and re.fullmatch(r"[\w$.:]+\(.*\)", pattern):
+            rule["pattern"] = {
+                "context": _CALL_CONTEXTS[self.grammar].format(pattern),
+                "selector": "call_expression",
+            }
+        try:
+            return [(node.range().start.index, node.range().end.index) for node in self._find(rule)]
+        except RuntimeError as error:
+            cause = str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2].partition(": ")[2]
+            raise CannotCheck(f"{pattern!r} is not a {self.grammar} pattern ({cause})") from error
+
+    def _regions(self) -> list[tuple[int, int, str]]:
+        if self.grammar == "sql":
+            found = re.finditer(_SQL_NON_CODE, self.text)
+            return [(*each.span(), "comment" if each[1] else "string") for each in found]
+        rows = zip(_NODE_KINDS[self.grammar], ("comment", "string", "code"), strict=True)
+        roles = {kind: role for kinds, role in rows for kind in kinds.split()}
+        nodes = self._find({"any": [{"kind": kind} for kind in roles]})
+        return [(node.range().start.index, node.range().end.index, roles[node.kind()]) for node in nodes]
+
+    def role_at(self, offset: int) -> str:
+        """`code`, `string` or `comment`."""
+        if not self._edges:
+            self._edges, enclosing = [(-1, "code")], [(len(self.text) + 2, "code")]
+            for start, end, role in [*self._regions(), (len(self.text) + 1, 0, "code")]:
+                while enclosing[-1][0] <= start:
+                    self._edges.append((enclosing.pop()[0], enclosing[-1][1]))
+                self._edges.append((start, role))
+                enclosing.append((end, role))
+        return self._edges[bisect_right(self._edges, offset, key=lambda edge: edge[0]) - 1][1]

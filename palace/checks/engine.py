@@ -1,0 +1,95 @@
+"""Send each subject to the kinds of check that look at it."""
+
+import sys
+from collections import Counter
+from typing import Any
+
+from palace import globs
+from palace.checks.shell.commands import Command, parse_pattern
+from palace.checks.subjects import Branch, CannotCheck, Check, Commit, File, Finding, VaultNote
+
+Subject = Command | File | Commit | Branch | VaultNote
+
+GATE_KINDS = ("ran", "changed")
+CONTENT_KINDS = ("text", "syntax")
+_FIXES = {
+    "command": "Do the work without this command, as the rule says.",
+    "path": "Leave this file as it is, or ask the user to change it.",
+    "text": "Change the text so that it keeps the rule.",
+    "syntax": "Rewrite this code so that it keeps the rule.",
+    "branch": "Use a branch that keeps the rule: `git switch -c NAME`.",
+    "note": "Change the note so that it keeps the rule.",
+}
+_KINDS_OF: dict[type, tuple[str, ...]] = {Commit: ("commit",), Branch: ("branch",), VaultNote: ("note",)}
+
+
+def kind_of(check: Check) -> Any:
+    """The kind's module, imported only when the hook needs it."""
+    name = f"palace.checks.kinds.{check['check']}"
+    if name not in sys.modules:
+        __import__(name)
+    return sys.modules[name]
+
+
+def triggers_of_check(check: Check) -> list[str]:
+    """Names that a subject must share with the check; they spare unpacking rules that cannot fire."""
+    if check["check"] == "command":
+        return [f"command {parse_pattern(pattern).program}" for pattern in check["forbid"]]
+    return [check["check"]]
+
+
+def triggers_of_subject(subject: Subject) -> tuple[str, ...]:
+    if isinstance(subject, Command):
+        return f"command {subject.program}", f"command {subject.family}", "command *"
+    if isinstance(subject, File):
+        has_content = subject.text is not None or subject.unreadable
+        return ("path", "filename", *(CONTENT_KINDS if has_content else ()))
+    return _KINDS_OF[type(subject)]
+
+
+def covers(check: Check, path: str) -> bool:
+    inside = "paths" not in check or globs.matches(path, check["paths"])
+    return inside and not ("except" in check and globs.matches(path, check["except"]))
+
+
+def run(check: Check, subject: Subject) -> list[Finding]:
+    """What the check finds. For a changed file, only what the change adds. Raises `CannotCheck`."""
+    if isinstance(subject, File | VaultNote) and not covers(check, subject.path):
+        return []
+    find = kind_of(check).find
+    if not (isinstance(subject, File) and check["check"] in CONTENT_KINDS):
+        return list(find(check, subject))
+    if subject.unreadable:
+        from palace.languages import language_of
+
+        if check["check"] == "syntax" and not language_of(subject.path):
+            return []
+        raise CannotCheck(f"{subject.path} was not checked: {subject.unreadable}")
+    findings: list[Finding] = find(check, subject)
+    if not findings or subject.before is None:
+        return findings
+    earlier = subject.parsed.setdefault("before", File(subject.path, None, subject.before))
+    return _added(findings, find(check, earlier))
+
+
+def _added(findings: list[Finding], before: list[Finding]) -> list[Finding]:
+    """Findings are told apart by their evidence, not by their line, since lines move."""
+    old = Counter(finding.evidence for finding in before)
+    added = []
+    for finding in findings:
+        old[finding.evidence] -= 1
+        if old[finding.evidence] < 0:
+            added.append(finding)
+    return added
+
+
+def default_fix(check: Check) -> str:
+    return _FIXES.get(check["check"]) or f"Change it so that {describe(check)}."
+
+
+def describe(check: Check) -> str:
+    from palace.checks.patterns import listed
+
+    where = f", in {listed(check['paths'])}" if check.get("paths") else ""
+    but = f", except {listed(check['except'])}" if check.get("except") else ""
+    return f"{kind_of(check).describe(check)}{where}{but}"

@@ -1,0 +1,46 @@
+"""The resolved configuration, as plain data that the hook can load from its cache."""
+
+import os
+from typing import Any, NamedTuple
+
+from palace.errors import one_of
+
+
+class VaultConfig(NamedTuple):
+    alias: str
+    path: str
+    mode: str = "rw"
+    expose: str = "all"
+    sync: bool = False
+    description: str = ""
+    ref: str = ""
+
+
+class Config(NamedTuple):
+    vaults: dict[str, VaultConfig]
+    default: str
+    sources: list[str]
+    search_all: bool
+    settings: dict[str, Any]
+    projects: list[dict[str, Any]]
+
+    def vault(self, alias: str) -> VaultConfig:
+        if alias not in self.vaults:
+            raise one_of("vault", alias, self.vaults)
+        return self.vaults[alias]
+
+    def binding_vaults(self, project_vault: str | None = None) -> list[str]:
+        """The vaults whose standards bind, strongest first."""
+        rest = () if self.sources else self.vaults
+        return list(dict.fromkeys(filter(None, [*self.sources, project_vault, self.default, *rest])))
+
+    @property
+    def learns(self) -> bool:
+        return os.environ.get("PALACE_LEARN", "").lower() not in ("0", "false", "no", "off")
+
+    def plain(self) -> tuple[Any, ...]:
+        return [tuple(vault) for vault in self.vaults.values()], *self[1:]
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> "Config":
+        return cls({row[0]: VaultConfig(*row) for row in plain[0]}, *plain[1:])

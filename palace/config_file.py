@@ -1,0 +1,203 @@
+"""Read config.yaml, the variables and a vault's .palace.yaml. The models also generate `schemas/`."""
+
+import os
+import re
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from palace import files, folders
+from palace.config import Config, VaultConfig
+from palace.errors import PalaceError, Unreadable, one_of
+from palace.globs import split_list
+
+CONFIG_VERSION = 1
+MAX_YAML_DEPTH = 32
+ALIAS = r"^[^\s:/\\,]+$"
+
+
+class NotConfigured(PalaceError):
+    """There is no configuration at all."""
+
+
+def _word(value: object) -> object:
+    # YAML reads a bare `off` as false.
+    return "off" if value is False else value.strip().lower() if isinstance(value, str) else value
+
+
+Word = BeforeValidator(_word)
+Texts = Annotated[
+    list[str],
+    BeforeValidator(
+        lambda value: split_list(value) if isinstance(value, str) else value,
+        json_schema_input_type=list[str] | str,
+    ),
+]
+Mode = Annotated[Literal["rw", "ro"], Word]
+
+
+class Section(BaseModel):
+    """Unknown keys are tolerated, and an empty value is the default."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {str(key).lower(): value for key, value in data.items() if value is not None}
+
+
+class VaultEntry(Section):
+    path: str = Field(min_length=1)
+    alias: str | None = Field(None, pattern=ALIAS)
+    mode: Mode = "rw"
+    default: bool = False
+    expose: Annotated[Literal["all", "standards"], Word] = "all"
+    sync: bool = False
+    ref: str = ""
+    description: str = ""
+
+
+class CrossVault(Section):
+    search: bool = True
+    standards_source: Texts = []
+
+
+class Settings(Section):
+    log_level: Annotated[Literal["debug", "info", "warn", "warning", "error"], Word] = "info"
+    watch_enabled: bool = True
+    gate: Annotated[Literal["strict", "deliver", "off"], Word] = "strict"
+    sync_interval: float = Field(300, gt=0, description="Seconds between fetches of synced vaults.")
+    auto_export: Texts = Field([], description="Targets to export again when a rule changes.")
+    history_days: int = Field(180, gt=0, description="How long the journal keeps history.")
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+
+
+class SharedProject(Section):
+    match: str
+    contexts: Texts = []
+
+
+class ProjectEntry(SharedProject):
+    vault: str | None = None
+    enabled: bool = True
+
+
+class ConfigFile(Section):
+    """Palace's config.yaml."""
+
+    version: int = CONFIG_VERSION
+    vaults: list[VaultEntry] = []
+    cross_vault: CrossVault = Field(default_factory=CrossVault)
+    settings: Settings = Field(default_factory=lambda: Settings.model_validate({}))
+    projects: list[ProjectEntry] = []
+
+
+class Ignore(Section):
+    patterns: Texts = ["templates/", "private/"]
+    tags: Texts = []
+    marker_file: str = ".palace-ignore"
+    frontmatter_key: str = "palace_ignore"
+
+
+class VaultSection(Section):
+    mode: Mode = "rw"
+
+
+class VaultFile(VaultSection):
+    """A vault's .palace.yaml."""
+
+    vault: VaultSection = Field(default_factory=VaultSection)
+    ignore: Ignore = Field(default_factory=Ignore)
+    structure: dict[str, Any] = {}
+    projects: list[SharedProject] = []
+
+
+def refuse_hostile_yaml(text: str, *, aliases: bool = False) -> None:
+    """Aliases and deep nesting let a few bytes cost minutes, so look before loading."""
+    depth = uses = 0
+    for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        uses += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_YAML_DEPTH or uses > (16 if aliases else 0):
+            reason = "YAML aliases (*name) are not read; quote the value"
+            if depth > MAX_YAML_DEPTH:
+                reason = f"it nests deeper than the limit of {MAX_YAML_DEPTH} levels"
+            raise yaml.MarkedYAMLError(problem=reason, problem_mark=event.start_mark)  # type: ignore[arg-type]
+
+
+def yaml_fault(error: Exception) -> tuple[int, str]:
+    """The line, counted from 1, and the cause."""
+    mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+    return (mark.line + 1 if mark else 1), str(getattr(error, "problem", None) or error).split("\n")[0]
+
+
+def explain(error: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, each['loc'])) or 'the top level'}: {each['msg']}" for each in error.errors()[:5]
+    )
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_model(path: str, model: type[Model]) -> Model:
+    try:
+        text = files.read_text(path)
+        refuse_hostile_yaml(text, aliases=True)
+        return model.model_validate(yaml.safe_load(text) or {})
+    except Unreadable as error:
+        raise PalaceError(f"{path}: {error}.") from error
+    except ValidationError as error:
+        raise PalaceError(f"{path}: {explain(error)}. Mend that setting.") from error
+    except (yaml.YAMLError, ValueError) as error:
+        line, cause = yaml_fault(error)
+        raise PalaceError(f"{path}:{line}: invalid YAML ({cause}). Mend that line.") from error
+
+
+def _entries_from_variable(value: str) -> list[VaultEntry]:
+    entries = []
+    for item in filter(None, map(str.strip, value.split(","))):
+        found = re.fullmatch(r"((?:[A-Za-z]:[\\/])?[^:]+):([^\s:/\\]+)(?::(r[wo]))?", item, re.I)
+        if not found:
+            raise PalaceError(f"PALACE_VAULTS: cannot read {item!r}. Write path:alias, or path:alias:ro.")
+        path = os.path.abspath(os.path.expanduser(found[1]))
+        entries.append(VaultEntry.model_validate({"path": path, "alias": found[2], "mode": found[3]}))
+    return entries
+
+
+def load_config() -> Config:
+    path = folders.config_file()
+    if variable := os.environ.get("PALACE_VAULTS", "").strip():
+        return resolve(ConfigFile(vaults=_entries_from_variable(variable)), "PALACE_VAULTS")
+    if os.path.lexists(path):
+        return resolve(read_model(path, ConfigFile), path)
+    if os.environ.get("PALACE_CONFIG_PATH"):
+        raise PalaceError(f"PALACE_CONFIG_PATH names {path}, which does not exist. Run `palace init`.")
+    raise NotConfigured("Palace has no vault yet. Run `palace init`.")
+
+
+def resolve(file: ConfigFile, origin: str) -> Config:
+    if file.version > CONFIG_VERSION:
+        raise PalaceError(f"{origin} has version {file.version}, from a newer Palace. Upgrade Palace.")
+    vaults: dict[str, VaultConfig] = {}
+    default = ""
+    for entry in file.vaults:
+        path = os.path.realpath(os.path.join(os.path.dirname(origin), os.path.expanduser(entry.path)))
+        alias = entry.alias or re.sub(r"[\s:,]+", "-", os.path.basename(path).lower())
+        if alias in vaults:
+            raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")
+        vaults[alias] = VaultConfig(
+            alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref
+        )
+        default = default or (alias if entry.default else "")
+    default = os.environ.get("PALACE_DEFAULT_VAULT") or default or next(iter(vaults), "")
+    sources = file.cross_vault.standards_source
+    for named in filter(None, [default, *sources, *(project.vault for project in file.projects)]):
+        if named not in vaults:
+            raise PalaceError(f"{origin}: {one_of('vault', named, vaults)}")
+    projects = [project.model_dump() for project in file.projects]
+    return Config(vaults, default, sources, file.cross_vault.search, file.settings.model_dump(), projects)

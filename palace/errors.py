@@ -1,0 +1,30 @@
+"""What goes wrong, in words that name the cause and the next step."""
+
+from typing import NamedTuple
+
+
+class PalaceError(Exception):
+    """An expected failure. Its message is shown to the user or the agent as it is."""
+
+
+class Unreadable(PalaceError):
+    """A file that cannot be read as text."""
+
+
+class Problem(NamedTuple):
+    """A fault that does not stop the answer, but must not pass in silence."""
+
+    vault: str
+    path: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.vault, self.path, self.line) if part)
+        return f"{place}: {self.message}" if place else self.message
+
+
+def one_of(what: str, value: str, accepted: object) -> PalaceError:
+    """The error for a value outside a known list."""
+    listed = ", ".join(map(str, accepted)) if isinstance(accepted, list | tuple | dict) else accepted
+    return PalaceError(f"Unknown {what} {value!r}. Use one of: {listed or '(there are none)'}.")

@@ -1,0 +1,95 @@
+"""Run the git program: never interactive, always within a deadline."""
+
+import os
+import signal
+import subprocess
+from contextlib import suppress
+
+from palace.errors import PalaceError
+from palace.redact import redact
+
+# A git hook inherits these, and they would point every call at the hook's own repository.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
+
+
+class GitFailed(PalaceError):
+    """git exited with an error. The message is git's own, with credentials masked."""
+
+
+class Git:
+    def __init__(self, folder: str, timeout: float = 30, **variables: str) -> None:
+        self.folder, self.timeout = folder, timeout
+        inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
+        self._environment = inherited | _UNATTENDED | variables
+
+    def raw(self, *arguments: str, stdin: bytes | None = None, accept: range = range(1)) -> bytes:
+        try:
+            process = subprocess.Popen(
+                ["git", "-C", self.folder, *arguments],
+                stdin=subprocess.DEVNULL if stdin is None else subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=self._environment,
+                start_new_session=True,  # With no terminal, ssh cannot ask for a password.
+            )
+        except OSError as error:
+            raise GitFailed(f"Cannot run git ({error.strerror}). Install it and put it on PATH.") from error
+        with process:
+            try:
+                output, errors = process.communicate(stdin, self.timeout)
+            except subprocess.TimeoutExpired:
+                with suppress(OSError, AttributeError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.kill()
+                raise GitFailed(f"git {arguments[0]} gave no answer in {self.timeout:g} s") from None
+        if process.returncode not in accept:
+            said = " ".join(redact((errors or output).decode("utf-8", "replace")).split())
+            raise GitFailed(said[:600] or f"git {arguments[0]} failed")
+        return output
+
+    def __call__(self, *arguments: str, stdin: bytes | None = None) -> str:
+        return os.fsdecode(self.raw(*arguments, stdin=stdin)).rstrip("\n")
+
+    def maybe(self, *arguments: str) -> str | None:
+        """The output, or None if git says no."""
+        try:
+            return self(*arguments)
+        except GitFailed:
+            return None
+
+    def fields(self, *arguments: str) -> list[str]:
+        """The output of a command that was given -z."""
+        return [field for field in os.fsdecode(self.raw(*arguments)).split("\0") if field]
+
+    def dirty(self, *paths: str) -> list[str]:
+        """Changed and untracked files that git does not ignore, from the repository's root."""
+        lines = self.fields("status", "--porcelain", "-z", "--no-renames", "-uall", "--", *paths)
+        return [line[3:] for line in lines]
+
+    def blobs(self, names: list[str], limit: int) -> list[bytes | None]:
+        """Many objects' contents from two processes; None for one that is missing or over `limit`."""
+
+        def ask(option: str, wanted: list[str]) -> bytes:
+            request = os.fsencode("".join(name.replace("\n", " ") + "\n" for name in wanted))
+            return self.raw("cat-file", option, stdin=request) if wanted else b""
+
+        heads = [line.split() for line in ask("--batch-check", names).split(b"\n")[:-1]]
+        small = {
+            head[0].decode(): int(head[2]) for head in heads if head[1:2] == [b"blob"] and head[2].isdigit()
+        }
+        small = {name: size for name, size in small.items() if size <= limit}
+        output, position, contents = ask("--batch", list(small)), 0, {}
+        for name, size in small.items():
+            position = output.index(b"\n", position) + 1
+            contents[name.encode()] = output[position : position + size]
+            position += size + 1
+        return [contents.get(head[0]) for head in heads]

@@ -1,0 +1,70 @@
+"""Globs as .gitignore reads them, with braces. Glob libraries cost the hook too much to import."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_MAX_ALTERNATIVES = 256
+
+
+def matches(path: str, globs: Iterable[str]) -> bool:
+    """Whether a relative path, or a folder above it, fits one of the globs.
+
+    A glob with no inner slash fits at any depth. A path that ends in a slash names a folder.
+    """
+    return any(_fits(path, each) for glob in globs for each in expand_braces(glob))
+
+
+@lru_cache(maxsize=4096)
+def expand_braces(glob: str) -> tuple[str, ...]:
+    end = glob.find("}")
+    start = glob.rfind("{", 0, end)
+    if start < 0 or end < 0:
+        return (glob,)
+    found: dict[str, None] = {}
+    for option in glob[start + 1 : end].split(","):
+        found.update(dict.fromkeys(expand_braces(glob[:start] + option.strip() + glob[end + 1 :])))
+        if len(found) >= _MAX_ALTERNATIVES:
+            break
+    return tuple(found)[:_MAX_ALTERNATIVES]
+
+
+@lru_cache(maxsize=4096)
+def _segments(glob: str) -> tuple[str, ...]:
+    glob = glob.replace("\\", "/")
+    anchored = "/" in glob.rstrip("/")
+    parts = [part for part in glob.split("/") if part not in ("", ".")]
+    if parts and parts[-1] == "**":
+        parts[-1] = "*"
+    elif glob.endswith("/"):
+        parts.append("*")
+    return tuple(parts if anchored else ["**", *parts])
+
+
+def _fits(path: str, glob: str) -> bool:
+    names = path.split("/")
+    reached = {0}
+    for segment in _segments(glob):
+        if segment == "**":
+            reached = set(range(min(reached), len(names)))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and fits_name(names[at], segment)}
+        if not reached:
+            return False
+    return True
+
+
+def fits_name(name: str, pattern: str) -> bool:
+    if pattern == name:  # Also keeps a folder named `[id]` literal.
+        return True
+    if "?" in pattern or "[" in pattern or pattern.count("*") > 1:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern)
+    head, star, tail = pattern.partition("*")
+    return bool(star) and name.startswith(head) and name[len(head) :].endswith(tail)
+
+
+def split_list(text: str) -> list[str]:
+    """Split at commas, except inside braces and links."""
+    return [item for part in re.findall(r"(?:\[\[.*?\]\]|\{[^{}]*\}|[^,])+", text) if (item := part.strip())]

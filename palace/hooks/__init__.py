@@ -1,0 +1,1 @@
+"""The entrance for agent clients' hooks."""

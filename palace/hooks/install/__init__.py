@@ -1,0 +1,1 @@
+"""Connect Palace to clients, and disconnect it."""

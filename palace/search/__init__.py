@@ -1,0 +1,1 @@
+"""Find notes by keyword and by meaning."""

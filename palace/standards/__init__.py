@@ -1,0 +1,1 @@
+"""From notes to a rulebook, and every change to a standard."""

@@ -1,0 +1,81 @@
+"""Which notes an agent may search and read, and how much of each."""
+
+from palace.errors import PalaceError, Unreadable
+from palace.files import Stamp
+from palace.standards.library import Library
+from palace.standards.rulebook import Scope
+from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
+from palace.vault.note import Note, has_conflict_markers, join_lines
+from palace.vault.properties import as_list
+
+WHOLE = ("",)
+
+
+class Access:
+    """A snapshot of what the library exposes. Each note has the anchors of its exposed parts."""
+
+    def __init__(self, library: Library) -> None:
+        self.rulebook = library.rulebook
+        self.vaults = library.vaults
+        self.standards = {standard.key: standard for standard in self.rulebook.standards}
+        self._limited: dict[str, dict[str, tuple[str, ...]]] = {}
+        for alias, vault in self.vaults.items():
+            if vault.config.expose == "standards" or vault.settings_problem:
+                entries = library.catalogs[alias].entries
+                parts: dict[str, tuple[str, ...]] = {}
+                for path, anchor in (each for entry in entries.values() for each in entry.embedded):
+                    parts[path] = tuple(sorted({*parts.get(path, ()), anchor}))
+                whole = [
+                    path
+                    for path in vault.notes
+                    if path.startswith(OWN_FOLDER + "/") or f"{alias}:{path}" in self.standards
+                ]
+                self._limited[alias] = parts | dict.fromkeys(whole, WHOLE)
+
+    def exposed(self, vault: Vault) -> dict[str, tuple[Stamp, tuple[str, ...]]]:
+        limited = self._limited.get(vault.alias)
+        if limited is None:
+            return {path: (stamp, WHOLE) for path, stamp in vault.notes.items()}
+        return {path: (vault.notes.get(path), anchors) for path, anchors in limited.items()}
+
+    def _anchors(self, vault: Vault, path: str) -> tuple[str, ...] | None:
+        if path not in vault.notes:
+            return None
+        return self._limited[vault.alias].get(path) if vault.alias in self._limited else WHOLE
+
+    def shows(self, vault: Vault, path: str, scope: Scope | None) -> bool:
+        """With no scope, other projects' standards are shown too."""
+        if self._anchors(vault, path) is None:
+            return False
+        key = f"{vault.alias}:{path}"
+        if not scope:
+            return True
+        if key in self.standards:
+            return not scope.is_foreign(self.standards[key])
+        embedders = self.rulebook.embedded.get(key, ()) if vault.alias in self._limited else ()
+        return not embedders or not all(scope.is_foreign(self.standards[each]) for each in embedders)
+
+    def open(self, vault: Vault, path: str, scope: Scope | None = None) -> Note | None:
+        """The exposed part of a note; None if there is none. Raises `PalaceError` if it is unreadable."""
+        anchors = self._anchors(vault, path)
+        if anchors is None or not self.shows(vault, path, scope):
+            return None
+        try:
+            note = vault.read(path)
+            if has_conflict_markers(note.text):
+                raise Unreadable("it holds git conflict markers; resolve them")
+        except Unreadable as error:
+            raise PalaceError(f"{vault.alias}:{path} is not read: {error}.") from error
+        if vault.ignores(note) or (scope and self._is_foreign_note(vault, note, scope)):
+            return None
+        if "" in anchors:
+            return note
+        return Note(path, "\n" + "\n\n".join(join_lines(note.part(anchor) or []) for anchor in anchors))
+
+    @staticmethod
+    def _is_foreign_note(vault: Vault, note: Note, scope: Scope) -> bool:
+        """Observations and conflict copies are no standards, but belong to a project just the same."""
+        if not (note.path.startswith(OWN_FOLDER + "/") or is_conflict_copy(note.path)):
+            return False
+        values = [value.lower() for value in as_list(note.get("applies_to"))]
+        return not scope.admits([value for value in values if value.startswith(("project:", "client:"))])

@@ -1,0 +1,98 @@
+"""One note to one standard."""
+
+import json
+import re
+from typing import NamedTuple
+
+from palace import files, languages
+from palace.checks import engine
+from palace.errors import Problem
+from palace.standards import frontmatter
+from palace.standards.model import Rule, Standard, pack
+from palace.standards.rules import read_rules
+from palace.vault.embeds import Expansion
+from palace.vault.folder import Vault
+from palace.vault.note import Note, join_lines
+from palace.vault.properties import as_flag, as_list, as_text
+
+PART_BYTES = 6000
+SUMMARY_CHARACTERS = 200
+
+
+class Compiled(NamedTuple):
+    standard: Standard
+    problems: list[Problem]
+    expansion: Expansion
+    self_contained: str  # The note's text with its embeds filled in.
+
+
+def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
+    applies_to = tuple(
+        re.sub(r"\s*:\s*", ":", value, count=1) for value in as_list(note.get("applies_to"))
+    ) or ("all",)
+    lowered = [value.lower() for value in applies_to]
+    named = () if "all" in lowered else tuple(dict.fromkeys(filter(None, map(languages.NAMES.get, lowered))))
+    expansion = Expansion(vault, note)
+    rules, served, faults = read_rules(expansion.lines, named, as_flag(note.get("infer_checks"), True))
+    content = re.sub(r"\n{3,}", "\n\n", join_lines(served))
+    triggers = _triggers(rules)
+    explicit = [rule.checks for rule in rules if rule.explicit]
+    standard = Standard(
+        vault=vault.alias,
+        path=note.path,
+        title=note.title,
+        binding=binding,
+        status=as_text(note.get("status")).lower() or "active",
+        priority=frontmatter.priority_of(note) or 0,
+        applies_to=applies_to,
+        languages=named,
+        contexts=tuple(value for value in lowered if value.startswith(("project:", "client:"))),
+        paths=tuple(as_list(note.get("paths"))),
+        domain=tuple(as_list(note.get("domain"))),
+        overrides=tuple(as_list(note.get("overrides"))),
+        overridable=as_flag(note.get("overridable"), False),
+        kind=as_text(note.get("kind")).lower(),
+        source=as_text(note.get("source")),
+        summary=_summary(content, rules),
+        digest=files.fingerprint(
+            *content.split(), json.dumps(explicit), any(r.checks and not r.explicit for r in rules)
+        ),
+        triggers=frozenset(triggers) | ({"fault"} if any(rule.fault for rule in rules) else set()),
+        packed=pack(_parts(content), rules, triggers),
+    )
+    faults = frontmatter.faults_of_standard(note) + faults
+    problems = [Problem(vault.alias, note.path, *fault) for fault in faults] + expansion.problems
+    return Compiled(standard, problems, expansion, note.text[: note.body_start] + join_lines(expansion.lines))
+
+
+def _triggers(rules: list[Rule]) -> dict[str, list[tuple[int, int]]]:
+    triggers: dict[str, list[tuple[int, int]]] = {}
+    for number, rule in enumerate(rules):
+        for at, check in enumerate(rule.checks):
+            for name in dict.fromkeys(engine.triggers_of_check(check)):
+                triggers.setdefault(name, []).append((number, at))
+    return triggers
+
+
+def _summary(content: str, rules: list[Rule]) -> str:
+    blocks = (re.sub(r"(?m)^\s*(?:#+ .*|>|[-*+] )", "", block) for block in content.split("\n\n"))
+    first = next((" ".join(block.split()) for block in blocks if block.strip() and "```" not in block), "")
+    first = first or (rules[0].text if rules else "")
+    return first if len(first) <= SUMMARY_CHARACTERS else first[: SUMMARY_CHARACTERS - 1] + "…"
+
+
+def fitting(text: str, room: int) -> int:
+    """How many leading characters fit in `room` bytes of JSON, ending at a line where there is one."""
+    length = min(len(text), room)
+    while (size := len(json.dumps(text[:length]))) > room:
+        length = length * room // size - 1
+    return length if length == len(text) else text.rfind("\n", length // 2, length) + 1 or length
+
+
+def _parts(content: str) -> list[str]:
+    parts, start = [], 0
+    while start < len(content):
+        end = start + fitting(content[start : start + PART_BYTES + 1], PART_BYTES)
+        parts.append(content[start:end])
+        start = end
+    return parts or [""]

@@ -1,0 +1,119 @@
+"""The vaults and their rulebook, kept current."""
+
+import threading
+
+from palace import files, folders
+from palace.config_file import load_config
+from palace.errors import PalaceError, Problem
+from palace.journal import Journal
+from palace.standards.catalog import Catalog
+from palace.standards.model import Standard
+from palace.standards.overrides import resolve_overrides
+from palace.standards.rulebook import Rulebook, cache_path
+from palace.vault.folder import Vault
+
+# Below this many notes a full stat pass takes about a millisecond.
+_ALWAYS_SCANNED = 200
+
+
+def _narrowness(standard: Standard) -> tuple[int, str]:
+    groups = (standard.contexts, standard.paths, standard.languages)
+    return -sum(8 + weight for group, weight in zip(groups, (4, 2, 1), strict=True) if group), standard.path
+
+
+class Library:
+    def __init__(self, journal: Journal | None = None) -> None:
+        self.journal = journal or Journal()
+        self._config_stamp = files.stamp(folders.config_file())
+        self.config = load_config()
+        self._config_problems: list[Problem] = []
+        self.vaults: dict[str, Vault] = {}
+        self.revision = 0  # Grows whenever any note changes.
+        self.hinted = False  # A watcher saw something that no scan has covered yet.
+        self._lock = threading.RLock()
+        cached = files.load_cached(cache_path("catalogs")) or {}
+        self.catalogs = {alias: Catalog(self.journal, plain) for alias, plain in cached.items()}
+        self.rulebook = Rulebook(self.config, [], [], {}, {})
+        self.refresh()
+
+    def vault(self, alias: str) -> Vault:
+        return self.vaults[self.config.vault(alias).alias]
+
+    def current(self) -> Rulebook:
+        """Look at the known standards and at every folder, and scan only if one of them changed."""
+        vaults = self.vaults.values()
+        if (
+            self.hinted
+            or sum(len(vault.notes) for vault in vaults) < _ALWAYS_SCANNED
+            or not self.rulebook.is_current()
+            or any(
+                files.stamp(folder) != stamp for vault in vaults for folder, stamp in vault.folders.items()
+            )
+        ):
+            return self.refresh()
+        return self.rulebook
+
+    def refresh(self) -> Rulebook:
+        """Look at every note."""
+        with self._lock:
+            self.hinted = False
+            self.journal.recover()
+            changed = self._reload_config() or not self.vaults
+            vaults = {
+                alias: Vault(entry).scan(self.vaults.get(alias))
+                for alias, entry in self.config.vaults.items()
+            }
+            self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal) for alias in vaults}
+            read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault)]
+            if read:
+                files.save_cached(
+                    cache_path("catalogs"), {alias: each.plain() for alias, each in self.catalogs.items()}
+                )
+            changed = changed or any(
+                vault.problems != self.vaults[alias].problems for alias, vault in vaults.items()
+            )
+            if changed or read:
+                self.vaults = vaults
+                self.revision += 1
+                self._assemble()
+            else:
+                for alias, vault in vaults.items():
+                    self.vaults[alias].folders = vault.folders
+            return self.rulebook
+
+    def _reload_config(self) -> bool:
+        stamp = files.stamp(folders.config_file())
+        if stamp == self._config_stamp:
+            return False
+        self._config_stamp, self._config_problems = stamp, []
+        try:
+            self.config = load_config()
+        except PalaceError as error:
+            self._config_problems = [
+                Problem("", "", None, f"{error} The last good configuration still holds.")
+            ]
+        return True
+
+    def _assemble(self) -> None:
+        sources = {folders.config_file(): self._config_stamp}
+        problems, standards, projects = list(self._config_problems), [], list(self.config.projects)
+        embedded: dict[str, list[str]] = {}
+        for alias, vault in self.vaults.items():
+            catalog = self.catalogs[alias]
+            sources |= vault.watched | ({} if vault.available else {vault.root: None})
+            problems += vault.problems
+            projects += [entry.model_dump() | {"from": alias} for entry in vault.settings.projects]
+            for path, entry in sorted(catalog.entries.items()):
+                problems += entry.problems
+                standards += [entry.standard] if entry.standard else []
+                for note in (path, *(note for note, _ in entry.embedded)):
+                    sources[vault.file(note)] = vault.notes.get(note)
+                    if note != path:
+                        embedded.setdefault(f"{alias}:{note}", []).append(f"{alias}:{path}")
+        standards, faults = resolve_overrides(sorted(standards, key=_narrowness), self.vaults)
+        config = self.config._replace(projects=projects)
+        rulebook = Rulebook(config, standards, problems + faults, sources, embedded)
+        if (plain := rulebook.plain()) != self.rulebook.plain():
+            self.rulebook = rulebook
+            if plain != files.load_cached(cache_path("rulebook")):
+                files.save_cached(cache_path("rulebook"), plain)

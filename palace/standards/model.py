@@ -1,0 +1,91 @@
+"""A compiled standard, as plain data that loads fast."""
+
+import marshal
+from functools import lru_cache
+from typing import NamedTuple
+
+from palace.checks.subjects import Check
+
+LEVELS = ("required", "recommended", "optional")
+INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
+
+
+class Rule(NamedTuple):
+    id: str
+    text: str
+    line: int
+    soft: bool  # Worded with "should": it only warns.
+    checks: list[Check]
+    explicit: bool
+    fault: str  # Why its block cannot run.
+    fault_kind: str  # The kind of check that the broken block names, if it names one.
+
+
+class Detail(NamedTuple):
+    parts: list[str]  # The served text, in pieces that each fit any client's limit.
+    rules: list[Rule]
+    triggered: dict[str, list[tuple[Rule, Check]]]
+
+
+class Standard(NamedTuple):
+    vault: str
+    path: str
+    title: str
+    binding: str
+    status: str
+    priority: float
+    applies_to: tuple[str, ...]
+    languages: tuple[str, ...]
+    contexts: tuple[str, ...]  # The `project:` and `client:` values.
+    paths: tuple[str, ...]
+    domain: tuple[str, ...]
+    overrides: tuple[str, ...]  # Links as written; in a rulebook, the keys of the standards that yield.
+    overridable: bool
+    kind: str
+    source: str
+    summary: str
+    digest: str  # Of the served text and the checks; an acknowledgment is for one digest.
+    triggers: frozenset[str]
+    packed: bytes  # The text and the rules. Most hook runs never unpack them.
+
+    @property
+    def key(self) -> str:
+        return f"{self.vault}:{self.path}"
+
+    @property
+    def required(self) -> bool:
+        return self.binding == "required"
+
+    @property
+    def active(self) -> bool:
+        return self.status not in INERT_STATUSES
+
+    @property
+    def detail(self) -> Detail:
+        return _unpack(self.packed)
+
+    @property
+    def content(self) -> str:
+        return "".join(self.detail.parts)
+
+    @property
+    def rules(self) -> list[Rule]:
+        return self.detail.rules
+
+    def values_of(self, prefix: str) -> list[str]:
+        return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]
+
+
+@lru_cache(maxsize=4096)
+def _unpack(packed: bytes) -> Detail:
+    parts, rows, triggers = marshal.loads(packed)
+    rules = [Rule(*row) for row in rows]
+    triggered = {
+        name: [(rules[rule], rules[rule].checks[at]) for rule, at in places]
+        for name, places in triggers.items()
+    }
+    return Detail(parts, rules, triggered)
+
+
+def pack(parts: list[str], rules: list[Rule], triggers: dict[str, list[tuple[int, int]]]) -> bytes:
+    return marshal.dumps((parts, [tuple(rule) for rule in rules], triggers))

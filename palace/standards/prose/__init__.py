@@ -1,0 +1,1 @@
+"""Read checks from rules written as prose."""

@@ -1,0 +1,168 @@
+"""The tools, libraries and idioms that rules name. Data only."""
+
+from palace.checks.subjects import Check
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Names that mean a program even without backticks.
+PROGRAMS = words("""
+git gh glab svn hg npm npx pnpm yarn bun bunx deno nvm corepack pip pip3 pipx pipenv poetry uv uvx conda mamba
+micromamba pdm virtualenv easy_install twine python2 python3 pytest tox nox black isort flake8 pylint ruff mypy
+pyright autopep8 yapf alembic django-admin cargo rustup rustfmt rustc gofmt goimports golangci-lint mvn mvnw
+gradle gradlew sbt bazel bazelisk cmake ctest dotnet nuget msbuild composer phpunit bundler rspec rubocop
+xcodebuild fvm eslint prettier biome tsc tslint jest vitest mocha ts-node tsx nodemon webpack lerna prisma
+docker docker-compose podman nerdctl kubectl helm kustomize minikube terraform tofu terragrunt pulumi cdk
+ansible-playbook gcloud gsutil aws az flyctl vercel netlify heroku wrangler firebase supabase sudo doas su rm
+rmdir chmod chown chgrp dd mkfs curl wget ssh scp rsync sftp telnet netcat nc pkill killall systemctl crontab
+shutdown reboot apt apt-get yum dnf apk pacman brew vim vi nvim nano emacs grep egrep rg ripgrep fd sed awk jq
+psql mysql mongosh sqlite3 redis-cli dropdb protoc buf sqlc tmux nohup pre-commit ngrok
+""")
+# Programs only in backticks, before a known subcommand, or after "run".
+EVERYDAY_PROGRAMS = words("""
+go make just task find cat less more top kill ls cp mv cd echo mix rails rake bundle gem pod flutter dart node
+python php java swift turbo nx next vite playwright cypress trash hatch stack cabal bash sh expo eas ng watch
+""")
+SUBCOMMANDS = words("""
+add am amend apply audit branch build cache check checkout cherry-pick ci clean clone commit compose config
+create delete deploy destroy dev diff dlx down drop edit exec fetch filter-branch fix fmt format generate get
+import init install link lint login merge migrate mod mv new patch plan pr prune publish pull push rebase release
+remove reset restart restore revert rm run scale start stash state submodule switch sync system tag test tidy
+uninstall up update upgrade vet volume worktree
+""")
+PACKAGE_INSTALLS = {
+    "npm": "install ci",
+    "pnpm": "install add",
+    "yarn": "install add",
+    "bun": "install add",
+    "pip": "install",
+    "poetry": "install add",
+    "pipenv": "install",
+    "uv": "add sync",
+}
+RIVALS = (("npm", "pnpm", "yarn", "bun"), ("pip", "poetry", "pipenv", "uv"))
+
+_JS = ["javascript", "typescript"]
+LIBRARIES = {
+    **dict.fromkeys(
+        words("requests httpx urllib urllib3 pandas numpy pickle unittest sqlalchemy boto3 pytz"), ["python"]
+    ),
+    **dict.fromkeys(
+        words("lodash underscore moment axios jquery enzyme styled-components redux node-fetch"), _JS
+    ),
+    "lombok": ["java"],
+    "anyhow": ["rust"],
+    "logrus": ["go"],
+}
+# Functions that are known without brackets.
+FUNCTIONS = words("""
+eval exec print println printf puts panic unwrap expect alert confirm byebug breakpoint strcpy strcat sprintf gets
+malloc var_dump print_r dd die dbg todo unimplemented
+""")
+METHODS = words("unwrap expect then forEach printStackTrace")
+MACROS = words("println dbg todo unimplemented")
+# Standard debugging output and the like: a ban on these does not depend on what replaces them.
+SMELLS = words("print print() console.log console.log() var any eval System.out.println fmt.Println println!")
+
+
+def _code(pattern: str, *languages: str) -> Check:
+    return {"check": "syntax", "code": [pattern]} | ({"language": list(languages)} if languages else {})
+
+
+def _command(*patterns: str) -> Check:
+    return {"check": "command", "forbid": list(patterns)}
+
+
+_ANY = _code(r"(?<=(?:[:<|&,]|\bas|=>|\btype\s+\w+\s*=)\s*)any\b(?!\s*[(.:])", "typescript")
+_STAR_IMPORT = _code(
+    r"\bfrom\s+[\w.]+\s+import\s+\*|\bimport\s+(?:static\s+)?[\w.]+\.\*", "python", "java", "kotlin"
+)
+_BARE_EXCEPT = _code(r"\bexcept\s*:", "python")
+_DEFAULT_EXPORT = _code(r"\bexport\s+default\b", *_JS)
+_ENUM = _code(r"\benum\s+\w+\s*\{", "typescript")
+_NON_NULL = {"check": "syntax", "forbid": ["$VALUE!"], "language": ["typescript"]}
+_UNSAFE = _code(r"\bunsafe\s*(?:\{|fn\b|impl\b)", "rust")
+_VAR = _code(r"(?<![.\w$]|\bdeclare\s+)var\s+[\w${\[]", *_JS)
+
+# Keywords and operators, as a rule quotes them.
+CONSTRUCTS: dict[str, Check] = {
+    "any": _ANY,
+    "var": _VAR,
+    "enum": _ENUM,
+    "unsafe": _UNSAFE,
+    "goto": _code(r"\bgoto\s+\w"),
+    "debugger": _code(r"(?<![.\w$])debugger\b(?![.(:])", *_JS, "ruby"),
+    "global": _code(r"(?<=^\s*)global\s+[\w$]", "python", "php"),
+    "assert": _code(r"(?<=^\s*)assert\b", "python"),
+    "namespace": _code(r"\bnamespace\s+[\w.]+\s*\{", "typescript"),
+    "require": _code(r"(?<![.\w$])require\s*\(", *_JS),
+    "lateinit": _code(r"\blateinit\b", "kotlin"),
+    "==": _code(r"(?<![=!<>])==(?!=)", *_JS, "php"),
+    "!=": _code(r"!=(?!=)", *_JS, "php"),
+    "!!": _code(r"(?<=[\w)\]])!!", "kotlin"),
+    "!important": _code(r"!\s*important\b", "css"),
+    "except": _BARE_EXCEPT,
+    "except:": _BARE_EXCEPT,
+    "import *": _STAR_IMPORT,
+    "export default": _DEFAULT_EXPORT,
+    "select *": _code(r"(?i)\bselect\s+\*", "sql"),
+}
+# Marks that live in comments.
+DIRECTIVES = r"@ts-(?:ignore|nocheck|expect-error)|eslint-disable[\w-]*|type: ?ignore|noqa|nolint|nosec|pylint: ?disable|pragma: ?no cover|rubocop:disable|prettier-ignore|biome-ignore|TODO|FIXME|XXX|HACK"
+
+LOCK_FILES = ["*.lock", "package-lock.json", "pnpm-lock.yaml", "bun.lockb", "go.sum"]
+TEST_FILES = [
+    "tests/",
+    "test/",
+    "__tests__/",
+    "spec/",
+    "e2e/",
+    "test_*.*",
+    "*_test.*",
+    "*.test.*",
+    "*.spec.*",
+    "conftest.py",
+]
+FOLDERS = words("node_modules third_party vendor")
+FILE_NAMES = words(
+    "Makefile Dockerfile Gemfile Procfile Jenkinsfile LICENSE NOTICE CODEOWNERS CHANGELOG README VERSION"
+)
+EXTENSIONS = words("""
+py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs java kt swift c h cc cpp cxx hpp cs rb php ex exs dart lua sh
+bash sql html htm css scss sass less md mdx rst txt json yaml yml toml ini cfg conf xml lock sum mod snap env csv
+proto tf tfstate tfvars gradle properties plist pbxproj png jpg svg pem csproj sln meta bak orig graphql prisma
+""")
+
+# Things that rules ban by an everyday name.
+IDIOMS: dict[str, Check] = {
+    r"force[- ]?push(?:es|ing)?|push with force": _command("git push --force", "git push --force-with-lease"),
+    r"amend(?:ing)?(?: (?:a |any |existing |previous )*commits?)?": _command("git commit --amend"),
+    r"interactive rebas(?:es?|ing)": _command("git rebase --interactive"),
+    r"rebas(?:e|ing)": _command("git rebase", "git pull --rebase"),
+    r"hard[- ]resets?": _command("git reset --hard"),
+    r"(?:skip|bypass)(?:p?ing)? (?:the |any )?(?:git |pre-commit |commit )*hooks?": _command(
+        "git --no-verify"
+    ),
+    r"install(?:ing)? (?:npm |node )?(?:packages|anything) globally|global (?:npm )?installs": _command(
+        "npm install --global", "pnpm add --global", "yarn global add"
+    ),
+    r"pip(?:e|ing) (?:curl|wget|downloads?|a download)(?: or wget)? (?:in)?to (?:a |the )?(?:shell|bash|sh)": _command(
+        "curl | sh", "curl | bash", "wget | sh", "wget | bash"
+    ),
+    r"(?:wildcard|star) imports?": _STAR_IMPORT,
+    r"relative imports?": _code(r"(?<=^\s*)from\s+\.", "python"),
+    r"bare excepts?(?: clauses?| blocks?)?": _BARE_EXCEPT,
+    r"default exports?": _DEFAULT_EXPORT,
+    r"non-null assertions?(?: operators?)?": _NON_NULL,
+    r"(?<=typescript )enums|(?<=ts )enums|enums(?= in (?:typescript|ts))": _ENUM,
+    r"(?<=the )any(?= type)": _ANY,
+    r"unsafe(?= blocks?| code| rust)": _UNSAFE,
+    r"var": _VAR,
+    r"goto": CONSTRUCTS["goto"],
+    r"debugger(?= statements?)": CONSTRUCTS["debugger"],
+    r"inline styles": _code(r"\bstyle=\{\{", *_JS),
+    r"class components": _code(r"\bextends\s+(?:React\.)?(?:Pure)?Component\b", *_JS),
+    r"lock ?files?": {"check": "path", "forbid": LOCK_FILES},
+}

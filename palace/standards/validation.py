@@ -1,0 +1,116 @@
+"""Run the standards that apply against subjects."""
+
+from collections.abc import Callable, Iterator
+
+from palace import globs
+from palace.checks import engine
+from palace.checks.engine import Subject
+from palace.checks.shell.commands import Command
+from palace.checks.subjects import CannotCheck, Check, File, Finding, VaultNote
+from palace.errors import Problem
+from palace.standards.model import Rule, Standard
+from palace.standards.rulebook import Scope
+
+
+class Violation:
+    def __init__(
+        self, standard: Standard, rule: Rule, check: Check, finding: Finding, file: str | None
+    ) -> None:
+        self.standard, self.rule, self.check, self.finding, self.file = standard, rule, check, finding, file
+        self.blocks = standard.required and not rule.soft
+
+    @property
+    def fix(self) -> str:
+        return self.check.get("fix") or engine.default_fix(self.check)
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.finding.line) if part) if self.file else ""
+
+
+class Outcome:
+    def __init__(self) -> None:
+        self.violations: list[Violation] = []
+        self.problems: list[Problem] = []  # Checks that did not run.
+        self.required_missed = False
+
+    def missed(self, standard: Standard, line: int | None, message: str) -> None:
+        problem = Problem(standard.vault, standard.path, line, message)
+        self.problems += [problem] * (problem not in self.problems)
+        self.required_missed |= standard.required
+
+    @property
+    def complete(self) -> bool:
+        return not self.problems
+
+    @property
+    def compliant(self) -> bool:
+        return not self.required_missed and not any(violation.blocks for violation in self.violations)
+
+
+def _concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
+    if isinstance(subject, File):
+        return scope.covers(standard, subject.path)
+    if isinstance(subject, VaultNote):
+        prefixes = tuple(prefix.lower().lstrip("/") for prefix in standard.values_of("path:"))
+        return not prefixes or subject.path.lower().startswith(prefixes)
+    return True
+
+
+def validate(
+    scope: Scope,
+    subjects: list[Subject],
+    standards: list[Standard] | None = None,
+    locate: Callable[[str], str | None] = str,
+) -> Outcome:
+    """`locate` gives the path from the project's root of a path in a command."""
+    outcome = Outcome()
+    keyed = [(subject, engine.triggers_of_subject(subject)) for subject in subjects]
+    wanted = {name for _, names in keyed for name in names} | {"fault"}
+    kinds = {name.partition(" ")[0] for name in wanted} | {""}
+    for standard in scope.standards if standards is None else standards:
+        if standard.binding == "optional" or wanted.isdisjoint(standard.triggers):
+            continue
+        concerned = [pair for pair in keyed if _concerns(scope, standard, pair[0])]
+        for rule in standard.rules if concerned and "fault" in standard.triggers else ():
+            if rule.fault and rule.fault_kind in kinds:
+                outcome.missed(standard, rule.line, f"Rule {rule.id} was not checked: {rule.fault}")
+        triggered = standard.detail.triggered
+        for subject, names in concerned:
+            pairs = {id(pair[1]): pair for name in names for pair in triggered.get(name, ())}
+            for rule, check in pairs.values():
+                if isinstance(subject, Command) and not _command_in_scope(check, subject, locate):
+                    continue
+                try:
+                    findings = engine.run(check, subject)
+                except CannotCheck as error:
+                    outcome.missed(standard, rule.line, f"Rule {rule.id} was not checked: {error}.")
+                    continue
+                file = subject.path if isinstance(subject, File | VaultNote) else None
+                outcome.violations += (
+                    Violation(standard, rule, check, finding, file) for finding in findings
+                )
+    # Sibling rules can share one check, and one command can break a check twice.
+    unique: dict[tuple[str, str, str, str], Violation] = {}
+    for each in outcome.violations:
+        unique.setdefault((each.standard.key, str(each.check), each.place, each.finding.actual), each)
+    outcome.violations = sorted(unique.values(), key=lambda violation: not violation.blocks)
+    return outcome
+
+
+def _command_in_scope(check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
+    """A check's own `paths` and `except` go by the folder that a command runs in and the files that it names."""
+    if "paths" not in check and "except" not in check:
+        return True
+    folder = command.source.folder or "."
+    places = filter(None, (locate(f"{folder}/{each}") for each in (".", *command.operands)))
+    spellings = [spelling for place in places for spelling in (place, place + "/")]
+    inside = "paths" not in check or any(globs.matches(each, check["paths"]) for each in spellings)
+    return inside and not any(globs.matches(each, check.get("except", ())) for each in spellings)
+
+
+def concerned(scope: Scope, subjects: list[Subject], standards: list[Standard]) -> Iterator[Standard]:
+    """The standards that have something to say about the subjects."""
+    for standard in standards:
+        if standard.binding != "optional" and any(_concerns(scope, standard, each) for each in subjects):
+            yield standard

@@ -1,0 +1,1 @@
+"""Scan, parse, watch and write Obsidian vaults."""

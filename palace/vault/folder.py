@@ -1,0 +1,216 @@
+"""One vault on disk: which notes it has, which are ignored, and what a link points at."""
+
+import json
+import os
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import regex
+
+from palace import files, globs
+from palace.config import VaultConfig
+from palace.config_file import VaultFile, read_model
+from palace.errors import PalaceError, Problem, Unreadable
+from palace.files import Stamp
+from palace.vault.note import Note, fold
+from palace.vault.properties import as_flag
+
+OWN_FOLDER = "Palace"
+SETTINGS_FILES = (".palace.yaml", ".obsidian/app.json", ".obsidian/templates.json")
+
+_CONFLICT_COPY = re.compile(r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)", re.I)
+
+
+def is_conflict_copy(path: str) -> bool:
+    return bool(_CONFLICT_COPY.search(posixpath.basename(path)))
+
+
+class Vault:
+    """A snapshot, made by `scan`. Notes are named by their NFC path, with forward slashes."""
+
+    def __init__(self, config: VaultConfig) -> None:
+        self.config = config
+        self.alias, self.root = config.alias, config.path
+        self.notes: dict[str, Stamp] = {}
+        self.folders: dict[str, Stamp] = {}
+        self.problems: list[Problem] = []
+        self.available = False
+        self._on_disk: dict[str, str] = {}
+        self._hidden: dict[str, bool] = {}
+        self.settings = VaultFile()
+        self._settings_stamps: dict[str, Stamp] = {}
+        self._templates: list[str] = []
+        self._excluded: list[str] = []
+        self.settings_problem = ""
+
+    def scan(self, earlier: "Vault | None" = None) -> "Vault":
+        self._read_settings(earlier)
+        self.available = os.path.isdir(self.root)
+        self.folders[self.root] = files.stamp(self.root)
+        if not self.available:
+            self._report("", f"The vault's folder {self.root} is missing. Restore it, or mend the config.")
+        queue = [("", self.root)] if self.available else []
+        for prefix, folder in queue:
+            self.folders[folder] = files.stamp(folder)
+            try:
+                queue += self._scan_folder(prefix, folder)
+            except OSError as error:
+                self._report(
+                    prefix, f"This folder cannot be listed ({error.strerror}). Mend its permissions."
+                )
+        return self
+
+    def _scan_folder(self, prefix: str, folder: str) -> list[tuple[str, str]]:
+        entries = list(os.scandir(folder))
+        if any(entry.name == self.settings.ignore.marker_file for entry in entries):
+            return []
+        below = []
+        for entry in entries:
+            if entry.name[0] == ".":
+                continue
+            path = prefix + entry.name
+            if not path.isascii():
+                path = unicodedata.normalize("NFC", os.fsencode(path).decode("utf-8", "replace"))
+            if entry.is_symlink():
+                self._note_link(path, entry.path)
+            elif entry.is_dir():
+                if not self.hides(path + "/"):
+                    below.append((path + "/", entry.path))
+            elif path[-3:].lower() == ".md" and entry.is_file() and not self.hides(path):
+                try:
+                    self.notes[path] = files.stamp_of(entry.stat())
+                except OSError:
+                    continue
+                if not path.isascii():
+                    self._on_disk[path] = entry.path
+        return below
+
+    def _note_link(self, path: str, link: str) -> None:
+        # A link inside the vault only repeats notes that the scan finds anyway.
+        matters = os.path.isdir(link) or path.lower().endswith(".md")
+        if matters and not self.contains(link) and not self.hides(path + "/"):
+            self._report(path, "This link leaves the vault, so it is not read. Add its folder as a vault.")
+
+    def _report(self, path: str, message: str) -> None:
+        self.problems.append(Problem(self.alias, path, None, message))
+
+    def _read_settings(self, earlier: "Vault | None") -> None:
+        paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
+        self._settings_stamps = {path: files.stamp(path) for path in paths}
+        if earlier and earlier._settings_stamps == self._settings_stamps:
+            self.settings, self.settings_problem = earlier.settings, earlier.settings_problem
+            self._templates, self._excluded, self._hidden = (
+                earlier._templates,
+                earlier._excluded,
+                earlier._hidden,
+            )
+        else:
+            try:
+                self.settings = read_model(paths[0], VaultFile) if os.path.exists(paths[0]) else VaultFile()
+            except PalaceError as error:
+                self.settings_problem = f"{error} Until then, only this vault's standards can be read."
+            templater = os.path.join(self.root, ".obsidian/plugins/templater-obsidian/data.json")
+            named = _obsidian_setting(paths[2], "folder") + _obsidian_setting(templater, "templates_folder")
+            self._templates = [fold(name).strip("/") + "/" for name in named if name.strip("/")]
+            self._excluded = _obsidian_setting(paths[1], "userIgnoreFilters")
+        if self.settings_problem:
+            self._report(".palace.yaml", self.settings_problem)
+
+    @property
+    def watched(self) -> dict[str, Stamp]:
+        return self._settings_stamps
+
+    @property
+    def writable(self) -> bool:
+        return "ro" not in (self.config.mode, self.settings.mode, self.settings.vault.mode)
+
+    @property
+    def standards_folder(self) -> str:
+        return str(self.settings.structure.get("standards") or "Standards").strip("/")
+
+    def is_template(self, path: str) -> bool:
+        folded = fold(path)
+        return folded.startswith(tuple(self._templates)) or "/templates/" in f"/{folded}"
+
+    def hides(self, path: str) -> bool:
+        """Whether the path alone makes a note, or a folder ending in a slash, ignored."""
+        if path not in self._hidden:
+            folded = fold(path)
+            self._hidden[path] = (
+                "/." in f"/{path}"
+                or folded.startswith(tuple(self._templates))
+                or globs.matches(folded, map(fold, self.settings.ignore.patterns))
+                or any(_excludes(entry, folded) for entry in self._excluded)
+            )
+        return self._hidden[path]
+
+    def ignores(self, note: Note) -> bool:
+        """Whether the note's own text asks to be ignored."""
+        ignore = self.settings.ignore
+        return as_flag(note.get(ignore.frontmatter_key), False) or any(map(note.has_tag, ignore.tags))
+
+    def contains(self, path: str) -> bool:
+        return (os.path.realpath(path) + os.sep).startswith(os.path.join(self.root, ""))
+
+    def file(self, path: str) -> str:
+        return self._on_disk.get(path) or os.path.join(self.root, *path.split("/"))
+
+    def read(self, path: str) -> Note:
+        return Note(path, files.read_text(self.file(path)))
+
+    def inside(self, path: str) -> str:
+        """A path given from outside, checked and made plain."""
+        plain = unicodedata.normalize("NFC", path.strip().replace("\\", "/"))
+        cause = None
+        if plain.startswith("/") or re.match(r"[A-Za-z]:/", plain):
+            cause = "is absolute"
+        elif ".." in plain.split("/") or "\0" in plain:
+            cause = "leaves the vault"
+        elif not all(self.contains(self.file(plain + ending)) for ending in ("", ".md")):
+            cause = "goes through a link that leaves the vault"
+        if cause:
+            raise PalaceError(
+                f"The path {path!r} {cause}. Give a path from the root of vault {self.alias!r}."
+            )
+        return posixpath.normpath(plain)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for path in self.notes:
+            names[fold(path.rpartition("/")[2][:-3])].append(path)
+        return names
+
+    def resolve(self, target: str, source: str = "") -> str | None:
+        """The note that a link in `source` opens: by path, then beside the source, then the shortest."""
+        if not target:
+            return source or None
+        if target in self.notes:
+            return target
+        wanted = fold(target).removesuffix(".md").strip("/")
+        beside = posixpath.normpath(posixpath.join(fold(posixpath.dirname(source)), wanted))
+        candidates = {fold(path[:-3]): path for path in self._by_name.get(wanted.rpartition("/")[2], ())}
+        ending = sorted((len(key), path) for key, path in candidates.items() if key.endswith("/" + wanted))
+        return candidates.get(wanted) or candidates.get(beside) or (ending[0][1] if ending else None)
+
+
+def _obsidian_setting(path: str, key: str) -> list[str]:
+    value: Any = None
+    with suppress(Unreadable, ValueError, AttributeError, RecursionError):
+        value = json.loads(files.read_text(path)).get(key)
+    return [
+        item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)
+    ]
+
+
+def _excludes(entry: str, folded: str) -> bool:
+    """Obsidian's "Excluded files": a pattern between slashes, or else a prefix."""
+    if len(entry) > 2 and entry[0] == entry[-1] == "/":
+        with suppress(regex.error, TimeoutError):
+            return bool(regex.search(entry[1:-1], folded, regex.I, timeout=0.05))
+    return folded.startswith(fold(entry))
