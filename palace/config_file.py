@@ -14,6 +14,7 @@ from palace.globs import split_list
 
 CONFIG_VERSION = 1
 MAX_YAML_DEPTH = 32
+LOG_LEVELS = ("debug", "info", "warn", "warning", "error")
 ALIAS = r"^[^\s:/\\,]+$"
 
 
@@ -180,6 +181,11 @@ def load_config() -> Config:
     raise NotConfigured("Palace has no vault yet. Run `palace init`.")
 
 
+def single_vault(path: str) -> Config:
+    settings = Settings.model_validate({}).model_dump()
+    return Config({"vault": VaultConfig("vault", path, "ro")}, "vault", [], True, settings, [])
+
+
 def resolve(file: ConfigFile, origin: str) -> Config:
     if file.version > CONFIG_VERSION:
         raise PalaceError(f"{origin} has version {file.version}, from a newer Palace. Upgrade Palace.")
@@ -199,5 +205,9 @@ def resolve(file: ConfigFile, origin: str) -> Config:
     for named in filter(None, [default, *sources, *(project.vault for project in file.projects)]):
         if named not in vaults:
             raise PalaceError(f"{origin}: {one_of('vault', named, vaults)}")
-    projects = [project.model_dump() for project in file.projects]
-    return Config(vaults, default, sources, file.cross_vault.search, file.settings.model_dump(), projects)
+    projects, settings = [project.model_dump() for project in file.projects], file.settings.model_dump()
+    if level := os.environ.get("PALACE_LOG_LEVEL", "").strip().lower():
+        if level not in LOG_LEVELS:
+            raise one_of("PALACE_LOG_LEVEL", level, LOG_LEVELS)
+        settings["log_level"] = level
+    return Config(vaults, default, sources, file.cross_vault.search, settings, projects)

@@ -43,12 +43,12 @@ def journal_path() -> str:
 
 
 class Journal:
-    def __init__(self, wait: float = 5) -> None:
+    def __init__(self, wait: float = 5, in_memory: bool = False) -> None:
         self.problem = ""
         self.usable = True
         self._wait = wait
         self._lock = allocate_lock()
-        self._db: sqlite3.Connection | None = None
+        self._db = self._connect(":memory:") if in_memory else None
         self.marks = Shelf(self, "marks")  # The state of conversations; pruned by age.
         self.decisions = Shelf(self, "decisions")  # The user's say; never pruned.
 

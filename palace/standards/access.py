@@ -1,9 +1,12 @@
 """Which notes an agent may search and read, and how much of each."""
 
+from contextlib import suppress
+from functools import cached_property
+
+from palace import files
 from palace.errors import PalaceError, Unreadable
-from palace.files import Stamp
-from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.catalog import Catalog
+from palace.standards.rulebook import Rulebook, Scope
 from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers, join_lines
 from palace.vault.properties import as_list
@@ -14,14 +17,13 @@ WHOLE = ("",)
 class Access:
     """A snapshot of what the library exposes. Each note has the anchors of its exposed parts."""
 
-    def __init__(self, library: Library) -> None:
-        self.rulebook = library.rulebook
-        self.vaults = library.vaults
+    def __init__(self, rulebook: Rulebook, vaults: dict[str, Vault], catalogs: dict[str, Catalog]) -> None:
+        self.rulebook, self.vaults = rulebook, vaults
         self.standards = {standard.key: standard for standard in self.rulebook.standards}
         self._limited: dict[str, dict[str, tuple[str, ...]]] = {}
         for alias, vault in self.vaults.items():
             if vault.config.expose == "standards" or vault.settings_problem:
-                entries = library.catalogs[alias].entries
+                entries = catalogs[alias].entries
                 parts: dict[str, tuple[str, ...]] = {}
                 for path, anchor in (each for entry in entries.values() for each in entry.embedded):
                     parts[path] = tuple(sorted({*parts.get(path, ()), anchor}))
@@ -32,11 +34,23 @@ class Access:
                 ]
                 self._limited[alias] = parts | dict.fromkeys(whole, WHOLE)
 
-    def exposed(self, vault: Vault) -> dict[str, tuple[Stamp, tuple[str, ...]]]:
-        limited = self._limited.get(vault.alias)
-        if limited is None:
-            return {path: (stamp, WHOLE) for path, stamp in vault.notes.items()}
-        return {path: (vault.notes.get(path), anchors) for path, anchors in limited.items()}
+    @cached_property
+    def signatures(self) -> dict[str, str]:
+        """For each exposed note's key, a value that changes whenever what is exposed of it may have."""
+        found = {}
+        for alias, vault in self.vaults.items():
+            settings = files.fingerprint(vault.root, vault.settings.ignore)[:6]
+            for path, stamp in vault.notes.items():
+                if anchors := self._anchors(vault, path):
+                    found[f"{alias}:{path}"] = f"{settings}{hash(stamp):x}{'#'.join(anchors)}"
+        return found
+
+    def peek(self, key: str, scope: Scope | None = None) -> Note | None:
+        """Like `open`, but an unreadable note is just not there."""
+        alias, _, path = key.partition(":")
+        with suppress(PalaceError):
+            return self.open(self.vaults[alias], path, scope) if alias in self.vaults else None
+        return None
 
     def _anchors(self, vault: Vault, path: str) -> tuple[str, ...] | None:
         if path not in vault.notes:

@@ -27,7 +27,9 @@ class Entry(NamedTuple):
 class Catalog:
     def __init__(self, journal: Journal, plain: Any = None) -> None:
         self._journal = journal
-        self.settings, self.stamps, rows = plain or (None, {}, {})
+        settings, stamps, rows = plain or (None, dict[str, Stamp](), dict[str, Any]())
+        self.settings: object = settings
+        self.stamps: dict[str, Stamp] = stamps
         self.entries: dict[str, Entry] = {
             path: Entry(row[0] and Standard(*row[0]), [Problem(*each) for each in row[1]], *row[2:])
             for path, row in rows.items()

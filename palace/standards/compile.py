@@ -53,6 +53,7 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
         overridable=as_flag(note.get("overridable"), False),
         kind=as_text(note.get("kind")).lower(),
         source=as_text(note.get("source")),
+        lesson=as_text(note.get("lesson")),
         summary=_summary(content, rules),
         digest=files.fingerprint(
             *content.split(), json.dumps(explicit), any(r.checks and not r.explicit for r in rules)

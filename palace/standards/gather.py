@@ -43,9 +43,9 @@ class Place:
                 found += [(each, action) for each in paths]
         return found
 
-    def subjects_of(self, commands: list[Command]) -> list[Subject]:
+    def subjects_of(self, commands: list[Command], touched: list[tuple[str, str]] | None = None) -> list[Subject]:
         subjects: list[Subject] = [command for command in commands if command.words]
-        for absolute, action in self.touched(commands):
+        for absolute, action in self.touched(commands) if touched is None else touched:
             if path := self.locate(absolute):
                 folder = os.path.isdir(absolute) or (action == "delete" and not os.path.lexists(absolute))
                 done = action if action != "write" else "modify" if os.path.lexists(absolute) else "create"
@@ -112,7 +112,7 @@ def from_git(root: str, revision: str | None) -> list[File]:
 
     # In a pre-commit hook, `git commit -a` stages into an index of its own.
     index = os.environ.get("GIT_INDEX_FILE")
-    git = Git(root, **({"GIT_INDEX_FILE": os.path.abspath(index)} if index and revision is None else {}))
+    git = Git(root, GIT_INDEX_FILE=os.path.abspath(index)) if index and revision is None else Git(root)
     try:
         if revision is not None and revision.strip()[:1] in ("", "-"):
             raise GitFailed("it is not a revision")

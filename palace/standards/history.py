@@ -28,11 +28,11 @@ def explain_next_change(journal: Journal, key: str, why: str) -> None:
     journal.marks.put("why", {key: why})
 
 
-def line_changes(before: str, after: str) -> dict[str, list[str]]:
+def line_changes(before: str, after: str, limit: int = 10) -> dict[str, list[str]]:
     old, new = (dict.fromkeys(filter(None, map(str.strip, text.split("\n")))) for text in (before, after))
     return {
-        "added": [excerpt(line) for line in new if line not in old][:10],
-        "removed": [excerpt(line) for line in old if line not in new][:10],
+        "added": [excerpt(line) for line in new if line not in old][:limit],
+        "removed": [excerpt(line) for line in old if line not in new][:limit],
     }
 
 

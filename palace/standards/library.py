@@ -3,9 +3,10 @@
 import threading
 
 from palace import files, folders
-from palace.config_file import load_config
+from palace.config_file import load_config, single_vault
 from palace.errors import PalaceError, Problem
 from palace.journal import Journal
+from palace.standards.access import Access
 from palace.standards.catalog import Catalog
 from palace.standards.model import Standard
 from palace.standards.overrides import resolve_overrides
@@ -22,22 +23,29 @@ def _narrowness(standard: Standard) -> tuple[int, str]:
 
 
 class Library:
-    def __init__(self, journal: Journal | None = None) -> None:
-        self.journal = journal or Journal()
+    def __init__(self, journal: Journal | None = None, only_vault: str | None = None) -> None:
+        """With `only_vault`, that folder is read alone: no config, no journal and no cache."""
+        self.journal = journal or Journal(in_memory=bool(only_vault))
+        self._caches = not only_vault
         self._config_stamp = files.stamp(folders.config_file())
-        self.config = load_config()
+        self.config = single_vault(only_vault) if only_vault else load_config()
         self._config_problems: list[Problem] = []
         self.vaults: dict[str, Vault] = {}
-        self.revision = 0  # Grows whenever any note changes.
+        self._access: Access | None = None
         self.hinted = False  # A watcher saw something that no scan has covered yet.
         self._lock = threading.RLock()
-        cached = files.load_cached(cache_path("catalogs")) or {}
+        cached = (self._caches and files.load_cached(cache_path("catalogs"))) or {}
         self.catalogs = {alias: Catalog(self.journal, plain) for alias, plain in cached.items()}
         self.rulebook = Rulebook(self.config, [], [], {}, {})
         self.refresh()
 
     def vault(self, alias: str) -> Vault:
         return self.vaults[self.config.vault(alias).alias]
+
+    def access(self) -> Access:
+        with self._lock:
+            self._access = self._access or Access(self.rulebook, self.vaults, self.catalogs)
+            return self._access
 
     def current(self) -> Rulebook:
         """Look at the known standards and at every folder, and scan only if one of them changed."""
@@ -65,7 +73,7 @@ class Library:
             }
             self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal) for alias in vaults}
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault)]
-            if read:
+            if read and self._caches:
                 files.save_cached(
                     cache_path("catalogs"), {alias: each.plain() for alias, each in self.catalogs.items()}
                 )
@@ -74,7 +82,7 @@ class Library:
             )
             if changed or read:
                 self.vaults = vaults
-                self.revision += 1
+                self._access = None
                 self._assemble()
             else:
                 for alias, vault in vaults.items():
@@ -115,5 +123,5 @@ class Library:
         rulebook = Rulebook(config, standards, problems + faults, sources, embedded)
         if (plain := rulebook.plain()) != self.rulebook.plain():
             self.rulebook = rulebook
-            if plain != files.load_cached(cache_path("rulebook")):
+            if self._caches and plain != files.load_cached(cache_path("rulebook")):
                 files.save_cached(cache_path("rulebook"), plain)

@@ -43,6 +43,7 @@ class Standard(NamedTuple):
     overridable: bool
     kind: str
     source: str
+    lesson: str  # The id of the sightings that a learned note came from.
     summary: str
     digest: str  # Of the served text and the checks; an acknowledgment is for one digest.
     triggers: frozenset[str]
@@ -59,6 +60,11 @@ class Standard(NamedTuple):
     @property
     def active(self) -> bool:
         return self.status not in INERT_STATUSES
+
+    @property
+    def is_lesson(self) -> bool:
+        """Whether Palace wrote it down from what the user said."""
+        return self.source in ("captured", "learned")
 
     @property
     def detail(self) -> Detail:

@@ -24,6 +24,7 @@ class Receipts:
         self.conversation = conversation
         self._scope = f"acknowledged {conversation}"
         self.covered = self._marks.names(self._scope)
+        self.from_hook = False  # Whether a token that it accepted came from the hook.
 
     def outstanding(self, standards: list[Standard]) -> list[Standard]:
         return [each for each in standards if each.binding == "required" and each.digest not in self.covered]
@@ -55,6 +56,7 @@ class Receipts:
             return False
         new = {f"{digest}/{number}" for digest, number, _ in receipt["covers"]}
         if any_owner and receipt["owner"]:
+            self.from_hook = True
             new |= self._marks.names(f"acknowledged {receipt['owner']}")
         self._marks.put(self._scope, dict.fromkeys(new, 1))
         # Read again after writing: parallel calls may each bring a part of one standard.
@@ -77,3 +79,10 @@ class Receipts:
 def token_cost(text: str) -> int:
     """A rough count of model tokens: four bytes each."""
     return (len(text.encode("utf-8", "replace")) + 3) // 4
+
+
+def record_delivery(journal: Journal, standards: list[Standard], *, whole: bool, **columns: str) -> None:
+    """One event for each standard, with its cost. Those that are not required came as a summary, unless `whole`."""
+    costs = {each.key: token_cost(each.content if whole or each.required else each.summary) for each in standards}
+    if costs:
+        journal.record("delivered", *({"standard": key, "tokens": cost} for key, cost in costs.items()), **columns)

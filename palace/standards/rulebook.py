@@ -96,6 +96,11 @@ class Scope:
     def name(self) -> str:
         return self.project.name if self.project else ""
 
+    def about(self, paths: Iterable[str], language: str | None = None) -> "Scope":
+        """The scope once these files are written: their languages then count as the project's."""
+        coming = set(filter(None, [language, *map(language_of, paths)]))
+        return self if coming <= self._coming else Scope(self.rulebook, self.project, coming | self._coming)
+
     def is_foreign(self, standard: Standard) -> bool:
         """Whether it belongs to another project or client."""
         return bool(standard.contexts) and not self.admits(standard.contexts)

@@ -1,5 +1,6 @@
 """Run the standards that apply against subjects."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 
 from palace import globs
@@ -79,7 +80,7 @@ def validate(
         for subject, names in concerned:
             pairs = {id(pair[1]): pair for name in names for pair in triggered.get(name, ())}
             for rule, check in pairs.values():
-                if isinstance(subject, Command) and not _command_in_scope(check, subject, locate):
+                if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
                     continue
                 try:
                     findings = engine.run(check, subject)
@@ -98,14 +99,17 @@ def validate(
     return outcome
 
 
-def _command_in_scope(check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
-    """A check's own `paths` and `except` go by the folder that a command runs in and the files that it names."""
-    if "paths" not in check and "except" not in check:
+def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
+    """For a command, `paths` go by the folder that it runs in and the files that it names."""
+    # A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere.
+    folders = [glob.partition("*")[0].rpartition("/")[0] for each in standard.paths for glob in globs.expand_braces(each)]
+    limits = [[f"/{folder}/" for folder in folders] * all(folders), check.get("paths")]
+    if not any(limits) and "except" not in check:
         return True
-    folder = command.source.folder or "."
-    places = filter(None, (locate(f"{folder}/{each}") for each in (".", *command.operands)))
+    named = (".", *command.operands, *(value for values in command.options.values() for value in values))
+    places = filter(None, (locate(posixpath.join(command.source.folder, each)) for each in named[:50]))
     spellings = [spelling for place in places for spelling in (place, place + "/")]
-    inside = "paths" not in check or any(globs.matches(each, check["paths"]) for each in spellings)
+    inside = all(any(globs.matches(each, limit) for each in spellings) for limit in limits if limit)
     return inside and not any(globs.matches(each, check.get("except", ())) for each in spellings)
 
 

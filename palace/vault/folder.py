@@ -179,6 +179,11 @@ class Vault:
             )
         return posixpath.normpath(plain)
 
+    def through_link(self, path: str) -> str | None:
+        """The note that a symbolic link inside the vault leads to."""
+        real = os.path.relpath(os.path.realpath(self.file(path)), self.root).replace(os.sep, "/")
+        return real if real in self.notes else None
+
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         names = defaultdict(list)

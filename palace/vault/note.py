@@ -24,7 +24,7 @@ class Line(NamedTuple):
 class Heading(NamedTuple):
     level: int
     text: str
-    index: int  # Into the note's lines.
+    start: int  # An index into the note's lines.
 
 
 @cache
@@ -137,16 +137,16 @@ class Note:
             if not (heading := self._find_heading(name, start, end)):
                 return None
             later = (
-                each.index
+                each.start
                 for each in self.headings
-                if each.index > heading.index and each.level <= heading.level
+                if each.start > heading.start and each.level <= heading.level
             )
-            start, end = heading.index, next(later, len(self.lines))
+            start, end = heading.start, next(later, len(self.lines))
         return self.lines[start:end]
 
     def _find_heading(self, name: str, start: int, end: int) -> Heading | None:
         fitting = (each for each in self.headings if _heading_key(each.text) == _heading_key(name))
-        return next((each for each in fitting if start <= each.index < end), None)
+        return next((each for each in fitting if start <= each.start < end), None)
 
     def _block(self, block_id: str) -> list[Line] | None:
         ends = (at for at, line in enumerate(self.lines) if line.text.split()[-1:] == [block_id])

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import yaml
@@ -34,7 +33,7 @@ class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[mi
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for key, value in node.value:
-            if not isinstance(key.value, Hashable) or key.value in mapping:
+            if not isinstance(key.value, str) or key.value in mapping:
                 twice = isinstance(key.value, str)
                 cause = f"`{key.value}` is given twice" if twice else "a value starts with {{; quote it"
                 raise yaml.MarkedYAMLError(problem=cause, problem_mark=key.start_mark)

@@ -17,6 +17,10 @@ from palace.vault.folder import Vault
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
+class Locked(PalaceError):
+    """Another process holds the lock."""
+
+
 @contextmanager
 def locked(root: str, wait: float = 10) -> Iterator[None]:
     """The one lock that writes and sync share. It lies outside the vault, and one thread may nest it."""
@@ -26,7 +30,7 @@ def locked(root: str, wait: float = 10) -> Iterator[None]:
         lock = FileLock(path, is_singleton=True)
         lock.acquire(timeout=wait)
     except Timeout as error:
-        raise PalaceError(f"Another Palace process is writing to {root}. Try again in a moment.") from error
+        raise Locked(f"Another Palace process is writing to {root}. Try again in a moment.") from error
     except OSError as error:
         raise PalaceError(f"Cannot lock {path}: {error.strerror}. Make that folder writable.") from error
     try:

@@ -66,6 +66,8 @@ def _matches(check: Check, code: Code, language: str) -> Iterator[tuple[int, int
         wanted = "string" if language == "go" else "code"
         yield from (span for span in spans(pattern, code.text) if code.role_at(span[0]) == wanted)
     in_code = [*check.get("code", ()), *(_call(name, language) for name in present("calls"))]
+    if language == "python":  # `from time import sleep` is the other way to call `time.sleep`.
+        in_code += [each for name in present("calls") if "." in name[1:] for each in _imports(name, language)[1:]]
     for role, patterns in (("code", in_code), ("comment", check.get("comments", ()))):
         for pattern in patterns:
             yield from (span for span in spans(pattern, code.text) if code.role_at(span[0]) == role)

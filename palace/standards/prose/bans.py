@@ -5,8 +5,8 @@ import re
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command, commands_in, parse_pattern
 from palace.checks.subjects import Check
-from palace.standards.prose import lexicon, things
-from palace.standards.prose.clauses import CONDITION, NEGATION, Clause, leftover
+from palace.standards.prose import formats, lexicon, things
+from palace.standards.prose.clauses import CONDITION, NEGATION, Clause, leftover, mentions_any
 from palace.standards.prose.lexicon import words
 from palace.standards.prose.limits import Limits
 from palace.standards.prose.sentences import MARK, RUN, Marked, Mention
@@ -21,37 +21,40 @@ totally also therefore again anymore anywhere everywhere here there at in on for
 place have has answer option idea good repo repository project codebase code source new whatsoever reason period
 review under case manually directly hand plain bare raw old legacy deprecated global globally installed system
 e like such etc important rule note critical warning means mean nothing anything everything nobody still
-away clear steer stay keep out with up supported want way into
+away clear steer stay keep out with up want way into too either get gets now today simply basically seriously
+honestly generally-speaking we'd team folks so-called called named known so these-days both itself themselves
 """)
 _USING = words("""
-use used using usage call called calling invoke invoked invoking run running ran execute executed executing launch
-start started type pass passed passing add added adding put write written writing leave left reach rely depend
-contain include introduce declare commit committed committing ship appear go through touch issue attempt
+use usage call invoke run ran execute launch start type pass add put write written leave left reach rely depend
+contain include introduce declare commit ship appear go through touch issue attempt end land show sneak slip
+extend subclass inherit pull bring resort fall back define set specify supply employ open reference
 command binary tool cli flag option function method statement keyword operator annotation decorator macro block
-comment directive api library package module dependency built-in builtin import imported importing expression
-debug debugging stray leftover behind human me us user subcommand syntax attribute prop variant loose
+comment directive api library package module dependency built-in builtin import expression chain prop line
+debug stray leftover behind human me us user subcommand syntax attribute variant loose editor inline cast class
+archived unmaintained obsolete unsafe dangerous destructive interactive standalone crate gem lib utility helper
+argument parameter switch hint style suppression pragma file anywhere family path invocation construct
 """)
 _PURPOSES = words("""
-install installing installation package dependency dependencie manage managing management manager format formatting
-formatter lint linting linter test testing search searching build building script container logging log output
+install installation package dependency dependencie manage management manager format formatter lint linter test
+search build script container log output one-off http request date
 """)
 _EDITING = words("""
-edit edited editing modify modified modifying modification change changed changing touch touched touching alter
-altered patch patched write writing written overwrite update updated updating hand-edit hand-edited rewrite
-reformat hands read-only readonly frozen immutable untouched untouchable alone mess tamper
+edit modify modified modifying modification change touch alter patch write written overwrite update hand-edit
+rewrite reformat hands read-only readonly frozen immutable untouched untouchable alone mess tamper tweak
 """)
-_REMOVING = words("delete deleted deleting remove removed removing rename renamed move moved")
-_CREATING = words("create created creating add added adding put place")
-_STAGING = words("commit committed committing check checked stage staged push")
+_REMOVING = words("delete remove rename move")
+_CREATING = words("create add put place")
+_STAGING = words("commit check stage push")
 _FILE_WORDS = words("""
 file folder directory directorie dir tree content inside within below generated auto-generated vendored treat
-leave yours make read only version control git existing matching ending named whole entire consider
+leave yours make read only version control git existing matching ending named whole entire consider stuff
+thing subdirectory subfolder subtree live lives
 """)
 _PRONOUN = re.compile(
-    r"\b(?:it|them|they|those|these|that|this|there|any|one|either)\b|^(?:do not|never)$|^(?:must|may|will|are|is)\b"
+    r"\b(?:it|them|they|those|these|that|this|there|any|one|either|both)\b|^(?:you )?(?:do not|never)$|^(?:must|may|will|are|is)\b"
 )
 _MEANS = re.compile(
-    rf"\b(?:with|using|via|through|by (?:using|running|passing|adding)|like|such as|including) (?=(?:the |a )?{MARK})"
+    rf"\b(?:with|using|via|through|behind|by (?:using|running|passing|adding)|like|such as|including) (?=(?:the |a )?{MARK})"
 )
 _RUNS = re.compile(r"\b(?:run|running|execute\w*|launch|commands?|binary|cli)\b")
 
@@ -71,7 +74,13 @@ class Bans:
                 found += self._ban(clause, at)
             elif clause.role in ("plain", "permission"):
                 found += self._only(clause) or self._needed_flag(clause.text)
-        return found or self._sole_tool()
+        return [check | self._fix() for check in found] or self._sole_tool() or self._line_length()
+
+    def _fix(self) -> Check:
+        """What the rule says to use instead, if it names one thing."""
+        advising = (each.text for each in self.clauses if each.role == "plain" and re.match(rf"(?:\w+ )?(?:use|write) {MARK}", each.text))
+        named = [mention.text for text in advising for mention in self.marked.named(text) if not mention.idiom]
+        return {"fix": f"Use `{named[0]}` instead."} if len(named) == 1 else {}
 
     def _limits(self, at: int) -> Limits | None:
         """What the other clauses say of where the ban holds; None if they say something unreadable."""
@@ -126,6 +135,7 @@ class Bans:
             runs = re.findall(RUN, f"{clause.text} {clause.apposition}")
             runs = [run for run in runs if not paths or Limits(self.marked).globs(run)]
             if runs:
+                runs = runs[:1] if re.match(rf"(?:a |an |the |stray |everything |in )*{MARK}", clause.text) and "," not in clause.text else runs
                 hedged = re.search(r"\b(?:if|when|unless|while|production)\b", clause.text)
                 advises = (
                     re.search(r"\b(?:use|run|prefer|always)\b", clause.text) or clause.role == "permission"
@@ -143,8 +153,14 @@ class Bans:
             return needed
         if clause.role == "contrast":
             text = self._with_verb(text, self.clauses[at - 1].text)
-        verbs = set(re.findall(r"[\w-]+", text.replace("read only", "read-only")))
-        about_paths = bool(verbs & (_EDITING | _REMOVING)) or bool(
+        text = text.replace("read only", "read-only")
+        if re.search(rf"\b(?:pass|use|add) it (?:to|with) {MARK}", text):
+            text = text.replace(" it ", f" {self._antecedent(at, False) or 'that-thing'} ", 1)
+        elif re.match(r"(?:is|are|must|may|should|will)\b", text) and at and not self.marked.named(text):
+            # "Rewriting §0 is cheating and is not allowed": the subject stands in the clause before.
+            subject = re.match(rf"(.*?{RUN})", self.clauses[at - 1].text)
+            text = f"{subject[1]} {text}" if subject and not leftover(subject[1], GRAMMAR, _USING, _EDITING, _FILE_WORDS) else text
+        about_paths = mentions_any(text, _EDITING | _REMOVING) or bool(
             re.search(r"off.limits|(?:stay|keep) (?:out|away)", text)
         )
         if not self.marked.named(text):
@@ -162,7 +178,7 @@ class Bans:
                 if limits.exceptions
                 else text
             )
-        return self._paths(text, verbs, about_paths, limits) or self._uses(text, clause, at, limits)
+        return self._paths(text, about_paths, limits) or self._uses(text, clause, at, limits)
 
     @staticmethod
     def _with_verb(text: str, advice: str) -> str:
@@ -174,16 +190,18 @@ class Bans:
         ]
         return f"{text} {' '.join(verbs)}"
 
-    def _paths(self, text: str, verbs: set[str], about_paths: bool, limits: Limits) -> list[Check]:
+    def _paths(self, text: str, about_paths: bool, limits: Limits) -> list[Check]:
         named = self.marked.named(text)
         globs: list[str] = []
         for mention in named:
             idiom = mention.idiom["forbid"] if mention.idiom and mention.idiom["check"] == "path" else []
             globs += idiom or [
-                things.as_glob(mention, surely=bool(verbs & {"file", "files", "folder", "directory"})) or ""
+                things.as_glob(mention, surely=mentions_any(text, words("file folder directory"))) or ""
             ]
-        if not globs or not all(globs):
+        if not globs or not all(globs) or re.search(r"\b(?:to|in) (?:it|there)$", text):
             return []
+        if re.search(r"\bending (?:in|with)", text):
+            globs = ["*" + glob.lstrip("*") for glob in globs]
         if leftover(text, GRAMMAR, _EDITING, _REMOVING, _CREATING, _STAGING, _FILE_WORDS):
             # "Leave the CI workflows in §0 alone" names what the folder holds; "the tests in §0" might not.
             holds = re.sub(rf"\bthe (?:[\w-]+ ){{1,2}}(?=(?:in|under) {MARK})|^[\w]+'s ", "", text)
@@ -194,21 +212,23 @@ class Bans:
             globs = limits.globs(inner[1]) or []
             if not globs or not about_paths:
                 return []
-        actions = ["delete"] * bool(verbs & _REMOVING) + ["create"] * bool(
-            verbs & _CREATING and re.search(r"\b(?:in|under|to|into|inside)\b", text)
+        actions = ["delete"] * mentions_any(text, _REMOVING) + ["create"] * bool(
+            mentions_any(text, _CREATING) and re.search(r"\b(?:in|under|to|into|inside)\b", text)
         )
-        if verbs & _EDITING or (about_paths and not actions):
+        if mentions_any(text, _EDITING) or (about_paths and not actions):
             # Deleting a generated file, to make it again, is not editing it by hand.
             by_hand = re.search(r"by hand|hand-edit|manual", text) and "delete" not in actions
             actions = (
                 ["modify", "delete"]
-                if "existing" in verbs
+                if "existing" in text
                 else ["create", "modify"]
                 if by_hand
                 else ["create", "modify", "delete"]
             )
-        elif verbs & _STAGING and not re.search(r"\b(?:in|to|into) (?:the )?§", text):
+        elif mentions_any(text, _STAGING) and not re.search(r"\b(?:in|to|into) (?:the )?§", text):
             actions = ["stage"]
+        if not actions and all(each.idiom for each in named) and "allowed" in text:
+            actions = ["create"]
         if not actions:
             return []
         check = {"check": "path", "forbid": globs} | ({"actions": actions} if len(actions) < 3 else {})
@@ -244,6 +264,8 @@ class Bans:
         if CONDITION.search(text) or len(NEGATION.findall(text)) > 2:
             return []
         named = self.marked.named(text)
+        if re.search(rf"\bboth {MARK} and", text) or re.match(rf"[^§]*\b(?:in|inside|within) {MARK}", text):
+            return []  # A combination, or a place, is not a ban on the things named.
         means = _MEANS.search(text)
         unread = leftover(text, GRAMMAR, _USING)
         if (
@@ -278,7 +300,7 @@ class Bans:
             named = named[:1]  # An argument, and then what it is passed to.
         elif len(re.findall(RUN, text)) > 1 and not any(map(things.is_flag, named)):
             return []  # Two lists, as in "§0 on §1", say more than a ban on each.
-        if clause.role == "contrast" and not self._plain_advice(self.clauses[at - 1].text, named, limits):
+        if clause.role == "contrast" and not all(map(things.is_flag, named)) and not self._plain_advice(self.clauses[at - 1].text, named, limits):
             return []
         flags = [each for each in named if things.is_flag(each)]
         advice = self.clauses[at - 1].text if clause.role == "contrast" else ""
@@ -303,6 +325,8 @@ class Bans:
         qualifier = re.search(r"\b(?:for|in|on|to|inside|within|at|from|over)\b.*", advice)
         commands = all(things.as_command(each, True) for each in banned)
         purposes = _PURPOSES if commands else frozenset()
+        if all(re.search(r"\w\.\w", each.text) or each.text in lexicon.CONSTRUCTS for each in banned) and not qualifier:
+            return not re.search(r"\b(?:maps?|uses|returns?|expects?|means)\b", advice)
         # In "[we] use X", only a known thing is banned; anything else may be a remark about one case.
         subject = re.match(
             r"(?!(?:always|please|we|you|use|call|write|run|import|log|go|it is|type)\b|§)", advice
@@ -332,7 +356,7 @@ class Bans:
             and (mention.text in lexicon.SUBCOMMANDS or mention.text.isupper())
         ):
             return {"check": "command", "forbid": [f"{first.rpartition(' ')[0]} {mention.text}"]}
-        is_function = mention.text in lexicon.FUNCTIONS and not _RUNS.search(text)
+        is_function = mention.text in lexicon.FUNCTIONS and not re.search(r"\b(?:run|command)\b", text.partition("§")[0])
         if not is_function and (
             pattern := things.as_command(mention, bool(_RUNS.search(text)) or among_commands)
         ):
@@ -390,7 +414,7 @@ class Bans:
             banned = check["forbid"][0]
             extends = things.is_flag(mention) or (mention.text in lexicon.SUBCOMMANDS and " " not in banned)
             pattern = f"{banned} {mention.text}" if extends else things.as_command(mention, True)
-            if not pattern or pattern in check["forbid"]:
+            if not pattern or pattern in check["forbid"] or (extends and mention.text in banned.split()):
                 continue
             caught = any(each.fits(ban) for each in commands_in(pattern) for ban in check["forbid"])
             swallows = any(Command(ban.split()).fits(pattern) for ban in check["forbid"] if "|" not in ban)
@@ -407,14 +431,16 @@ class Bans:
         positive = re.search(r"\b(?:always|must)\b", text) and not NEGATION.search(text)
         named = self.marked.named(text)
         flags = [each.text for each in named if things.is_flag(each)]
-        command = next(filter(None, (things.as_command(each, True) for each in named)), None)
-        if not (negative or positive) or len(named) != 2 or not (flags and command):
+        wrappers = [each.text for each in named[1:] if each.text in tools.WRAPPERS]
+        commands = [things.as_command(each, True) or "" for each in named if each.text not in flags + wrappers]
+        if not (negative or positive) or len(flags + wrappers) != 1 or not commands or not all(commands):
             return []
-        if leftover(text, GRAMMAR, _USING, words("always without when")) or any(
-            each.role == "exception" for each in self.clauses
-        ):
+        if leftover(text, GRAMMAR, _USING, words("always without when via prefix")):
             return []
-        return [{"check": "command", "forbid": [command], "allow": [f"{command} {flags[0]}"]}]
+        if any(each.role == "exception" for each in self.clauses):
+            return []
+        allowed = wrappers or [f"{command} {flags[0]}" for command in commands]
+        return [{"check": "command", "forbid": commands, "allow": allowed}]
 
     def _only(self, clause: Clause) -> list[Check]:
         """ "Only §0 may import §1", and "§1 is used only in §0"."""
@@ -432,6 +458,16 @@ class Bans:
         named = self.marked.named(rest)
         checks = [self._check_for(mention, rest, named) for mention in named]
         return [limits.applied(check) for check in checks if check and check["check"] == "syntax"]
+
+    def _line_length(self) -> list[Check]:
+        limits = Limits(self.marked)
+        text = limits.take_places(limits.take_languages(self.marked.text))
+        sizing = words("keep line length max maximum most under fewer less exceed limit longer character char column wrap")
+        limit = formats.length_limit(text)
+        if not limit or "line" not in text or not limits.languages or leftover(re.sub(r"\d+", "", text), GRAMMAR, sizing):
+            return []
+        too_long = rf"^(?!.*://).{{{limit + 1},}}"
+        return [{"check": "text", "forbid": [too_long], "paths": limits.paths(with_languages=True)}]
 
     def _sole_tool(self) -> list[Check]:
         """ "Only ever use pnpm" rules out installing with its rivals."""

@@ -15,7 +15,7 @@ onto protected
 """)
 _NAMING = re.compile(r"\bbranch(?:es)?\b")
 _NAMES = re.compile(
-    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch|\bconvention|\bfollow|\blook like"
+    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch|\bconvention|\bfollow|\blook like|branches under"
 )
 _CHARACTERS = {
     "slash": "/",
@@ -75,6 +75,8 @@ def read_naming(marked: Marked, clauses: list[Clause], governed: bool) -> Check 
         elif clause.role in ("ban", "contrast"):
             forbid += [pattern for topic, pattern in _CHARACTERS.items() if re.search(topic, text)]
             forbid += ["^" + pattern for each in named if (pattern := _prefix(each))]
+            if re.search(rf"\b(?:name a branch|branch(?:es)? (?:named|called)) {MARK}", text):
+                forbid += [f"^{re.escape(each)}$" for each in named if not _prefix(each)]
         elif clause.role in ("plain", "scope"):
             forbid += (
                 ["[A-Z_]"] if "kebab" in text else ["[A-Z]"] if re.search(r"lower[- ]?case", text) else []

@@ -17,9 +17,9 @@ NEGATION = re.compile(
     r"|alone)\b"
 )
 _CUT = re.compile(
-    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )so(?! on)|because|since|otherwise) |, (?:as|which) "
+    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )so(?! on)|because|otherwise) |, (?:as|which|since) | since (?=it|they|we|that)"
     r"|, (?:and )?(?=(?:never|not|no|do not|avoid|use|always|let|it|they|we|you|just|prefer|run|that)\b)"
-    r"| and (?=(?:never|do not|not|must not|may not|will be|are therefore|are not|is not|we never)\b)"
+    r"| and (?=(?:never|do not|not|must|may not|should not|will be|are|is|we never|no)\b)"
     r"|,? (?=(?:rather than|instead of|in place of|except|with the exception of|other than|apart from|save for)\b)"
 )
 _CONTRAST = re.compile(r"(?:rather than|instead of|in place of|not|never)\b")
@@ -47,15 +47,19 @@ def _role(text: str, follows: Clause | None) -> str:
     if _EXCEPTION.search(text):
         return "exception"
     is_label = (
-        follows and text.startswith("never") and "§" not in follows.text and len(follows.text.split()) < 4
+        follows and text.startswith("never") and "§" not in follows.text
     )
     if follows and follows.role == "plain" and _CONTRAST.match(text) and not is_label:
         return "contrast"
     if text.startswith(("rather than", "instead of", "in place of")):
         return "plain" if follows or "," not in text else "contrast"
+    if re.search(r"\b(?:does|did|will) not\b(?! use| allow)|\bnot (?:supported|available)\b|\bit never\b", text):
+        return "plain"  # It describes; it does not forbid.
     if NEGATION.search(text) or re.search(
         r"\bleave\b.* to (?:a human|humans|me|us|the user|the humans)\b", text
     ):
+        return "ban"
+    if re.search(rf"\b(?:leave|keep) (?:\w+ )?{RUN} (?:\w+ )?(?:out|off)\b", text):
         return "ban"
     return "permission" if _PERMISSION.search(text) else "plain"
 
@@ -90,7 +94,7 @@ def split(text: str) -> list[Clause]:
             clauses.append(
                 Clause(governed, _role(piece, previous), number, " ".join(re.findall(MARK, " ".join(listed))))
             )
-            for aside in (each for each in own if each not in listed):
+            for aside in (each for each in own if each not in listed and not each.startswith("like ")):
                 clauses += [each._replace(sentence=number, role=_aside_role(each)) for each in split(aside)]
     return clauses
 
@@ -107,8 +111,13 @@ def _aside_role(clause: Clause) -> str:
 def leftover(text: str, *vocabularies: frozenset[str]) -> list[str]:
     """The words that no vocabulary accounts for. A clause with any is not understood."""
     words = re.findall(r"[^\W_][\w'+#-]*", re.sub(MARK, " ", text))
-    return [
-        word
-        for word in words
-        if not any(word in each or word.removesuffix("s") in each for each in vocabularies)
-    ]
+    return [word for word in words if not any(each & _forms(word) for each in vocabularies)]
+
+
+def _forms(word: str) -> set[str]:
+    root = re.sub(r"(?:ing|ed|es|s)$", "", word)
+    return {word, word.removesuffix("s"), root, root + "e", root[:-1] if root[-1:] == root[-2:-1] else root}
+
+
+def mentions_any(text: str, vocabulary: frozenset[str]) -> bool:
+    return any(vocabulary & _forms(word) for word in re.findall(r"[\w-]+", text))

@@ -25,6 +25,7 @@ _BANNED = {
     r"(?:trailing|end\w* (?:in|with)) punctuation": r"\A.*[.!?,;:]$",
     r"exclamation": r"\A.*!$",
     r"\bai\b|claude|copilot|chatgpt|\bllm": r"(?i)\b(?:claude|copilot|chatgpt|anthropic|codex|gemini)\b(?!\.md)|\bAI[- ](?:generated|assisted)",
+    r"(?:one|single)[- ]word": r"\A\S+\Z",
     r"\bwip\b": r"(?i)\A\W*wip\b",
     r"past tense": rf"(?i){_AFTER_PREFIX}(?:{_VERB_STEMS})ed\b",
     r"^no (?:commit )?bod(?:y|ies)$|multi-?line": r"\n\s*\S",
@@ -41,7 +42,7 @@ _DEMANDED = {
 _BAN_WORDS = words("""
 commit message subject line title body bodie trailer footer prefix word tag marker type summary end ending start
 starting begin beginning mention include contain add put use write append say like such anywhere even docs first
-other tool attribution signature sign-off credit trailing phrase text string generic vague just keep out
+other tool attribution signature sign-off credit trailing phrase text string generic vague just keep out leave
 """)
 
 
@@ -92,7 +93,8 @@ def read_commit_rule(marked: Marked, clauses: list[Clause], grammar: frozenset[s
 
 
 def _banned(marked: Marked, clause: Clause, grammar: frozenset[str]) -> list[str]:
-    if known := [pattern for topic, pattern in _BANNED.items() if re.search(topic, clause.text)]:
+    spelled = " ".join([clause.text, *(each.text.lower() for each in marked.named(clause.text) if "author" in each.text.lower())])
+    if known := [pattern for topic, pattern in _BANNED.items() if re.search(topic, spelled)]:
         return known
     named = [
         each.text

@@ -11,11 +11,11 @@ from palace.standards.prose.sentences import MARK, Marked
 from palace.standards.prose.things import as_glob
 
 _CASES = {
-    "snake_case": r"(?<!upper.)(?<!screaming.)snake[_ -]?case|lower[- ]?case with underscores",
+    "snake_case": r"(?<!upper.)(?<!screaming.)snake[_ -]?case|lower[- ]?case[ _]with[ _]underscores",
     "kebab-case": r"(?:kebab|dash)[_ -]?case|lower[- ]?case(?: words)?[ -]with[ -](?:hyphens|dashes)",
     "PascalCase": r"pascal[_ -]?case|upper ?camel ?case",
     "camelCase": r"(?<!upper)(?<!upper )camel[_ -]?case",
-    "lowercase": r"lower[- ]?case(?!(?: words)?[ -]with)",
+    "lowercase": r"lower[- ]?case(?!(?: words)?[ _-]with)",
 }
 _CHARACTERS = {
     r"\bspaces?\b": r"\s",
@@ -23,11 +23,12 @@ _CHARACTERS = {
     "underscore": "(?<=[a-z0-9])_(?=[a-z0-9])",
     "upper ?case|capital": "[A-Z]",
 }
-_FILES = re.compile(r"\bfiles?\b|\bfile ?names?\b|\bmodules?\b|\bextension|\bnamed\b|\bsources\b|\bcreate\b")
+_FILES = re.compile(r"\bcopies\b|\bfiles?\b|\bfile ?names?\b|\bmodules?\b|\bextension\b|\bnamed\b|\bsources\b|\bcreate\b")
 _WORDS = words("""
 file filename name named naming module use follow always convention case written extension take end ending suffix
 create created creating add adding called make catch-all generic contain space hyphen dashe dash underscore
-uppercase capital letter only get give word write folder directory directorie grab-bag dumping ground
+uppercase capital letter only get give word write folder directory directorie grab-bag dumping ground form prefix
+backup copies begin start break script variable method function
 """)
 _COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte"]
 
@@ -99,6 +100,9 @@ def read_filename_rule(
                 found = {"case": cases}
             elif plain and len(named) == 1 and own.places and re.search(r"\bnamed\b|\bend\b", text):
                 found = {"match": _shape(named[0])}
+            elif plain and len(named) == 1 and own.places and re.search(r"\b(?:begin|start)s? with", text):
+                found = {"match": ["^" + re.escape(named[0])]}
+                own.exceptions += ["index.*", "__init__.py", "*.md"]
         elif clause.role in ("ban", "contrast") and plain and (clause.role == "ban" or advice_is_plain):
             found = {"forbid": _banned(marked, clause, text, named, bool(check["case"]))}
         if any(found.values()) or (clause.role in ("plain", "scope") and plain and not named):
@@ -124,11 +128,12 @@ def _banned(marked: Marked, clause: Clause, text: str, named: list[str], has_cas
     if not named:
         about_names = has_case or re.search(r"\bfile ?names?\b", marked.text)
         return [pattern for topic, pattern in _CHARACTERS.items() if about_names and re.search(topic, text)]
+    if re.search(r"\b(?:to it|in it|there)\b", text):
+        return []  # It holds in a place that an earlier clause named.
     ending = bool(re.search(r"\bend|suffix", text))
     if not ending and not all(as_glob(each) for each in marked.named(text)):
         return []
-    creates = re.search(
-        r"creat|\badd|\bnew\b|named|called|\bname|\bend|extension|^no §\S* (?:or §\S* )?files", text
+    creates = re.search(r"copies|creat|\badd|\bnew\b|named|called|\bname|\bend|extension|^no §\S* (?:or §\S* )?files", text
     )
     endings = all(each.startswith((".", "*.")) and not each.startswith(".env") for each in named)
     if not creates and not (endings and (clause.role == "contrast" or re.search(r"\b(?:use|do)\b", text))):

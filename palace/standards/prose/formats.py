@@ -7,7 +7,7 @@ from palace.checks.subjects import CannotCheck
 from palace.standards.prose.sentences import Marked
 
 _PLACEHOLDER = re.compile(r"<[^<>]+>|\{[^{}]+\}|\[[a-z -]{4,}\]|\*+|\.\.\.|…")
-_DESCRIBES = r"(?i)(?:short-|brief-|your-|my-|feature-|branch-)?(?:description|desc|name|slug|topic|summary|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
+_DESCRIBES = r"(?i)(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?(?:description|desc|name|slug|topic|summary|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
 TICKET = r"[A-Z][A-Z0-9]+-\d+"
 
 
@@ -35,7 +35,7 @@ def _slot(name: str) -> str:
 
 def template_pattern(text: str) -> str:
     """Unanchored. Words that describe a part, like `description`, stand for any text."""
-    text = re.sub(rf"(?<![\w<{{\[-]){_DESCRIBES[4:]}(?=$|/)", "<any>", text)
+    text = re.sub(rf"(?<![\w<{{\[])(?<!\w-){_DESCRIBES[4:]}(?=$|/)|(?<=\d-){_DESCRIBES[4:]}$", "<any>", text)
     pieces, position = [], 0
     for slot in _PLACEHOLDER.finditer(text):
         pieces += [re.escape(text[position : slot.start()]), _slot(slot[0])]
@@ -53,7 +53,7 @@ def length_limit(text: str) -> int | None:
     """The limit in "at most 50 characters". "Under 50" admits 50: people count it both ways."""
     found = re.findall(r"\b(\d{2,3})[- ]?(?:char|col)", text)
     bounded = re.search(
-        r"max|most|under|less|fewer|exceed|limit|within|longer|more than|over|wrap|cap|keep|<|≤|up to", text
+        r"max|most|under|less|fewer|exceed|limit|within|longer|more than|over|wrap|cap|keep|fit|tops|<|≤|up to", text
     )
     return (
         int(found[0])

@@ -81,6 +81,8 @@ def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None
             and not re.search(r"commit|branch", plain)
         ):
             return None
+        if re.search(r"protect", plain) or (title != headings[0] if headings else True) and re.search(r"`|[a-z][A-Z][a-z]+(?<!Script)(?<!Hub)\b", title):
+            return None  # It is about one named thing, not about everything.
         said.append("in tests" if re.search(r"\btest(?:s|ing)\b", plain) else "")
         said.append(plain if re.search(r"commit|branch|file nam", plain) else "")
     return " ".join(filter(None, said))
@@ -104,7 +106,7 @@ def _read(text: str, context: str) -> list[Check]:
     found: list[Check | None] = []
     if not hedged:
         found.append(branches.read_protection(marked, parts, GRAMMAR))
-        governed = "branch" in nearest and "commit" not in marked.text
+        governed = branches.is_about_names(nearest) and "commit" not in marked.text
         if branches.is_about_names(marked.text) or governed:
             found.append(branches.read_naming(marked, parts, governed))
         elif commits.TOPIC.search(f"{marked.text} {nearest}"):

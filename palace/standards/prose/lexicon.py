@@ -59,7 +59,7 @@ LIBRARIES = {
 # Functions that are known without brackets.
 FUNCTIONS = words("""
 eval exec print println printf puts panic unwrap expect alert confirm byebug breakpoint strcpy strcat sprintf gets
-malloc var_dump print_r dd die dbg todo unimplemented
+malloc sleep fetch var_dump print_r dd die dbg todo unimplemented
 """)
 METHODS = words("unwrap expect then forEach printStackTrace")
 MACROS = words("println dbg todo unimplemented")
@@ -107,6 +107,8 @@ CONSTRUCTS: dict[str, Check] = {
     "except:": _BARE_EXCEPT,
     "import *": _STAR_IMPORT,
     "export default": _DEFAULT_EXPORT,
+    "interface{}": _code(r"\binterface\s*\{\s*\}", "go"),
+    "../": _code(r"\b(?:from|import|require)\s*\(?\s*['\"]\.\./", *_JS),
     "select *": _code(r"(?i)\bselect\s+\*", "sql"),
 }
 # Marks that live in comments.
@@ -148,7 +150,7 @@ IDIOMS: dict[str, Check] = {
     r"install(?:ing)? (?:npm |node )?(?:packages|anything) globally|global (?:npm )?installs": _command(
         "npm install --global", "pnpm add --global", "yarn global add"
     ),
-    r"pip(?:e|ing) (?:curl|wget|downloads?|a download)(?: or wget)? (?:in)?to (?:a |the )?(?:shell|bash|sh)": _command(
+    r"pip(?:e|ing) (?:§\d+|downloads?|a download)(?: or §\d+)? (?:in)?to (?:a |the )?(?:shell|bash|sh)": _command(
         "curl | sh", "curl | bash", "wget | sh", "wget | bash"
     ),
     r"(?:wildcard|star) imports?": _STAR_IMPORT,
@@ -156,7 +158,9 @@ IDIOMS: dict[str, Check] = {
     r"bare excepts?(?: clauses?| blocks?)?": _BARE_EXCEPT,
     r"default exports?": _DEFAULT_EXPORT,
     r"non-null assertions?(?: operators?)?": _NON_NULL,
-    r"(?<=typescript )enums|(?<=ts )enums|enums(?= in (?:typescript|ts))": _ENUM,
+    r"(?<!const )(?<!numeric )enums": _ENUM,
+    r"mutable default(?: arguments?| values?|s)": _code(r"(?<=\bdef\s+\w+\([^)]*)=\s*(?:\[\]|\{\})", "python"),
+    r"(?:jupyter )notebooks": {"check": "path", "forbid": ["*.ipynb"]},
     r"(?<=the )any(?= type)": _ANY,
     r"unsafe(?= blocks?| code| rust)": _UNSAFE,
     r"var": _VAR,
@@ -165,4 +169,28 @@ IDIOMS: dict[str, Check] = {
     r"inline styles": _code(r"\bstyle=\{\{", *_JS),
     r"class components": _code(r"\bextends\s+(?:React\.)?(?:Pure)?Component\b", *_JS),
     r"lock ?files?": {"check": "path", "forbid": LOCK_FILES},
+}
+
+# Ways to say "forbidden", and words that add nothing, with the plain form that the readers know.
+PARAPHRASES = {
+    r"off the table|out of (?:bounds|the question|scope for you)|a (?:review |merge )?blocker|a (?:hard |firm )?no(?:-no)?(?=[.,;!]|$)"
+    r"|not (?:up for (?:debate|discussion)|for you|yours to (?:run|use))|unacceptable|illegal|taboo|retired|a non-?starter": "forbidden",
+    r"(?:will|would) (?:get (?:your|the|a) \w+ rejected|fail (?:code )?review)|fails? (?:code )?review": "is forbidden",
+    r"(?:is|are) (?:reserved for|left to|only for|only run by|for) (?:the )?(?:humans?|maintainers?|me)(?: only)?": "is forbidden",
+    r"there is no (?:\w+ ){1,2}(?:in which|where|for you|to)(?: you should| to)?|at no (?:point|time)|on no account"
+    r"|(?:do not have|have no) (?:permission|reason|business)(?: to)?|only (?:humans|i|maintainers|people)(?: may| can| get to)?": "never",
+    r"(?:strip(?: out)?|remove|get rid of|delete|take out) (?:every|all|any)(?: stray| leftover| debug)?(?= §)|zero(?= §)": "no",
+    r"(?:be left|stays?|remains?) (?:exactly )?(?:as (?:it is|they are|is)|unchanged|unmodified|intact)": "be untouched",
+    r"no longer": "not",
+    r"(?:do|does) not belong|(?:has|have) no (?:place|business)": "is not allowed",
+    r"bring (it|them) back|reintroduce (it|them)": "use it",
+    r"(§\d+) yes, (§\d+) no": r"use \1, not \2",
+    r"we (?:have )?(?:replaced|swapped) (§\d+) (?:with|for) §\d+|we (?:moved|migrated|switched) from (§\d+) to §\d+": r"we dropped \1\2",
+    r"^(?:instead of|rather than) (§\d+), ([^.;]+)": r"\2, not \1",
+    r",? meaning": ";",
+    r",? for any reason,?|,? under any circumstances,?|at all(?: times)?|(?:on|in|from) (?:this|these|our|my) (?:box|machines?|sandbox|environment|laptop|team|shop|crate|package|service|app|monorepo)"
+    r"|,? (?:not )?even (?:the|for|in|as|to|if|when) [^.;]*|,? no exceptions|when editing|of any kind|in any form|no matter what": "",
+    r"in (?:app|application|library|shipped|committed) code": "outside tests",
+    r"absolute imports only|only absolute imports": "no relative imports",
+    r"named exports only|only named exports": "no default exports",
 }

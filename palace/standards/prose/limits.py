@@ -16,7 +16,7 @@ _FILE_KINDS = {
 }
 _LANGUAGE = "|".join(map(re.escape, sorted([*languages.NAMES, *_FILE_KINDS], key=len, reverse=True)))
 _SOURCES = r"(?: (?:source )?(?:code|files?|sources?|modules?|scripts?|projects?))"
-_TESTS = r"(?:the |any |our )?(?:unit |e2e )?(?:tests|specs|test (?:code|files|suites?|modules))"
+_TESTS = r"(?:the |any |our |a )?(?:unit |e2e )?(?:tests|specs|test (?:code|files?|suites?|modules))"
 
 
 class Limits:

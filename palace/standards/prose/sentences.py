@@ -25,6 +25,8 @@ _CONTRACTIONS = (
     (r"\betc\.", "etc"),
     (r"^\W*[❌🚫⛔✗✘]\W*?\s*(?:(?:do not|never|avoid|no)\b:?)?", "never "),
 )
+_LISTED = r"(?!(?:similar|friends|others?|equivalents?|co|not|it|them|anything|etc|so)\b)[\w-]+"
+_PARAPHRASES = [(re.compile(rf"(?:(?<![\w§])|(?=,))(?:{said})(?!\w)", re.I), plain) for said, plain in lexicon.PARAPHRASES.items()]
 _IDIOMS = re.compile(
     "|".join(rf"(?<![\w§-])(?P<i{at}>{idiom})(?![\w-])" for at, idiom in enumerate(lexicon.IDIOMS)), re.I
 )
@@ -81,12 +83,21 @@ class Marked:
             text = re.sub(pattern, plain, text, flags=re.I)
         self.cased = text
         text = re.sub(r"(?i)\b(?<=the )([\w.-]+)(?= (?:folder|directory|dir)\b)", self._mark_folder, text)
-        text = _IDIOMS.sub(self._mark_idiom, self._mark_bare(text))
-        self.text = " ".join(text.lower().split())
+        text = self._mark_bare(text)
+        for paraphrase, plain in _PARAPHRASES:
+            text = paraphrase.sub(plain, text)
+        text = re.sub(rf"({RUN})((?:, {_LISTED})*,? (?:or|nor|and) {_LISTED})(?= anywhere|[.,;]|$)", self._mark_listed, text)
+        self.text = " ".join(_IDIOMS.sub(self._mark_idiom, text).lower().split())
 
     def _mark(self, text: str, style: str, idiom: Check | None = None) -> str:
         self.mentions.append(Mention(text, style, idiom))
         return f"§{len(self.mentions) - 1}"
+
+    def _mark_listed(self, found: re.Match[str]) -> str:
+        """In "pickle, marshal or shelve", the unknown words are things of the same sort as the known one."""
+        if self.named(found[1])[-1].style != "bare":
+            return found[0]
+        return found[1] + re.sub(r"\b(?!(?:or|nor|and)\b)[\w-]+", lambda word: self._mark(word[0], "bare"), found[2])
 
     def _mark_quote(self, found: re.Match[str]) -> str:
         inner = found[1] or found[2] or ""
@@ -183,8 +194,5 @@ def _is_named_thing(word: str) -> bool:
         "expect",
         "confirm",
         "gets",
-        "die",
-        "puts",
-        "todo",
-    }
+        "die", "puts", "todo", "sleep", "fetch"}
     return known or word in ("TODO", "FIXME") or (looks_like_path(word) and not slashed_words and word != "/")

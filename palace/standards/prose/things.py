@@ -10,7 +10,7 @@ from palace.standards.prose.sentences import Mention, looks_like_path
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _KEYWORD_PHRASE = re.compile(
-    r"using namespace \w+|async void|as any|as unknown as|except \w+|try!|as!|@\w[\w.]*|#\[[\w()]+\]"
+    r"using namespace \w+|async void|as any|as unknown as|except \w+|try!|as!|@\w[\w.]*|style=\{\{|(?:Optional|Union|List|Dict)\[|#\[[\w()]+\]"
 )
 
 
@@ -90,6 +90,7 @@ def as_code(mention: Mention, called: bool = False) -> Check | None:
     if mention.idiom:
         return mention.idiom if mention.idiom["check"] == "syntax" else None
     text = re.sub(r"/\d$|;$", "", mention.text)
+    text = re.sub(r"(?<=\{\{) ?(?:\.\.\.)? ?\}\}$|(?<=\w\[)(?:[A-Z]|\.\.\.)\]$", "", text)
     plain = re.sub(r"^from \S+ (?=import \*)|(?<=^unsafe) ?\{.*|(?<=^require)\(.*", "", text)
     if construct := lexicon.CONSTRUCTS.get(plain) or lexicon.CONSTRUCTS.get(
         plain.lower() if " " in plain else ""
@@ -113,6 +114,8 @@ def _as_name(text: str, called: bool, style: str) -> Check | None:
     if not found or (not found[2] and looks_like_path(text) and not text.startswith("process.")):
         return None
     name, call = found[1], bool(found[2]) or called
+    if name.startswith("_") or re.search(r"(?i)(?:^|_)(?:foo|bar|my|example)", name):
+        return None  # A made-up name illustrates a rule.
     if name in lexicon.METHODS and (name != "expect" or call):
         return _syntax("calls", f".{name}", ["rust"] if name in ("unwrap", "expect") else None)
     if name in lexicon.MACROS and not call:

@@ -1,0 +1,12 @@
+- id: palace
+  name: Palace standards
+  entry: palace check --hook --staged
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]
+- id: palace-commit-message
+  name: Palace commit message
+  entry: palace check --hook --commit-message-file
+  language: python
+  stages: [commit-msg]

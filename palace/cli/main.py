@@ -1,0 +1,84 @@
+"""The `palace` command. Exit codes: 0 fine, 1 findings, 2 wrong use or configuration."""
+
+import io
+import sys
+import traceback
+from typing import TYPE_CHECKING
+
+import palace
+from palace.errors import PalaceError
+
+if TYPE_CHECKING:
+    import typer
+
+
+def build_app() -> "typer.Typer":
+    import typer
+
+    from palace.cli import (
+        checking,
+        clients,
+        demo,
+        doctor,
+        reading,
+        reporting,
+        reviewing,
+        say,
+        sharing,
+        starting,
+        vaults,
+    )
+
+    app = typer.Typer(
+        help="Hold AI coding agents to the standards in your Obsidian vault.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+    def show_version(asked: bool) -> None:
+        if asked:
+            typer.echo(f"palace {palace.__version__}")
+            raise typer.Exit
+
+    @app.callback()
+    def options(
+        _: bool = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Print the version."),
+    ) -> None:
+        pass
+
+    for command in (
+        *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
+        *(sharing.sync, sharing.share, sharing.backup, sharing.restore),
+        *(reading.standards, reading.search, reporting.log, reporting.report),
+        *(checking.check, checking.lint, say.ack),
+        *(clients.install, clients.uninstall),
+        *(reviewing.review, say.allow, say.mute, say.pause, say.resume),
+        *(sharing.import_rules, sharing.export),
+    ):
+        app.command(command.__name__.removesuffix("_rules"))(command)
+    app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})(say.run)
+    app.add_typer(vaults.app, name="vault")
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        build_app()(prog_name="palace")
+    except PalaceError as error:
+        from palace.cli.output import printable
+
+        print(f"palace: {printable(error)}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"palace: {error}. Check the path, its permissions and the free space.", file=sys.stderr)
+        sys.exit(2)
+    except Exception:  # Python's own exit code, 1, would read as a finding and stop a commit.
+        traceback.print_exc()
+        print("palace: this is a bug in Palace. Please report it with the lines above.", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,73 @@
+"""Print results. Users' text is never read as markup, and colour needs a terminal."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import typer
+
+from palace.errors import Problem
+from palace.project import find_project
+from palace.standards.library import Library
+from palace.standards.rulebook import Scope
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Accept what is offered, without asking.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Without the control characters that could redraw a terminal."""
+    return _CONTROL.sub("?", str(text))
+
+
+def say(text: object = "", colour: str | None = None, *, error: bool = False) -> None:
+    typer.secho(printable(text), fg=None if os.environ.get("NO_COLOR") else colour, err=error)
+
+
+def show_json(value: Any) -> None:
+    typer.echo(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def table(headers: list[str], rows: Iterable[Iterable[object]]) -> None:
+    cells = [[" ".join(printable("" if cell is None else cell).split()) for cell in row] for row in rows]
+    if sys.stdout.isatty():
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        grid = Table(*headers, box=box.SIMPLE_HEAD, pad_edge=False)
+        for column in grid.columns:
+            column.overflow = "fold"
+        for row in cells:
+            grid.add_row(*map(Text, row))
+        Console().print(grid)
+        return
+    # A pipe gets whole lines, so that grep works.
+    widths = [min(max(map(len, column)), 48) for column in zip(headers, *cells, strict=True)]
+    for row in (headers, *cells):
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def warn(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        say(f"problem: {problem}", "yellow", error=True)
+
+
+def agrees(question: str, yes: bool, default: bool = True) -> bool:
+    """Ask on a terminal. Elsewhere only --yes agrees."""
+    return yes or (sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question, default=default))
+
+
+def here(only_vault: str | None = None) -> tuple[Library, Scope]:
+    library = Library(only_vault=only_vault)
+    return library, Scope(library.rulebook, find_project(os.getcwd()))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

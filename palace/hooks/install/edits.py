@@ -1,0 +1,90 @@
+"""Planned changes to clients' files: shown, backed up, and written only when every file could be read."""
+
+import copy
+import difflib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from palace import files
+from palace.errors import PalaceError, Unreadable
+from palace.hooks.install import jsonc
+from palace.vault.write import keep_backup
+
+_MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
+
+Data = dict[str, Any]
+
+
+class Edits:
+    def __init__(self, created: list[str]) -> None:
+        """`created` lists the files and folders that Palace made; it grows as more are made."""
+        self.created = created
+        self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}
+        self.programs: set[str] = set()
+
+    @staticmethod
+    def read(path: str) -> bytes | None:
+        try:
+            return files.read_bytes(path, _MAX_SETTINGS_BYTES) if os.path.exists(path) else None
+        except Unreadable as error:
+            raise PalaceError(f"{path}: {error}. Nothing was changed.") from error
+
+    def set_bytes(self, path: str, new: bytes | None) -> None:
+        if (old := self.read(path)) != new:
+            self.planned[path] = (old, new)
+
+    def set_text(self, path: str, text: str | None) -> None:
+        self.set_bytes(path, None if text is None else files.respell(self.read(path) or b"", text))
+
+    def change(self, path: str, change: Callable[[Data], object], *, comments: bool = False) -> None:
+        """Apply `change` to a JSON or TOML file's data."""
+        old, toml = self.read(path), path.endswith(".toml")
+        try:
+            text = files.decode(old or b"")
+            data: Any = tomlkit.parse(text) if toml else jsonc.loads(text, comments)
+            before = data.unwrap() if toml else copy.deepcopy(data)
+            change(data)
+            if (data.unwrap() if toml else data) == before:
+                return
+            new_text = tomlkit.dumps(data) if toml else jsonc.dumps(text, data)
+        except (ValueError, TOMLKitError, Unreadable, AttributeError, TypeError, RecursionError) as error:
+            raise PalaceError(f"Cannot read {path} as settings ({error}). Mend it, then try again; nothing was changed.") from error
+        if toml and text.endswith("\n") and not text.endswith("\n\n\n"):
+            new_text = new_text.rstrip("\n") + "\n"
+        emptied = new_text.strip() in ("", "{}") or data == {"version": 1}
+        self.set_text(path, None if emptied and path in self.created else new_text)
+
+    def diff(self) -> str:
+        lines: list[str] = []
+        for path, versions in self.planned.items():
+            old, new = ((each or b"").decode(errors="replace").splitlines() for each in versions)
+            lines += difflib.unified_diff(old, new, path, path, lineterm="", n=2)
+        return "\n".join(lines)
+
+    def to_create(self) -> list[str]:
+        made = []
+        for path in (each for each, (old, _) in self.planned.items() if old is None):
+            while not os.path.lexists(path):
+                made.append(path)
+                path = os.path.dirname(path)
+        return made
+
+    def write(self) -> None:
+        for path, (old, _) in self.planned.items():
+            if self.read(path) != old:
+                raise PalaceError(f"{path} changed meanwhile. Nothing was changed; try again.")
+        for path, (old, new) in self.planned.items():
+            if old is not None:
+                keep_backup(path, old)
+            if new is not None:
+                files.write_atomically(path, new, 0o755 if path in self.programs else None)
+                continue
+            os.unlink(path)
+            with suppress(OSError):
+                while (path := os.path.dirname(path)) in self.created:
+                    os.rmdir(path)

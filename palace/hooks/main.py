@@ -1,0 +1,86 @@
+"""`palace-hook CLIENT`: a payload on stdin, the client's answer on stdout, and always exit code 0.
+
+This runs before every action of every agent. Whatever it imports on the way to a pass is paid each time.
+"""
+
+import _thread
+import gc
+import json
+import os
+import sys
+import time
+from typing import Any
+
+DEADLINE_SECONDS = 8
+MAX_PAYLOAD_BYTES = 50_000_000
+_ADAPTERS = {"claude-code": "claude", "codex": "codex", "cursor": "cursor"}
+
+_answering = _thread.allocate_lock()
+
+
+def _leave(answer: dict[str, Any]) -> None:
+    with _answering:
+        try:
+            sys.stdout.write(json.dumps(answer) if answer else "")
+            sys.stdout.flush()
+        finally:
+            os._exit(0)  # Tearing the interpreter down takes longer than a whole check.
+
+
+def _watch_the_clock() -> None:
+    time.sleep(DEADLINE_SECONDS)
+    _leave({"systemMessage": f"Palace took over {DEADLINE_SECONDS} s, so this was not checked. Run `palace doctor`."})
+
+
+def _read_arguments(arguments: list[str]) -> tuple[str, list[str]]:
+    """The client, and complaints. argparse would exit 2, which clients take for a refusal."""
+    client, complaints, remaining = "", [], iter(arguments)
+    for argument in remaining:
+        if argument == "--env" and "=" in (pin := next(remaining, ""))[1:]:
+            # The server was given the same variables, so the two share one configuration.
+            os.environ[pin.partition("=")[0]] = pin.partition("=")[2]
+        elif argument in _ADAPTERS and not client:
+            client = argument
+        else:
+            complaints.append(f"palace-hook does not know the argument {argument[:60]!r}")
+    complaints += [f"palace-hook needs a client: {', '.join(_ADAPTERS)}"] * (not client)
+    return client or "claude-code", [f"{each}. Run `palace install` again." for each in complaints[:1]]
+
+
+def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
+    from palace.hooks import flow
+    from palace.standards.conversation import Reply
+
+    client, faults = _read_arguments(arguments)
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        payload = {}
+        faults.append("palace-hook could not read the client's message, so nothing was checked.")
+    name = f"palace.hooks.{_ADAPTERS['cursor' if 'cursor_version' in payload else client]}"
+    __import__(name)
+    adapter = sys.modules[name]
+    event, reply = adapter.read(payload), Reply()
+    if payload and not event.kind:
+        faults.append(f"palace-hook does not know the event {event.name[:60]!r}. Upgrade Palace.")
+    if event.kind not in ("", "ignored"):
+        faults += flow.handle(event, reply)
+    if faults:
+        from palace.hooks.faults import not_yet_told
+
+        reply.notices += [f"Palace: {fault}" for fault in not_yet_told(event.session, faults)]
+    flow.fit(reply)
+    answer: dict[str, Any] = adapter.answer(event, reply)
+    return answer
+
+
+def main() -> None:
+    gc.disable()
+    _thread.start_new_thread(_watch_the_clock, ())
+    try:
+        answer = respond(sys.argv[1:], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
+    except BaseException as error:  # Even a broken install must neither block the agent nor stay silent.
+        answer = {"systemMessage": f"Palace failed ({error!r:.200}), so this was not checked. Run `palace doctor`."}
+    _leave(answer)

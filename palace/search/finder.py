@@ -1,0 +1,128 @@
+"""Search, and find a note by its name or by what links to it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from palace.errors import PalaceError
+from palace.search.index import Damaged, Index, label
+from palace.search.meaning import Meaning
+from palace.search.terms import snippet, terms
+from palace.standards.access import Access
+from palace.standards.rulebook import Scope
+from palace.vault.folder import Vault
+from palace.vault.markup import parse_link
+from palace.vault.note import Note
+
+MAX_RESULTS = 200
+_MAX_TERMS = 32
+_TITLE_BOOST, _NAME_BOOST = 8, 100
+_FUSION = 60  # The usual constant of reciprocal rank fusion.
+
+
+class Query(NamedTuple):
+    text: str = ""
+    vault: str | None = None
+    tags: tuple[str, ...] = ()
+    domain: tuple[str, ...] = ()
+    kind: str | None = None
+    binding: str | None = None
+    limit: int = 10
+
+
+class Finder:
+    def __init__(self, index: Index, meaning: Meaning | None, access: Access, scope: Scope | None) -> None:
+        self.index, self.meaning, self.access, self.scope = index, meaning, access, scope
+
+    def _labelled(self, searcher: Any, name: str, values: list[str]) -> set[int]:
+        found = (("labels", f"{name}:{label(value)}") for value in values)
+        return {doc for term in found if term in searcher.reader() for doc in searcher.postings(*term).all_ids()}
+
+    def _allowed(self, searcher: Any, query: Query) -> set[int] | None:
+        """The documents that pass the filters; None for all."""
+        config = self.access.rulebook.config
+        vault = config.vault(query.vault).alias if query.vault else None if config.search_all else config.default
+        filters: list[tuple[str, list[str | None]]] = [("vault", [vault]), ("domain", list(query.domain)), ("kind", [query.kind]), ("binding", [query.binding])]
+        filters += [("tag", [tag.lstrip("#")]) for tag in query.tags]
+        passing = [self._labelled(searcher, name, list(filter(None, values))) for name, values in filters if any(values)]
+        return set.intersection(*passing) if passing else None
+
+    def _scores(self, searcher: Any, text: str) -> Counter[int]:
+        """BM25. Adding up whole posting lists is several times faster than Whoosh's own `Or`."""
+        scores: Counter[int] = Counter(dict.fromkeys(self._labelled(searcher, "name", [text]), _NAME_BOOST))
+        for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]:
+            for field, boost in (("title", _TITLE_BOOST), ("body", 1)):
+                for doc, score in self.index.scored(searcher, field, term).items():
+                    scores[doc] += boost * score  # type: ignore[assignment]
+        return scores
+
+    def _ranked(self, searcher: Any, query: Query) -> Iterator[tuple[str, float]]:
+        allowed = self._allowed(searcher, query)
+        keys = self.index.keys(searcher)
+        if not query.text.strip():
+            yield from sorted((key, 0.0) for doc, key in keys.items() if allowed is None or doc in allowed)
+            return
+        scores = self._scores(searcher, query.text).most_common()
+        ranked = [(keys[doc], float(score)) for doc, score in scores if doc in keys and (allowed is None or doc in allowed)]
+        if self.meaning and (near := self.meaning.nearest(query.text)):
+            passing = None if allowed is None else {keys[doc] for doc in allowed if doc in keys}
+            fused = {key: 1 / (_FUSION + rank) + (score >= _NAME_BOOST) for rank, (key, score) in enumerate(ranked)}
+            for rank, key in enumerate(key for key in near if passing is None or key in passing):
+                fused[key] = fused.get(key, 0) + 1 / (_FUSION + rank)
+            ranked = sorted(fused.items(), key=lambda pair: -pair[1])
+        yield from ranked
+
+    def search(self, query: Query) -> list[dict[str, Any]]:
+        if not 1 <= query.limit <= MAX_RESULTS:
+            raise PalaceError(f"`limit` must be from 1 to {MAX_RESULTS}. Narrow the search with filters instead.")
+        if query.vault:
+            self.access.rulebook.config.vault(query.vault)
+        with self.index.reading() as searcher:
+            ranked = list(self._ranked(searcher, query)) if searcher else []
+        results: list[dict[str, Any]] = []
+        for key, score in ranked:
+            if len(results) < query.limit and (note := self.access.peek(key, self.scope)):
+                shown = {"title": note.title, "snippet": snippet(note.body, query.text), "score": round(score, 4)}
+                results.append({"path": note.path, "vault": key.partition(":")[0], **shown})
+        return results
+
+    def _with_label(self, name: str, value: str) -> list[str]:
+        try:
+            with self.index.reading() as searcher:
+                keys = self.index.keys(searcher) if searcher else {}
+                return sorted(keys[doc] for doc in self._labelled(searcher, name, [value]) if doc in keys) if keys else []
+        except Damaged:
+            return []
+
+    def locate(self, name: str, alias: str | None) -> tuple[Vault, Note, str]:
+        """The note for a path, a title or a wikilink, and the part that the link names."""
+        access, config = self.access, self.access.rulebook.config
+        prefix, colon, rest = name.partition(":")
+        if colon and not alias and prefix in config.vaults:
+            alias, name = prefix, rest
+        aliases = [config.vault(alias).alias] if alias else list(dict.fromkeys([config.default, *config.vaults]))
+        link = parse_link(name)
+        readings = [(name, ""), (link.target, link.anchor)]
+        for vault in (access.vaults[each] for each in aliases if each):
+            for target, anchor in readings:
+                path = vault.resolve(vault.inside(target)) or vault.through_link(vault.inside(target))
+                if path and (note := access.open(vault, path, self.scope)):
+                    return vault, note, anchor
+        for target, anchor in readings:
+            titled = [key for key, each in access.standards.items() if label(each.title) == label(target)]
+            for key in titled + self._with_label("name", target):
+                if key.partition(":")[0] in aliases and (note := access.peek(key, self.scope)):
+                    return access.vaults[key.partition(":")[0]], note, anchor
+        raise PalaceError(
+            f"No note {name!r} can be read in {', '.join(aliases)}: it is missing, ignored, not exposed, or "
+            "another project's. Look for it with palace_search."
+        )
+
+    def backlinks(self, vault: Vault, note: Note) -> list[str]:
+        keys = [key for key in self._with_label("link", note.name) if key.startswith(f"{vault.alias}:")]
+        sources = filter(None, (self.access.peek(key, self.scope) for key in keys[:MAX_RESULTS]))
+        return [
+            source.path
+            for source in sources
+            if source.path != note.path and any(vault.resolve(link.target, source.path) == note.path for link in source.links)
+        ]

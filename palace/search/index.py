@@ -1,0 +1,204 @@
+"""The Whoosh index over all vaults. It is only a cache: whatever is wrong with it, it is built again."""
+
+import os
+import shutil
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from palace import files
+from palace.errors import PalaceError
+from palace.search.terms import terms
+from palace.standards.access import Access
+from palace.standards.rulebook import cache_path
+from palace.vault.note import Note, fold
+from palace.vault.properties import as_list, as_text
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # Whoosh's sources warn when they are first compiled.
+    import whoosh.codec.whoosh3
+    import whoosh.filedb.filestore
+    import whoosh.searching
+    import whoosh.writing
+    from whoosh import fields
+
+_FIRST_BATCH = 300  # Committed early, so that search has something to answer with.
+_BATCH = 10_000
+
+Progress = Callable[[int, int], object]
+
+
+class Damaged(PalaceError):
+    """The index could not be read, and has been dropped."""
+
+
+def label(text: str) -> str:
+    """A name as one term."""
+    return "_".join(fold(text).split())[:120].encode("utf-8", "replace").decode()
+
+
+def _schema() -> Any:
+    return fields.Schema(
+        key=fields.ID(stored=True),
+        signature=fields.STORED,
+        title=fields.KEYWORD(scorable=True),
+        body=fields.KEYWORD(scorable=True),
+        labels=fields.KEYWORD,
+    )
+
+
+def _document(alias: str, note: Note, binding: str) -> dict[str, str]:
+    names = list(dict.fromkeys([note.title, note.name, *note.aliases]))
+    topics = as_list(note.get("domain"))
+    labels = {
+        "vault": [alias],
+        "name": names,
+        "tag": [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)],
+        "domain": topics,
+        "kind": [as_text(note.get("kind"))],
+        "binding": [binding, "all" * bool(binding)],
+        "link": [link.target.rpartition("/")[2].removesuffix(".md") for link in note.links],
+    }
+    values = [item for value in note.properties.values() for item in as_list(value)]
+    return {
+        "title": " ".join(dict.fromkeys(terms(" ".join(names)))),
+        "body": " ".join(terms(" ".join([note.body, *values]))),
+        "labels": " ".join({f"{name}:{label(each)}" for name, values in labels.items() for each in values if each}),
+    }
+
+
+class Index:
+    def __init__(self) -> None:
+        self.folder = cache_path("index")
+        self._lock = threading.RLock()
+        self._searcher: Any = None
+        self._generation: object = None
+        self._stored: tuple[dict[int, str], dict[str, str]] | None = None
+        self._lengths: dict[tuple[str, int], float] = {}
+        self._compared: tuple[object, object, list[str]] = (None, None, [])
+
+    def _open(self) -> Any:
+        return whoosh.filedb.filestore.FileStorage(self.folder).open_index()
+
+    @contextmanager
+    def reading(self) -> Iterator[Any]:
+        """A searcher on the latest commit; None if there is none yet."""
+        with self._lock:
+            try:
+                self._reopen()
+                yield self._searcher
+            except PalaceError:
+                raise
+            except Exception as error:  # A damaged file can fail in any way inside Whoosh.
+                self._searcher = self._generation = self._stored = None
+                with suppress(Timeout, OSError), FileLock(self.folder + ".lock", timeout=0):
+                    shutil.rmtree(self.folder)
+                raise Damaged(f"The search index was damaged ({error!r:.80}) and is being rebuilt.") from error
+
+    def _reopen(self) -> None:
+        for tries_left in reversed(range(5)):
+            names = os.listdir(self.folder) if os.path.isdir(self.folder) else []
+            generation = [files.stamp(os.path.join(self.folder, name)) for name in names if name.endswith(".toc")]
+            if generation == self._generation:
+                return
+            try:
+                searcher = self._open().searcher() if generation else None
+            except OSError:  # A writer has just replaced the files.
+                if not tries_left:
+                    raise
+                time.sleep(0.02)
+                continue
+            if self._searcher:
+                self._searcher.close()
+            self._searcher, self._generation, self._stored, self._lengths = searcher, generation, None, {}
+            return
+
+    def _read_stored(self, searcher: Any) -> tuple[dict[int, str], dict[str, str]]:
+        if self._stored is None:
+            documents = list(searcher.reader().iter_docs()) if searcher else []
+            keys = {number: each["key"] for number, each in documents}
+            self._stored = keys, {each["key"]: each["signature"] for _, each in documents}
+        return self._stored
+
+    def keys(self, searcher: Any) -> dict[int, str]:
+        return self._read_stored(searcher)[0]
+
+    def scored(self, searcher: Any, field: str, term: str) -> dict[int, float]:
+        """The BM25 score of each document that holds the term."""
+        if (field, term) not in searcher.reader():
+            return {}
+        idf, average, scores = searcher.idf(field, term), searcher.avg_field_length(field) or 1, {}
+        for segment, offset in searcher.reader().leaf_readers():
+            if (field, term) in segment:
+                for number, count in segment.postings(field, term).items_as("frequency"):
+                    if (length := self._lengths.get((field, offset + number))) is None:
+                        length = 0.3 + 0.9 * segment.doc_field_length(number, field) / average
+                        self._lengths[field, offset + number] = length
+                    scores[offset + number] = idf * 2.2 * count / (count + length)
+        return scores
+
+    def is_locked(self) -> bool:
+        with suppress(Timeout):
+            with suppress(FileNotFoundError, PermissionError), FileLock(self.folder + ".lock", timeout=0):
+                pass
+            return False
+        return True
+
+    def pending(self, access: Access) -> list[str]:
+        """The keys of notes that were added, changed or removed since they were indexed; standards first."""
+        with self.reading() as searcher:
+            if self._compared[:2] != (access, self._generation):
+                wanted, known = access.signatures, self._read_stored(searcher)[1]
+                keys = {key for key, _ in wanted.items() ^ known.items()}
+                self._compared = (access, self._generation, sorted(keys, key=lambda key: (key not in access.standards, key)))
+            return self._compared[2]
+
+    def update(self, access: Access, wait: float = 0, progress: Progress | None = None) -> bool:
+        """Index what changed. False if another process holds the writer's lock for longer than `wait`."""
+        try:
+            os.makedirs(os.path.dirname(self.folder), exist_ok=True)
+            with FileLock(self.folder + ".lock", timeout=wait):
+                try:
+                    self._write(access, progress)
+                except OSError:
+                    raise
+                except Exception:
+                    shutil.rmtree(self.folder, ignore_errors=True)
+                    self._write(access, progress)
+        except Timeout:
+            return False
+        except OSError as error:
+            raise PalaceError(f"Cannot write the search index in {self.folder}: {error.strerror}.") from error
+        return True
+
+    def _write(self, access: Access, progress: Progress | None) -> None:
+        keys = self.pending(access)
+        with self.reading() as searcher:
+            known = self._read_stored(searcher)[1]
+        if not searcher:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            os.makedirs(self.folder, 0o700)
+            whoosh.filedb.filestore.FileStorage(self.folder).create_index(_schema())
+        starts = [0, *range(_FIRST_BATCH, len(keys), _BATCH)] if keys else []
+        for start, end in zip(starts, [*starts[1:], len(keys)], strict=False):
+            with self._open().writer(timeout=10, limitmb=64) as writer:
+                with writer.searcher() as searcher:
+                    for key in (each for each in keys[start:end] if each in known):
+                        writer.delete_by_term("key", key, searcher)
+                for done, key in enumerate(keys[start:end], start + 1):
+                    if key in access.signatures:
+                        writer.add_document(key=key, signature=access.signatures[key], **self._fields(access, key))
+                    if progress:
+                        progress(done, len(keys))
+
+    @staticmethod
+    def _fields(access: Access, key: str) -> dict[str, str]:
+        """Nothing for a note that is ignored or unreadable: it is recorded, so that it is not read again."""
+        note = access.peek(key)
+        standard = access.standards.get(key)
+        return _document(key.partition(":")[0], note, standard.binding if standard else "") if note else {}

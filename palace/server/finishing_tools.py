@@ -1,0 +1,82 @@
+"""Tools for the end of a task, for insights, and for rule files."""
+
+from typing import Annotated
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from palace.enforcement import quality, spec
+from palace.errors import one_of
+from palace.insights import topics
+from palace.insights.figures import Filter
+from palace.server import paging
+from palace.server.state import ThisCall
+from palace.sharing import exporting
+from palace.sharing import targets as target_formats
+from palace.standards.compile import fitting
+
+
+def palace_quality_gates(call: ThisCall, gates: list[str] | None = None) -> CallToolResult:
+    """Show whether the checks that must pass before you finish (tests, lint, docs, the registered task) have
+    passed since your last change. Palace runs nothing: do what each `fix` says."""
+    session, changed = quality.current_work(call.journal, call.root)
+    states = quality.evaluate(call.journal, call.scope, changed, session)
+    known = list(dict.fromkeys([*(each.name for each in states), "spec"]))
+    for name in (each for each in gates or () if each not in known):
+        raise one_of("gate", name, known)
+    rows = [
+        {"name": each.name, "state": each.state, "evidence": each.evidence[:500], "fix": each.fix[:500], "required": each.required, "due": each.concerns(changed)}
+        for each in states
+        if not gates or each.name in gates
+    ]
+    return paging.answer({"gates": rows[: paging.page_end(rows, 0)]}, call.problems())
+
+
+def palace_validate_spec(
+    call: ThisCall,
+    task_description: Annotated[str | None, Field(description="The user's task, verbatim; by default the last one given")] = None,
+    deliverable_summary: Annotated[str | None, Field(description="What you did, and what you did not")] = None,
+    evidence: Annotated[
+        list[dict[str, str]] | None,
+        Field(description="Each {requirement, file, quote} for a file you changed, or {requirement, command} for one that passed"),
+    ] = None,
+    cursor: str | None = None,
+) -> CallToolResult:
+    """Check that no requirement of a task was dropped. At the start of a task with several parts, give just
+    task_description to register it. Before you finish, give your summary and evidence, then mend every gap."""
+    result = spec.validate_spec(call.journal, call.project, task_description, deliverable_summary or "", evidence or [])
+    return paging.answer(paging.paged(result, ("requirements",), cursor))
+
+
+def palace_insights(
+    call: ThisCall,
+    topic: Annotated[str, Field(json_schema_extra={"enum": list(topics.TOPICS)})] = "stats",
+    standard: Annotated[str | None, Field(description="A standard's path")] = None,
+    agent: str | None = None,
+    category: Annotated[str | None, Field(description="A kind of task, such as fix or feature")] = None,
+    since: Annotated[str | None, Field(description="A date, or a span such as 7d")] = None,
+    cursor: str | None = None,
+) -> CallToolResult:
+    """Figures from Palace's history, each with its counts: which rules earn their place, what to change,
+    how agents compare, and how a rule changed. For when the user asks about those."""
+    result = topics.insights(call.library, call.scope, topic, Filter.read(call.scope, standard, agent, category, since))
+    return paging.answer(paging.paged(result, ("rows",), cursor), call.problems())
+
+
+def palace_export(
+    call: ThisCall,
+    targets: Annotated[list[str], Field(description=", ".join(target_formats.TARGETS))],
+    min_confidence: Annotated[float, Field(description="Leave out learned rules below this, from 0 to 1")] = 0,
+    apply: bool = False,
+    cursor: str | None = None,
+) -> CallToolResult:
+    """Write the standards into other tools' rule files in this project, such as CLAUDE.md or AGENTS.md.
+    Shows only the diff unless `apply`."""
+    export = exporting.Export(call.library, call.thorough_scope(), targets, min_confidence=min_confidence)
+    diff = export.diff()
+    start = paging.read_cursor(cursor, str(len(diff)))
+    end = start + fitting(diff[start:], paging.PAGE_BYTES - 6000)
+    written = export.write() if apply else []
+    more = f"{end}.{len(diff)}" if end < len(diff) and not apply else None
+    result = {"diff": diff[start:end], "written": written[: paging.page_end(written, 0, 5000)], "next_cursor": more}
+    return paging.answer(result, export.problems + export.notes)

@@ -1,0 +1,99 @@
+"""Tools that search and read notes, and describe the vaults."""
+
+from typing import Annotated, Any
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from palace import files
+from palace.errors import PalaceError, Problem, one_of
+from palace.search.finder import Query
+from palace.search.index import Damaged
+from palace.server import paging
+from palace.server.standards_tools import Binding
+from palace.server.state import ThisCall
+from palace.sharing.status import describe_vaults
+from palace.standards.compile import fitting
+from palace.vault.note import join_lines
+from palace.vault.write import version_of
+
+_SIDE_LIST_BYTES = 3000
+
+
+def palace_search(
+    call: ThisCall,
+    query: Annotated[str, Field(description="Plain words; empty lists notes")] = "",
+    vault: str | None = None,
+    tags: list[str] | None = None,
+    domain: list[str] | None = None,
+    kind: str | None = None,
+    binding: Binding | None = None,
+    all_projects: bool = False,
+    limit: int = 10,
+    cursor: str | None = None,
+) -> CallToolResult:
+    """Search the user's notes and standards, for past decisions, preferences and how-tos. Open a hit with
+    palace_read. To learn which rules bind, use palace_standards instead."""
+    keeper, scope, problems = call.state.keeper, call.scope, []
+    wanted = Query(query, vault, tuple(tags or ()), tuple(domain or ()), kind, binding, limit)
+    try:
+        results = keeper.finder(None if all_projects else scope).search(wanted)
+    except Damaged as error:
+        problems.append(Problem("", "", None, str(error)))
+        results = keeper.finder(None if all_projects else scope).search(wanted)
+    result = {"results": results, "index_complete": not keeper.pending()}
+    missing = [problem for problem in scope.problems() if not problem.path.lower().endswith(".md")]
+    return paging.answer(paging.paged(result, ("results",), cursor), problems + keeper.problems() + missing)
+
+
+def _first(items: list[Any]) -> list[Any]:
+    return [each for each in items[: paging.page_end(items, 0, _SIDE_LIST_BYTES)] if paging.size(each) < _SIDE_LIST_BYTES]
+
+
+def palace_read(
+    call: ThisCall,
+    path: Annotated[str, Field(description="A path, a title or a [[wikilink]]")],
+    vault: str | None = None,
+    section: Annotated[str | None, Field(description="A heading")] = None,
+    all_projects: bool = False,
+    cursor: str | None = None,
+) -> CallToolResult:
+    """Read one note, or one section of it, with its properties, links and backlinks. Its `version` is
+    what palace_update and palace_forget need."""
+    scope = call.scope
+    finder = call.state.keeper.finder(None if all_projects else scope)
+    owner, note, anchor = finder.locate(path, vault)
+    anchor = (section or anchor).lstrip("# ")
+    lines = note.part(anchor) if anchor else note.lines
+    if lines is None:
+        raise one_of("section", anchor, [heading.text for heading in note.headings[:40]])
+    data = files.read_bytes(owner.file(note.path))
+    if note.properties and files.decode(data) != note.text:
+        raise PalaceError(f"{note.path} changed while it was read. Call again.")
+    content, version = join_lines(lines), version_of(data)
+    start = paging.read_cursor(cursor, version)
+    targets = (owner.resolve(link.target, note.path) for link in note.links if link.target)
+    around = {
+        "properties": dict(_first(list(note.properties.items()))),
+        "links": _first([each for each in dict.fromkeys(targets) if each and finder.access.shows(owner, each, finder.scope)]),
+        "backlinks": _first(finder.backlinks(owner, note)),
+    }
+    end = start + fitting(content[start:], paging.PAGE_BYTES - paging.size(around))
+    result = {
+        "path": note.path,
+        "vault": owner.alias,
+        "title": note.title,
+        "content": content[start:end],
+        **around,
+        "version": version,
+        "obsidian_uri": scope.rulebook.link_to(owner.alias, note.path),
+        "next_cursor": f"{end}.{version}" if end < len(content) else None,
+    }
+    return paging.answer(result, [Problem(owner.alias, note.path, *note.fault)] if note.fault else [])
+
+
+def palace_vaults(call: ThisCall) -> CallToolResult:
+    """List the vaults: alias, mode, counts of notes and standards, and the state of their index and sync."""
+    keeper = call.state.keeper
+    vaults = describe_vaults(call.library, call.scope, keeper.pending())
+    return paging.answer({"vaults": vaults, "project": call.scope.name or None}, call.problems() + keeper.problems())
