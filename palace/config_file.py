@@ -120,13 +120,14 @@ class VaultFile(VaultSection):
 def refuse_hostile_yaml(text: str, *, aliases: bool = False) -> None:
     """Aliases and deep nesting let a few bytes cost minutes, so look before loading."""
     depth = uses = 0
+    too_deep = f"it nests deeper than the limit of {MAX_YAML_DEPTH} levels"
+    if "[" * (MAX_YAML_DEPTH + 1) in text:
+        raise yaml.YAMLError(too_deep)
     for event in yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         uses += isinstance(event, yaml.AliasEvent)
         if depth > MAX_YAML_DEPTH or uses > (16 if aliases else 0):
-            reason = "YAML aliases (*name) are not read; quote the value"
-            if depth > MAX_YAML_DEPTH:
-                reason = f"it nests deeper than the limit of {MAX_YAML_DEPTH} levels"
+            reason = too_deep if depth > MAX_YAML_DEPTH else "YAML aliases (*name) are not read; quote the value"
             raise yaml.MarkedYAMLError(problem=reason, problem_mark=event.start_mark)  # type: ignore[arg-type]
 
 

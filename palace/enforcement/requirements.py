@@ -19,16 +19,16 @@ add create implement build make provide give include support handle write set sh
 also now user users feature properly option
 """)
 _ADMISSION = re.compile(
-    r"(?i)\b(?:skip(?:ped)?|todo|deferred|postponed|out of scope|left (?:\w+ ){0,3}(?:out|for|as|off|undone)|left (?:it|them|that)"
+    r"(?i)\b(?:(?<!is )(?<!are )skip(?:ped)?|neither|except|all but|apart from|other than|todo|deferred|postponed|out of scope|left (?:\w+ ){0,3}(?:out|for|as|off|undone)|left (?:it|them|that)"
     r"|not (?:yet )?(?:done|implemented|added|written|included|started|finished|supported|working|there|in)|ran out of"
     r"|(?:did|could|have|has|was|were|does|is|are)n[’']?t (?:\w+ )?(?:get|do|done|add|implement|writ|includ|start|finish|manag|work|been|there|in\b|wire|built|build|touch)"
     r"|couldn[’']?t|could not|did not|didn[’']?t|have not|unable to|failed to|still (?:fails?|missing|needs?|to do|outstanding|open|pending)|gave up"
-    r"|follow[- ]?up|later|next (?:pr|sprint|time|step)|yet\b|blocked|held off|holding off|remains?\b(?! un)|outstanding|stubbed|placeholder"
-    r"|tried|reverted|backed (?:\w+ )?out|part is disabled|separate (?:pr|change|ticket)|dropped (?:it|that)|will (?:come|follow|need|have to)|on hold|parked|omitted)"
+    r"|follow[- ]?up|(?:for|it|that|this|until|come|follow) later|next (?:pr|sprint|time|step)|yet\b|blocked|held off|holding off|remains?\b(?! un)|outstanding|stubbed|placeholder"
+    r"|tried(?! again)|reverted|backed (?:\w+ )?out|part is disabled|separate (?:pr|change|ticket)|dropped (?:it|that)|will (?:come|follow|need|have to)|on hold|parked|omitted)"
 )
 # Not an admission, but no plain claim either.
 _DOUBT = re.compile(
-    r"(?i)\b(?:failed|failing|errors out|crash\w*|broken|stub|un(?:supported|finished|available|reachable|tested|implemented)|still"
+    r"(?i)\b(?:fail(?:ed|ing| at| to| with| on)|haven[’']?t|nor|without success|errors out|crash\w*|broken|stub|un(?:supported|finished|available|reachable|tested|implemented)|still"
     r"|until|wait\w* (?:for|on)|attempt\w*|chose not|decided|there (?:is|are) no|is missing|can look|could|would|should|needs?|pending|partial\w*"
     r"|is not|are not|isn[’']?t|aren[’']?t|wasn[’']?t|doesn[’']?t|won[’']?t|can[’']?t|cannot|no time|only|commented out|future|tomorrow|plan(?:ned)? to|not)\b"
 )
@@ -104,7 +104,7 @@ def claims(requirements: list[str], summary: str) -> list[str]:
             under_admission = bool(_ADMISSION.search(sentence) or _DOUBT.search(sentence))
         elif not _BULLET.match(sentence):
             under_admission = False
-        for at, clause in enumerate(re.split(r"(?i)[;—]|,? \b(?=but|though|although|except|however)", sentence)):
+        for at, clause in enumerate(re.split(r"(?i)[;—]|,? \b(?=but|though|although|except|apart from|other than|however)", sentence)):
             heap = admitted if under_admission or _ADMISSION.search(clause) else doubted if _DOUBT.search(clause) else claimed
             # "I began the PDF export, but it does not work yet" is also about what the clause before names.
             refers = re.search(r"(?i)\b(?:it|that|them|those|this)\b", clause) and (at or len(_terms(clause)) < 4)

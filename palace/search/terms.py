@@ -29,13 +29,20 @@ def terms(text: str) -> list[str]:
     return [term for word in words for term in _terms_of(word)]
 
 
+def _word_start(text: str, term: str) -> int:
+    at = text.find(term)
+    while at > 0 and term.isascii() and text[at - 1].isalnum():
+        at = text.find(term, at + 1)
+    return at
+
+
 def snippet(body: str, query: str) -> str:
     """The passage that holds the most words of the query."""
     lowered = body.lower()
     if not lowered.isascii():
         lowered = re.sub(r"[\u00c0-\u024f]", lambda found: unicodedata.normalize("NFD", found[0])[0], lowered)
     wanted = {term.removesuffix("i") or term for term in terms(query)[:32]}  # "librari" is to find "library".
-    starts = [at for term in wanted if (at := lowered.find(term)) >= 0]
+    starts = [at for term in wanted if (at := _word_start(lowered, term)) >= 0]
     best = max(sorted(starts), key=lambda at: sum(term in lowered[at : at + 150] for term in wanted), default=0)
     start = max(body.rfind("\n", 0, best) + 1, body.find(" ", max(best - 50, 0), best) + 1 if best > 50 else 0, best - 60)
     text = " ".join(body[start : start + 2 * SNIPPET_CHARACTERS].split())

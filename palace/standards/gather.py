@@ -47,7 +47,7 @@ class Place:
         subjects: list[Subject] = [command for command in commands if command.words]
         for absolute, action in self.touched(commands) if touched is None else touched:
             if path := self.locate(absolute):
-                folder = os.path.isdir(absolute) or (action == "delete" and not os.path.lexists(absolute))
+                folder = os.path.isdir(absolute) or (action == "delete" and not os.path.lexists(absolute) and "." not in os.path.basename(path))
                 done = action if action != "write" else "modify" if os.path.lexists(absolute) else "create"
                 subjects += [File(path + "/", done)] * folder + [File(path, done)] * (
                     not os.path.isdir(absolute)

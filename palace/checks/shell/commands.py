@@ -160,6 +160,8 @@ def _wrapped(command: Command) -> list[list[str]]:
     if family in ("python", "py") and "-m" in words:
         at = words.index("-m")
         return [words[at + 1 :]] if all(word.startswith("-") for word in words[1:at]) else []
+    if family in tools.SHELLS and "-c" not in command.options and "-n" not in command.options and command.operands:
+        return [words[words.index(command.operands[0]) :]]  # A script.
     if family == "find":
         starts = [at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir", "-ok")][:20]
         ends = [at for at, word in enumerate(words) if word in (";", "+")] + [len(words)]

@@ -31,7 +31,7 @@ extend subclass inherit pull bring resort fall back define set specify supply em
 command binary tool cli flag option function method statement keyword operator annotation decorator macro block
 comment directive api library package module dependency built-in builtin import expression chain prop line
 debug stray leftover behind human me us user subcommand syntax attribute variant loose editor inline cast class
-archived unmaintained obsolete unsafe dangerous destructive interactive standalone crate gem lib utility helper
+check tag base image system-wide globally-installed old-style archived unmaintained obsolete unsafe dangerous destructive interactive standalone crate gem lib utility helper
 argument parameter switch hint style suppression pragma file anywhere family path invocation construct
 """)
 _PURPOSES = words("""
@@ -74,7 +74,7 @@ class Bans:
                 found += self._ban(clause, at)
             elif clause.role in ("plain", "permission"):
                 found += self._only(clause) or self._needed_flag(clause.text)
-        return [check | self._fix() for check in found] or self._sole_tool() or self._line_length()
+        return [check | (self._fix() if check["check"] != "path" else {}) for check in found] or self._sole_tool() or self._line_length()
 
     def _fix(self) -> Check:
         """What the rule says to use instead, if it names one thing."""
@@ -163,6 +163,10 @@ class Bans:
         about_paths = mentions_any(text, _EDITING | _REMOVING) or bool(
             re.search(r"off.limits|(?:stay|keep) (?:out|away)", text)
         )
+        if all(map(things.is_flag, self.marked.named(clause.apposition))) and clause.apposition and self.marked.named(text):
+            # "Do not turn off verification in curl (§0)": the flags say what is meant.
+            flags, owners = self.marked.named(clause.apposition), self.marked.named(text)
+            return [] if CONDITION.search(text) else self._finished(self._flag_bans(flags, owners, at), limits)
         if not self.marked.named(text):
             following = self.clauses[at + 1] if at + 1 < len(self.clauses) else None
             if clause.apposition and not CONDITION.search(text):
@@ -170,7 +174,7 @@ class Bans:
             if following and following.sentence == clause.sentence and re.fullmatch(RUN, following.text):
                 text += " " + following.text  # "Never edit: §0, §1"
             elif _PRONOUN.search(text):
-                text += " " + (self._antecedent(at, about_paths) or self._antecedent(at, False))
+                text += " " + (self._antecedent(at, about_paths or "commit" in text) or self._antecedent(at, False))
         if re.search(r"\b(?:other files|elsewhere|anywhere else|any other file)\b", text):
             limits.exceptions += [glob for mention in self.advised if (glob := things.as_glob(mention))]
             text = (
@@ -260,14 +264,17 @@ class Bans:
         return self._finished([check for check in found if check], limits) if specific else []
 
     def _uses(self, text: str, clause: Clause, at: int, limits: Limits) -> list[Check]:
-        text = limits.take_languages(limits.take_places(text))
+        # The last item of "§0, §1, or short tags" is not read, and takes nothing from the ban on the others.
+        text = re.sub(rf"({MARK}, {RUN}),? (?:or|and) (?:[\w-]+ ){{0,2}}[\w-]+$", r"\1", limits.take_languages(limits.take_places(text))).strip()
         if CONDITION.search(text) or len(NEGATION.findall(text)) > 2:
             return []
         named = self.marked.named(text)
         if re.search(rf"\bboth {MARK} and", text) or re.match(rf"[^§]*\b(?:in|inside|within) {MARK}", text):
             return []  # A combination, or a place, is not a ban on the things named.
         means = _MEANS.search(text)
-        unread = leftover(text, GRAMMAR, _USING)
+        # In "components under §0 never call §1", the place says which code is meant.
+        subject = re.match(r"(?:[\w-]+ +){1,2}(?=never|must|may|do not|should)", text) if limits.places else None
+        unread = leftover(text[subject.end() :] if subject else text, GRAMMAR, _USING)
         if (
             means
             and not (unread == [] and not self.marked.named(text[: means.start()]))
@@ -371,6 +378,8 @@ class Bans:
         )
 
     def _flag_bans(self, flags: list[Mention], others: list[Mention], at: int) -> list[Check]:
+        if not others and at and len(earlier := self.marked.named(self.clauses[at - 1].text)) == 1:
+            others = [each for each in earlier if things.as_command(each)]  # "§0 is fine, but never with §1".
         owners = [things.as_command(each, True) for each in others if not each.idiom]
         if not all(owners):
             return []
@@ -418,12 +427,16 @@ class Bans:
                 continue
             caught = any(each.fits(ban) for each in commands_in(pattern) for ban in check["forbid"])
             swallows = any(Command(ban.split()).fits(pattern) for ban in check["forbid"] if "|" not in ban)
-            if caught and swallows:
+            if caught and swallows and not self._explains(mention):
                 return None
             wraps = pattern in tools.WRAPPERS or f"{pattern} run" in tools.WRAPPERS
             if (caught or wraps) and not swallows:
                 allowed.append(pattern)
         return check | ({"allow": allowed} if allowed else {})
+
+    def _explains(self, mention: Mention) -> bool:
+        """Whether the mention opens a clause that gives a reason, as in "§0 pollutes my machine"."""
+        return any(each.role == "plain" and self.marked.named(each.text.partition(" ")[0]) == [mention] and " " in each.text for each in self.clauses)
 
     def _needed_flag(self, text: str) -> list[Check]:
         """ "Always pass §0 to §1", and "never run §1 without §0"."""

@@ -15,7 +15,7 @@ onto protected
 """)
 _NAMING = re.compile(r"\bbranch(?:es)?\b")
 _NAMES = re.compile(
-    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch|\bconvention|\bfollow|\blook like|branches under"
+    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch|new branch\w* (?:must|should) (?:include|contain)|\bconvention|\bfollow|\blook like|branches under"
 )
 _CHARACTERS = {
     "slash": "/",

@@ -81,18 +81,18 @@ def split(text: str) -> list[Clause]:
             # "If the build is red, do not push": the condition stays with what it governs.
             governed = f"if {piece}" if conditional else piece
             opens = re.match(
-                r"(?:if|when|whenever|while|during|unless|once|until|on|for|in(?! place)|inside|within|after|before|with)\b",
+                r"(?:if|when|whenever|while|during|unless|once|until|on|for|in(?! place)|inside|within|under(?! no)|after|before|with)\b",
                 piece,
             )
             conditional = bool(opens and not NEGATION.search(piece) and "," not in piece)
-            if opens and conditional and opens[0] in ("in", "inside", "within", "for"):
+            if opens and conditional and opens[0] in ("in", "inside", "within", "under", "for"):
                 conditional = False
                 clauses.append(Clause(piece, "scope", number))
                 continue
             previous = clauses[-1] if clauses and clauses[-1].sentence == number else None
             listed = [aside for aside in own if _APPOSITION.fullmatch(aside)]
             clauses.append(
-                Clause(governed, _role(piece, previous), number, " ".join(re.findall(MARK, " ".join(listed))))
+                Clause(governed, _role(piece, previous), number, ", ".join(re.findall(MARK, " ".join(listed))))
             )
             for aside in (each for each in own if each not in listed and not each.startswith("like ")):
                 clauses += [each._replace(sentence=number, role=_aside_role(each)) for each in split(aside)]

@@ -28,7 +28,7 @@ _WORDS = words("""
 file filename name named naming module use follow always convention case written extension take end ending suffix
 create created creating add adding called make catch-all generic contain space hyphen dashe dash underscore
 uppercase capital letter only get give word write folder directory directorie grab-bag dumping ground form prefix
-backup copies begin start break script variable method function
+migration backup copies begin start break script variable method function
 """)
 _COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte"]
 
@@ -75,6 +75,11 @@ def read_filename_rule(
             limits.exceptions += excepted
             continue
         own = Limits(marked)
+        if re.search(r"\b(?:to it|in it|there)\b", text):  # A place that the first clause named.
+            if not (places := own.globs(clauses[0].text)) or clause is clauses[0]:
+                return None
+            own.places += places
+        text = re.sub(r", with .*", "", text) if re.search(rf"named {MARK}, with", text) else text
         text = own.take_languages(own.take_places(text))
         cases = [case for case, pattern in _CASES.items() if re.search(pattern, text)]
         if cases and (kinds := own.globs(text)) and all(kind.startswith("*.") for kind in kinds):
@@ -128,8 +133,6 @@ def _banned(marked: Marked, clause: Clause, text: str, named: list[str], has_cas
     if not named:
         about_names = has_case or re.search(r"\bfile ?names?\b", marked.text)
         return [pattern for topic, pattern in _CHARACTERS.items() if about_names and re.search(topic, text)]
-    if re.search(r"\b(?:to it|in it|there)\b", text):
-        return []  # It holds in a place that an earlier clause named.
     ending = bool(re.search(r"\bend|suffix", text))
     if not ending and not all(as_glob(each) for each in marked.named(text)):
         return []

@@ -24,6 +24,12 @@ _BANNING_NOUN = re.compile(
     r"(?:things |what |commands |patterns )?(?:to )?(?:avoid|not to do)|(?:forbidden|banned|prohibited|disallowed|not allowed)(?: \w+)?"
     r"|(?P<paths>(?:protected|read-only|off[- ]limits)(?: (?:files|paths|folders|directories))?)"
 )
+# Most rules have none of these, and need not be taken apart.
+_CUE = re.compile(
+    r"\bn(?:o|ot|ever|either|obody|othing)\b|n['’]?t\b|avoid|instead|rather|in place|only|always|must|should|shall|off|out of|forbid|ban|prohib"
+    r"|allow|commit|branch|file|case|module|before|after|whenever|refrain|stop|stay|keep|leave|left|frozen|immutable|reject|strip|remov|zero|line"
+    r"|block|reserved|illegal|taboo|retired|exclusiv|nam|steer|review|rid of|delete|[❌🚫⛔✗✘]"
+)
 _HEDGE = re.compile(
     r"\b(?:unless|if|when|except\w*|during|until|ideally|try|consider|prefer\w*|where|usually|optional\w*)\b"
 )
@@ -135,7 +141,7 @@ def _merged(checks: list[Check]) -> list[Check]:
 def checks_of(statement: Statement) -> list[Check]:
     text = whole_text(statement)
     context = _context(statement.headings, statement.lead_ins)
-    if len(text) > MAX_RULE_CHARACTERS or context is None:
+    if len(text) > MAX_RULE_CHARACTERS or context is None or not (context or _CUE.search(text.lower())):
         return []
     required = any("requirement" in heading.lower() for heading in statement.headings)
     if required and (note := read_note_rule(text)):

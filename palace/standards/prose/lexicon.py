@@ -12,7 +12,7 @@ PROGRAMS = words("""
 git gh glab svn hg npm npx pnpm yarn bun bunx deno nvm corepack pip pip3 pipx pipenv poetry uv uvx conda mamba
 micromamba pdm virtualenv easy_install twine python2 python3 pytest tox nox black isort flake8 pylint ruff mypy
 pyright autopep8 yapf alembic django-admin cargo rustup rustfmt rustc gofmt goimports golangci-lint mvn mvnw
-gradle gradlew sbt bazel bazelisk cmake ctest dotnet nuget msbuild composer phpunit bundler rspec rubocop
+maven gradle gradlew sbt bazel bazelisk cmake ctest dotnet nuget msbuild composer phpunit bundler rspec rubocop
 xcodebuild fvm eslint prettier biome tsc tslint jest vitest mocha ts-node tsx nodemon webpack lerna prisma
 docker docker-compose podman nerdctl kubectl helm kustomize minikube terraform tofu terragrunt pulumi cdk
 ansible-playbook gcloud gsutil aws az flyctl vercel netlify heroku wrangler firebase supabase sudo doas su rm
@@ -64,7 +64,7 @@ malloc sleep fetch var_dump print_r dd die dbg todo unimplemented
 METHODS = words("unwrap expect then forEach printStackTrace")
 MACROS = words("println dbg todo unimplemented")
 # Standard debugging output and the like: a ban on these does not depend on what replaces them.
-SMELLS = words("print print() console.log console.log() var any eval System.out.println fmt.Println println!")
+SMELLS = words("print print() console.log console.log() var any eval System.out.println fmt.Println println!") | {"async void"}
 
 
 def _code(pattern: str, *languages: str) -> Check:
@@ -108,6 +108,7 @@ CONSTRUCTS: dict[str, Check] = {
     "import *": _STAR_IMPORT,
     "export default": _DEFAULT_EXPORT,
     "interface{}": _code(r"\binterface\s*\{\s*\}", "go"),
+    ":latest": {"check": "text", "forbid": [r"(?i)^FROM\s+\S+:latest\b"], "paths": ["Dockerfile*", "*.dockerfile"]},
     "../": _code(r"\b(?:from|import|require)\s*\(?\s*['\"]\.\./", *_JS),
     "select *": _code(r"(?i)\bselect\s+\*", "sql"),
 }
@@ -187,10 +188,14 @@ PARAPHRASES = {
     r"(§\d+) yes, (§\d+) no": r"use \1, not \2",
     r"we (?:have )?(?:replaced|swapped) (§\d+) (?:with|for) §\d+|we (?:moved|migrated|switched) from (§\d+) to §\d+": r"we dropped \1\2",
     r"^(?:instead of|rather than) (§\d+), ([^.;]+)": r"\2, not \1",
-    r",? meaning": ";",
+    r",? meaning|,(?= (?:\w+ ){1,3}instead\b(?! of))": ";",
+    r"(§\d+) ?[❌🚫⛔✗]": r"never \1;",
+    r"just (?=do not[.!]|never[.!])": "",
+    r"^(in|inside|under) (§\d+), (?=§)": r"\1 \2: ",
     r",? for any reason,?|,? under any circumstances,?|at all(?: times)?|(?:on|in|from) (?:this|these|our|my) (?:box|machines?|sandbox|environment|laptop|team|shop|crate|package|service|app|monorepo)"
-    r"|,? (?:not )?even (?:the|for|in|as|to|if|when) [^.;]*|,? no exceptions|when editing|of any kind|in any form|no matter what": "",
-    r"in (?:app|application|library|shipped|committed) code": "outside tests",
+    r"|,? (?:not )?even (?:the|for|in|as|to|if|when) [^.;]*|,? no exceptions|when editing|of any kind|in (?:any|all its|every) forms?|no matter what|,? or (?:similar|the like|equivalents?)": "",
+    r"in (?:app|application|library|shipped|committed|production) code": "outside tests",
+    r"^((?:directories and )?files?(?: nam(?:es|ing)(?: conventions?)?)?): (?:use )?(?=\w+[_ -]?case|lowercase)": r"\1 are named ",
     r"absolute imports only|only absolute imports": "no relative imports",
     r"named exports only|only named exports": "no default exports",
 }

@@ -10,6 +10,7 @@ from palace.standards.prose.things import as_glob
 
 _FILE_KINDS = {
     "header": ["*.h", "*.hpp", "*.hh"],
+    "dockerfile": ["Dockerfile*"],
     "markdown": ["*.md"],
     "yaml": ["*.yaml", "*.yml"],
     "stylesheet": ["*.css", "*.scss"],
@@ -83,6 +84,6 @@ class Limits:
         check = dict(check)
         if check["check"] == "syntax" and self.languages:
             check["language"] = list(dict.fromkeys(self.languages))
-        if paths := self.paths(with_languages=check["check"] == "filename"):
+        if "paths" not in check and (paths := self.paths(with_languages=check["check"] == "filename")):
             check["paths"] = paths
         return check | ({"except": self.exceptions} if self.exceptions else {})

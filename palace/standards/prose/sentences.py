@@ -65,7 +65,7 @@ def looks_like_path(text: str) -> bool:
         return False
     name = text.rstrip("/").rpartition("/")[2]
     known = "." in name and name.rpartition(".")[2] in lexicon.EXTENSIONS
-    dotfile = re.fullmatch(r"\.(?:env\S*|git\w*|\w+(?:rc|ignore|config))|\*\.\w+", name)
+    dotfile = re.fullmatch(r"\.(?:env\S*|git\w*|\w+(?:rc|ignore|config))|\*[\w.*-]*\.[\w*]+", name)
     return bool(known or dotfile or "/" in text or text in lexicon.FOLDERS or text in lexicon.FILE_NAMES)
 
 
@@ -139,7 +139,9 @@ class Marked:
             is_program = len(named) > 1 or (
                 named[0] in lexicon.PROGRAMS and not _is_modifier(named[0], following)
             )
-            if is_program or _is_named_thing(word):
+            if named == ["maven"]:
+                result.append(self._mark("mvn", "bare") + tokens[at][len(word) :])
+            elif is_program or _is_named_thing(word, "".join(tokens[max(at - 2, 0) : at]).lower()):
                 result += [self._mark(" ".join(named), "bare"), tokens[last][len(named[-1]) :]]
             else:
                 result.append(tokens[at])
@@ -179,7 +181,7 @@ def _continues(command: list[str], token: str) -> bool:
     return word.lower() in lexicon.SUBCOMMANDS and len(command) < 3 and not command[-1].startswith("-")
 
 
-def _is_named_thing(word: str) -> bool:
+def _is_named_thing(word: str, before: str) -> bool:
     if "§" in word or word.lower() in ("node.js", "next.js", "vue.js", "and/or"):
         return False
     if re.fullmatch(
@@ -188,8 +190,8 @@ def _is_named_thing(word: str) -> bool:
     ):
         return True
     slashed_words = re.fullmatch(r"[\w-]+(?:/[\w-]+)+", word) and not word.startswith(
-        ("src/", "lib/", "app/", "docs/")
-    )
+        ("src/", "lib/", "app/", "docs/"))
+    slashed_words = slashed_words and before not in ("in ", "under ", "inside ", "touch ", "edit ", "modify ")
     known = word.lower() in lexicon.LIBRARIES or word in lexicon.FUNCTIONS - {
         "expect",
         "confirm",

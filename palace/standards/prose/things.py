@@ -66,7 +66,7 @@ def _spaced(text: str) -> str:
     """A pattern for the text that admits any spacing."""
     tokens = re.findall(r"\w+|\S", text)
     joints = (
-        r"\s+" if a[-1].isalnum() and b[0].isalnum() else r"\s*"
+        r"\s+" if a[-1].isalnum() and b[0].isalnum() else r"\s*" * (a != "@")
         for a, b in zip(tokens, tokens[1:], strict=False)
     )
     body = "".join(re.escape(token) + joint for token, joint in zip(tokens, [*joints, ""], strict=True))
@@ -99,7 +99,7 @@ def as_code(mention: Mention, called: bool = False) -> Check | None:
     if directive := re.fullmatch(rf"(?:#|//|/\*)? ?({lexicon.DIRECTIVES})(?: ?\*/|:)?", text):
         return _syntax("comments", _spaced(directive[1]))
     if _KEYWORD_PHRASE.fullmatch(text.removesuffix(":")) or re.fullmatch(
-        rf"{_NAME} ?= ?(?:True|False)", text
+        rf"@?{_NAME} ?= ?(?:[Tt]rue|[Ff]alse)", text
     ):
         return _syntax("code", _spaced(text))
     if text.lower() in lexicon.LIBRARIES or re.fullmatch(

@@ -1,0 +1,216 @@
+import json
+
+import jsonschema
+import pytest
+from box import ROOT, block, write
+
+from palace import globs, project
+
+CASES = [
+    ({"check": "command", "forbid": "git push", "allow": "git push origin"}, {"command": "git push up"}, {"command": "git push origin a"}),
+    ({"check": "path", "forbid": "dist/", "except": "*.md"}, {"command": "cd dist; rm a.js"}, {"file": "dist/a.md", "content": ""}),
+    ({"check": "path", "forbid": "gen/**"}, {"command": "rm -r gen"}, {"command": "rm -r general"}),
+    ({"check": "filename", "case": "snake", "paths": "*.py"}, {"file": "a/Bad.py", "content": ""}, {"file": "a/__init__.py", "content": ""}),
+    ({"check": "filename", "match": "^test_", "forbid": "tmp"}, {"command": "touch test_tmp"}, {"command": "touch test_a"}),
+    ({"check": "text", "forbid": "(?i)hack"}, {"file": "a.txt", "content": "a\nHACK"}, {"file": "a.txt", "content": "fine"}),
+    ({"check": "text", "require": "^# SPDX"}, {"file": "a.py", "content": "x"}, {"file": "a.py", "content": "# SPDX"}),
+    ({"check": "commit", "format": "conventional"}, {"command": "git commit -m wip"}, {"commit_message": "Merge branch 'a'"}),
+    ({"check": "commit", "max_subject": 5}, {"commit_message": "too long"}, {"commit_message": "short\n\nand a body"}),
+    ({"check": "branch", "match": "^feat/"}, {"branch": "x"}, {"command": "git switch -c feat/x"}),
+    ({"check": "branch", "protect": "main"}, {"command": "git commit -m x"}, {"command": "git switch -c x && git commit -m x"}),
+]
+
+
+@pytest.mark.parametrize(("check", "bad", "good"), CASES)
+def test_each_kind_catches_and_passes(box, server, check, bad, good):
+    box.standard("A", "- The rule." + block(**check, fix="Mend it."))
+    report = server("standards_validate", **bad)
+    (violation,) = report["violations"]
+    assert (violation["standard"], violation["requirement"], violation["fix"]) == ("A.md", "The rule.", "Mend it.")
+    assert violation["actual"] and report["complete"] and not report["compliant"]
+    assert server("standards_validate", **good)["violations"] == []
+    jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))
+    jsonschema.validate(check, json.loads((ROOT / "schemas/check.schema.json").read_text()))
+    assert "checked (explicit)" in box.cli("lint", code=None).out
+
+
+@pytest.mark.parametrize(
+    ("name", "call", "template"),
+    [
+        ("a.py", "print", "# {0}\né = '{0}'\n{0}"),
+        ("a.js", "console.log", "// {0}\nconst a = `{0}`;\n{0}"),
+        ("a.tsx", "console.log", "/* {0} */\nconst a = <b>{0}</b>;\n{0}"),
+        ("a.go", "fmt.Println", 'package a // {0}\nvar a = "{0}"\nfunc f() {{ {0} }}'),
+        ("a.rs", "std::process::exit", '// {0}\nconst A: &str = "{0}";\nfn f() {{ {0}; }}'),
+        ("A.java", "System.out.println", '// {0}\nclass A {{ String a = "{0}";\nvoid f() {{ {0}; }} }}'),
+    ],
+)
+@pytest.mark.parametrize("key", ["forbid", "calls"])
+def test_code_is_parsed_so_comments_and_strings_pass(box, server, name, call, template, key):
+    box.standard("A", "- Rule." + block(check="syntax", **{key: call + "($$$)" * (key == "forbid")}))
+    report = server("standards_validate", file=name, content=template.format(f"{call}(1)"))
+    assert [(each["file"], each["line"]) for each in report["violations"]] == [(name, 3)]
+
+
+def test_note_checks_and_must_have(box, server):
+    rules = "- Must have a `status` property\n- Must have the tag #project\n- Should have a Summary section\n- Must have tests"
+    box.standard("A", rules + "\n- No drafts." + block(check="note", forbid="DRAFT"), applies_to="path:Projects/")
+    box.note("Projects/bad.md", "---\nstatus:\n---\n%%\nDRAFT\n%%\nDRAFT")
+    box.note("Projects/good.md", "---\nStatus: on\n---\n## Summary\n#project/x")
+    box.note("elsewhere.md", "")
+    report = server("standards_validate", path="Projects/bad.md")
+    assert [(each["severity"], each["line"]) for each in report["violations"]] == [("error", None), ("error", None), ("error", 7), ("warning", None)]
+    assert len(report["warnings"]) == 1 and [each["requirement"] for each in report["unchecked"]] == ["Must have tests"]
+    assert server("standards_validate", path="Projects/good.md")["violations"] == []
+    assert server("standards_validate", path="elsewhere.md")["checked_against"] == []
+    assert "no property 'status'" in box.cli("check", box.vault / "Projects/bad.md", code=1).out
+
+
+def test_pitfall_31_only_what_a_change_adds_counts(box, server):
+    box.standard("A", "- Never use `print()`.")
+    box.file("a.py", "print(1)\nx = 1\n" + "y = 2\n" * 9)
+    box.commit()
+    moved = "\n\nif x:\n    print(1)\nx = 1\n" + "y = 2\n" * 9
+    assert server("standards_validate", file="a.py", content=moved)["compliant"]
+    assert [each["line"] for each in server("standards_validate", file="a.py", content=moved + "print(1)\n")["violations"]] == [15]
+    box.git("mv", "a.py", "b.py")
+    box.file("b.py", moved)
+    box.git("add", "-A")
+    box.cli("check", "--staged")
+    box.file("new.py", "print(2)\n")
+    box.cli("check", "--staged")
+    assert box.cli("check", "--diff", "HEAD", code=1).out.startswith("new.py:1: error: Never use `print()`.")
+    assert [each["file"] for each in server("standards_validate", diff="HEAD")["violations"]] == ["new.py"]
+    assert box.cli("check", ".", "--json", code=1).json["violations"][0]["file"] in ("b.py", "new.py")
+
+
+def test_pitfall_28_windows_paths_match_globs():
+    path = project.relative("C:\\repo", "c:\\repo\\src\\a.py")
+    assert path == "src/a.py" and globs.matches(path, ["src/**"])
+    assert project.relative("C:\\repo", "D:\\repo\\a.py") is project.relative("/repo", "/repository/a") is None
+
+
+@pytest.mark.parametrize(
+    ("glob", "path", "expected"),
+    [("*.py", "a/b.py", True), ("a/*.py", "a/b/c.py", False), ("a/**/*.{ts,tsx}", "a/b.tsx", True), ("/a", "b/a", False), ("a/", "a", False), ("app/[id]/*", "app/[id]/x", True), ("t?st_*", "test_a", True)],
+)
+def test_globs_read_like_gitignore(glob, path, expected):
+    assert globs.matches(path, [glob]) is expected
+
+
+def test_judgement_rules_are_listed_only_where_they_are_in_scope(box, server):
+    box.standard("Py", "- Be pythonic.", applies_to="python")
+    box.standard("Docs", "- Write plainly.", paths="docs/**")
+    assert [each["requirement"] for each in server("standards_validate", file="a.py", content="")["unchecked"]] == ["Be pythonic."]
+
+
+def test_a_standard_for_one_folder_is_about_commands_there(box, server):
+    box.standard("Web", "- Never run `npm`.", paths="web/**")
+    verdicts = [server("standards_validate", command=line)["compliant"] for line in ("npm ci", "cd web && npm ci", "npm --prefix web ci")]
+    assert verdicts == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"check": "text", "forbid": "("}, "does not compile"),
+        ({"check": "text", "forbids": "x"}, "'forbids'"),
+        ({"check": "txt", "forbid": "x"}, "Unknown check 'txt'"),
+        ({"check": "text"}, "needs one of"),
+        ({"check": "text", "forbid": {"a": 1}}, "valid string"),
+        ({"check": "text", "forbid": "x", "good": "x"}, "good example"),
+        ({"check": "syntax", "forbid": "f($$$)", "bad": "g()"}, "bad example"),
+        ({"check": "syntax", "forbid": "f(", "language": "python"}, "brackets"),
+        ({"check": "syntax", "forbid": "a\nb", "language": "python"}, "not a python pattern"),
+        ({"check": "syntax", "forbid": "f()", "language": "cobol"}, "Unknown language"),
+    ],
+)
+def test_a_broken_check_is_named_never_passes_and_stops_no_other(box, server, keys, cause):
+    box.standard("A", "- Broken." + block(**keys))
+    box.standard("B", "- Never use `print()`.", "recommended")
+    report = server("standards_validate", file="a.py", content="print('x')")
+    assert not report["complete"] and not report["compliant"]
+    assert [each["standard"] for each in report["violations"]] == ["B.md"]
+    assert any(cause in each["message"] and (each["path"], each["line"]) == ("A.md", 6) for each in report["problems"])
+    assert cause in box.cli("lint", code=1).out
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"check": "ran", "command": "pytest", "bad": "pytest || true", "good": "uv run pytest -q"},
+        {"check": "changed", "when": "src/**", "require": "docs/**", "bad": "src/a", "good": "src/a, docs/b"},
+        {"check": "commit", "match": "^fix", "bad": "git commit -m x", "good": "fix it"},
+        {"check": "branch", "protect": "main", "bad": ["main", "git push origin main"], "good": "topic"},
+        {"check": "filename", "case": "kebab", "paths": "src/**", "bad": "A_b.ts", "good": "docs/A_b.ts"},
+        {"check": "note", "sections": "Why", "bad": "text", "good": "# Why"},
+        {"check": "command", "forbid": "pip", "bad": "sudo pip list", "good": "uv pip list"},
+    ],
+)
+def test_examples_are_run_for_every_kind(box, keys):
+    box.standard("A", "- Rule." + block(**keys))
+    box.cli("lint")
+    box.standard("A", "- Rule." + block(**keys | {"bad": keys["good"]}))
+    assert "is not caught" in box.cli("lint", code=1).out
+
+
+def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
+    box.standard("A", "- Slow." + block(check="text", forbid="(a|aa)+$") + "\n- Never run `pip`.\n- Use Conventional Commits.")
+    box.file("logo.png", b"\x89PNG\0\0\x81")
+    box.file("big.txt", "x" * 2_100_000)
+    subjects = {
+        "took over": {"file": "a.txt", "content": "a" * 60 + "!"},
+        "binary": {"file": "logo.png"},
+        "limit": {"file": "big.txt"},
+        "closing '": {"command": "pip install 'x"},
+        "only known once": {"command": 'git commit -m "$(date)"'},
+    }
+    for cause, subject in subjects.items():
+        report = server("standards_validate", **subject)
+        assert not report["complete"] and not report["compliant"] and cause in report["problems"][0]["message"]
+
+
+def test_bad_subjects_are_errors(box, server):
+    box.commit()
+    for cause, subject in [
+        ("exactly one", {}), ("exactly one", {"command": "a", "branch": "b"}), ("outside the project", {"file": "../x"}),
+        ("no file", {"file": "nope"}), ("revision 'nope'", {"diff": "nope"}), ("not a revision", {"diff": "--output=x"}),
+        ("Unknown standard", {"command": "a", "standards": ["Nope.md"]}),
+    ]:  # fmt: skip
+        assert cause in server.error("standards_validate", **subject)
+    assert "Name what to check" in box.cli("check", code=2).err
+
+
+def test_an_empty_block_or_a_property_keeps_a_rule_for_judgement(box, server):
+    box.standard("A", "- Never run `pip`.\n  ```palace-check\n  ```\n- Never run `npm`." + block(check="none"))
+    box.standard("B", "- Never run `yarn`.", infer_checks=False)
+    report = server("standards_validate", command="pip x; npm x; yarn x")
+    assert report["violations"] == [] and len(report["unchecked"]) == 3
+
+
+def test_a_block_with_no_rule_is_served_in_words(box, server):
+    box.standard("A", "```palace-check\ncheck: command\nforbid: pip\n```")
+    assert "forbids running `pip`" in server("standards")["standards"][0]["content"]
+
+
+def test_check_suits_ci_with_no_config(box):
+    box.standard("A", "- Never use `print()`, 100%.\n- Never use `eval()`.")
+    box.config.unlink()
+    box.file("a,b.py", "\neval(x)")
+    out = box.cli("check", "a,b.py", "--vault", box.vault, "--format", "github", code=1).out
+    assert out.startswith("::error file=a%2Cb.py,line=2::Never use `eval()`.")
+    assert not box.journal.exists() and "--vault PATH" in box.cli("check", "a,b.py", code=2).err
+
+
+def test_lint_shows_its_reading_and_what_is_wrong(box):
+    note = box.standard("A", "- Use `uv`, not `pip`.\n- Be kind; see [[Gone]].", paths="nowhere/**", applies_to="django")
+    box.standard("B", "- Use `pip`, not `uv`.")
+    out = box.cli("lint", code=1).out
+    for words in ("forbids running `pip`", "left to judgement", "[[Gone]]", "matches nothing", "contradicts", "tokens", "`django` is a topic"):
+        assert words in out
+    assert "::error file=" in box.cli("lint", "--format", "github", code=1).out
+    suggested = box.cli("lint", "--suggest", code=1).out
+    pasted = suggested[suggested.index("  ```palace-check") : suggested.index("  ```\n") + 6]
+    inferred = box.cli("lint", "--json", code=1).json["standards"][0]["rules"][0]
+    write(note, note.read_text().replace("- Be", pasted + "- Be"))
+    assert box.cli("lint", "--json", code=1).json["standards"][0]["rules"][0] == inferred | {"how": "explicit"}

@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from box import ROOT
+
+from palace.checks import blocks, engine
+from palace.checks.shell.commands import commands_in
+from palace.checks.subjects import Branch, Commit, File
+from palace.standards.gather import Place
+from palace.standards.rules import read_rules
+from palace.vault.note import Note
+
+PRACTICE = [
+    json.loads(line) for path in sorted(ROOT.glob("benchmarks/sets/practice*/rules.jsonl")) for line in path.read_text("utf-8").splitlines()
+]
+
+
+def rules_of(markdown):
+    return read_rules(Note("a.md", markdown).lines).rules
+
+
+def flags(markdown, command=None, commit_message=None, branch=None, path=None, content=None):
+    if command is not None:
+        subjects = Place("/project", "/project").subjects_of(commands_in(command))
+    else:
+        subjects = [File(path, "create", content) if path else Branch(branch, "create") if branch else Commit(commit_message)]
+    return any(
+        engine.run(check, subject)
+        for rule in rules_of(markdown)
+        for check in rule.checks
+        for subject in subjects
+        if {*engine.triggers_of_check(check)} & {*engine.triggers_of_subject(subject)}
+    )
+
+
+def test_the_practice_sets_draw_no_false_alarm_and_are_mostly_caught():
+    results = [(case["violates"], flags(item["rule"], **case["subject"]), item["rule"]) for item in PRACTICE for case in item["cases"]]
+    assert [rule for violates, flagged, rule in results if flagged and not violates] == []
+    caught = [flagged for violates, flagged, _ in results if violates]
+    assert sum(caught) / len(caught) > 0.9
+
+
+def test_every_inferred_check_is_a_valid_block_that_can_be_described():
+    for check in (check for item in PRACTICE for rule in rules_of(item["rule"]) for check in rule.checks):
+        assert blocks.read_block(check) == check and engine.describe(check)
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "- Never run `git push` unless asked.",
+        "- Don't use `print()` in production.",
+        "- If the build is red, do not `git push`.",
+        "- Don't use `pip` (except when bootstrapping).",
+        "- Never use `any`. It is fine in throwaway scripts.",
+        "- Prefer `uv` over `pip`.",
+        "- Don't forget to run `npm ci`.",
+        "- `pip` does not resolve lock files.",
+        "- Should we never use `pip`?",
+        '- The old guide said "never use pip".',
+        "> Never use `pip`.",
+        "| Command | Note |\n| --- | --- |\n| `pip` | never use |",
+        "```\nNever use `pip`.\n```",
+        "## Examples\n- Never use `pip`.",
+        "## When deploying\n- Never use `pip`.",
+        "In the legacy service:\n- Never use `pip`.",
+        "## Anti-patterns\n- Use `uv`.",
+    ],
+)
+def test_what_is_conditional_quoted_or_descriptive_gets_no_check(markdown):
+    assert [rule.checks for rule in rules_of(markdown) if rule.checks] == []
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    ["Never:\n- run `pip`", "## Forbidden commands\n- `pip`", "**Do not use:**\n\n- pip", "- Never run:\n  - `pip`", "> [!warning]\n> Never use `pip`.", "Some prose. Do not use pip. More prose."],
+)
+def test_headings_lead_ins_and_callouts_govern_their_rules(markdown):
+    assert flags(markdown, command="pip install x") and len(rules_of(markdown)) == 1
+
+
+def test_sibling_formats_are_alternatives():
+    markdown = "## Branch naming\n- Features: `feature/{name}`\n- Fixes: `bugfix/{name}`"
+    assert [flags(markdown, branch=name) for name in ("feature/a", "bugfix/a", "other/a")] == [False, False, True]
+    assert not flags("- Feature branches start with `feature/`.", branch="bugfix/a")
+
+
+def test_should_only_warns():
+    assert [rule.soft for rule in rules_of("- You should not use `pip`.\n- Never use `pip`; it should go.")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("rule", "checks"),
+    [
+        ("Run `make lint` before you finish.", [{"check": "ran", "command": ["make lint"]}]),
+        ("Never hand work back without running `tsc` and `jest`.", [{"check": "ran", "command": [each]} for each in ("tsc", "jest")]),
+        ("Whenever you touch `api.yaml`, run `just gen`.", [{"check": "ran", "command": ["just gen"], "when": ["api.yaml"]}]),
+        ("Update `CHANGELOG.md` whenever you change `src/`.", [{"check": "changed", "when": ["src/"], "require": ["CHANGELOG.md"]}]),
+        ("Run `make e2e` before you finish, if it is a release.", []),
+        ("Do not run `make all` after every edit.", []),
+    ],
+)
+def test_gates_are_read_from_prose(rule, checks):
+    assert rules_of(f"- {rule}")[0].checks == checks

@@ -1,0 +1,91 @@
+"""Write the files that are made from the code: `make generated`. A test fails if they have drifted."""
+
+import asyncio
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import typer
+
+from palace.checks.blocks import BLOCKS, NoBlock
+from palace.cli.main import build_app
+from palace.config_file import ConfigFile, VaultFile
+from palace.journal import Journal
+from palace.server.app import Server
+from palace.server.state import State
+from palace.standards.frontmatter import Frontmatter
+from palace.standards.library import Library
+from palace.standards.report import Report
+
+ROOT = Path(__file__).parent.parent
+
+
+def schemas() -> dict[str, dict[str, Any]]:
+    kinds = [model.model_json_schema() for model in (*BLOCKS.values(), NoBlock)]
+    return {
+        "standard": Frontmatter.model_json_schema(),
+        "check": {"title": "A palace-check block", "oneOf": kinds},
+        "config": ConfigFile.model_json_schema(),
+        "vault": VaultFile.model_json_schema(),
+        "report": Report.model_json_schema(),
+    }
+
+
+def tools() -> list[Any]:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HOME=folder):
+        library = Library(Journal(in_memory=True), only_vault=folder)
+        return asyncio.run(Server(State(library, shared=False)).list_tools())
+
+
+def commands(group: Any = None, prefix: str = "palace") -> dict[str, Any]:
+    found = {}
+    for name, command in (group or typer.main.get_command(build_app())).commands.items():
+        found |= commands(command, f"{prefix} {name}") if hasattr(command, "commands") else {f"{prefix} {name}": command}
+    return found
+
+
+def _type(schema: dict[str, Any]) -> str:
+    kind = " / ".join(schema.get("enum", ())) or schema["type"]
+    return f"list of {schema['items']['type']}s" if kind == "array" else kind
+
+
+def _cell(text: str | None) -> str:
+    return (text or "").replace("|", "\\|")
+
+
+def tools_page() -> str:
+    lines = ["# MCP tools", "", "Made from the code by `make generated`. Results and limits are in [reference.md](reference.md)."]
+    for tool in tools():
+        lines += ["", f"## {tool.name}", "", tool.description]
+        arguments, required = tool.input_schema.get("properties", {}), tool.input_schema.get("required", ())
+        lines += ["", "| Argument | Type | Default | Meaning |", "|---|---|---|---|"] * bool(arguments)
+        for name, schema in arguments.items():
+            default = "required" if name in required else json.dumps(schema["default"]) if "default" in schema else ""
+            lines.append(f"| `{name}` | {_type(schema)} | {default} | {_cell(schema.get('description'))} |")
+    return "\n".join(lines) + "\n"
+
+
+def commands_page() -> str:
+    lines = ["# Commands", "", "Made from the code by `make generated`. Exit codes: 0 fine, 1 findings, 2 wrong use or configuration."]
+    for name, command in commands().items():
+        summary, _, example = command.help.partition("Example: ")
+        lines += ["", f"## {name}", "", " ".join(summary.split()), "", f"    {example.strip()}"]
+        lines += ["", "| Argument or flag | Meaning |", "|---|---|"] * bool(command.params)
+        for parameter in command.params:
+            flags = [*parameter.opts, *parameter.secondary_opts] if parameter.opts[0][0] == "-" else [parameter.metavar or parameter.name.upper()]
+            lines.append(f"| `{', '.join(flags)}` | {_cell(parameter.help)} |")
+    return "\n".join(lines) + "\n"
+
+
+def generated() -> dict[Path, str]:
+    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    made = {ROOT / f"schemas/{name}.schema.json": json.dumps(draft | schema, indent=2) + "\n" for name, schema in schemas().items()}
+    return made | {ROOT / "docs/tools.md": tools_page(), ROOT / "docs/commands.md": commands_page()}
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        path.write_text(text, encoding="utf-8")
