@@ -20,3 +20,25 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+coverage: $(READY)
+	$(BIN)/pytest -n auto -q --cov --cov-fail-under=90 $(ARGS)
+
+stress: $(READY)
+	STRESS=full $(BIN)/pytest -q tests/test_stress.py tests/test_fuzz.py $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+.clients/node_modules:
+	npm install --prefix .clients --no-package-lock --no-save \
+		@anthropic-ai/claude-code @openai/codex @modelcontextprotocol/inspector
+	node .clients/node_modules/@anthropic-ai/claude-code/install.cjs
+
+# Linux only: the clients run in a network namespace that has nothing but loopback.
+test-clients: $(READY) .clients/node_modules
+	unshare --net $$([ "$$(id -u)" = 0 ] || echo --map-root-user) \
+		sh -c 'ip link set lo up && $(BIN)/pytest -q -m clients $(ARGS)'
+
+generated: $(READY)
+	$(BIN)/python tools/generate.py

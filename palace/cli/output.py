@@ -59,9 +59,13 @@ def warn(problems: Iterable[Problem]) -> None:
         say(f"problem: {problem}", "yellow", error=True)
 
 
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def agrees(question: str, yes: bool, default: bool = True) -> bool:
     """Ask on a terminal. Elsewhere only --yes agrees."""
-    return yes or (sys.stdin.isatty() and sys.stdout.isatty() and typer.confirm(question, default=default))
+    return yes or (on_terminal() and typer.confirm(question, default=default))
 
 
 def here(only_vault: str | None = None) -> tuple[Library, Scope]:

@@ -1,11 +1,10 @@
 """`palace review`."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
 
-from palace.cli.output import Json, count, here, say, show_json
+from palace.cli.output import Json, count, here, on_terminal, say, show_json
 from palace.errors import PalaceError
 from palace.insights import suggestions
 from palace.insights.figures import Filter
@@ -73,7 +72,7 @@ def review(
     state = {"proposals": reviews.proposals(library), "approvals": reviews.approvals(library), "suggestions": suggested}
     if as_json:
         return show_json(state)
-    waiting, asks = _waiting(state), sys.stdin.isatty() and sys.stdout.isatty()
+    waiting, asks = _waiting(state), on_terminal()
     for name, text, is_rule in waiting:
         say(f"\n[{name}] {text}")
         if asks and not _ask(library, scope, name, is_rule):

@@ -18,7 +18,7 @@ from palace.standards.model import Rule, Standard
 from palace.standards.prose.infer import checks_of
 from palace.standards.prose.sentences import Statement
 from palace.standards.rulebook import Scope
-from palace.words import keywords
+from palace.words import tokens
 
 _OFTEN = 3
 _COSTLY_TOKENS = 300
@@ -90,9 +90,9 @@ class _Adviser:
             return
         about = re.findall(r"[\w+#]+", " ".join([standard.title, *standard.domain, *standard.applies_to]).lower())
         named = [languages.NAMES[word] for word in about if word in languages.NAMES]
-        mentioned = keywords(standard.content) | keywords(" ".join([*about, *named]))
+        mentioned = {*tokens(standard.content), *about, *named}
         # That its checks never fired shows nothing. What counts is that no work touched its subject.
-        if sum(self.used.values()) < ENOUGH or any(keywords(name) <= mentioned for name in self.used) or (standard.triggers and not named):
+        if sum(self.used.values()) < ENOUGH or mentioned & self.used.keys() or (standard.triggers and not named):
             return
         evidence = {"deliveries": row["deliveries"], "tokens": row["tokens"], "caught": 0, "in_use": sorted(self.used)}
         plan = partial(changes.with_properties, self.library, standard, {"applies_to": named}, "scoped, as it was never relevant")
@@ -110,9 +110,9 @@ class _Adviser:
 
     def about_gaps(self) -> Iterator[Suggestion]:
         standards = self.scope.rulebook.standards
-        covered = set().union(*(keywords(" ".join([each.title, *each.domain, *each.languages, each.content[:3000]])) for each in standards))
+        covered = {word for each in standards for word in tokens(" ".join([each.title, *each.domain, *each.languages, each.content[:3000]]))}
         for name, count in self.used.items():
-            if count >= ENOUGH and not keywords(name) <= covered:
+            if count >= ENOUGH and name not in covered:
                 values = {"ai_binding": "recommended", "status": "draft", "applies_to": [name], "domain": [name]}
                 plan = partial(rewriting.new_standard, self.library, self.scope, name.capitalize(), values, "## Requirements\n")
                 yield Suggestion("missing standard", "low", name, {"conversations": count}, f"Start a draft standard for {name}.", plan)

@@ -11,7 +11,7 @@ from palace.standards import likeness
 
 QUOTE_CHARACTERS = 200
 _COMPARED = 1000  # The latest wordings that a new one is compared with.
-_SAME_MEANING = 0.66
+_SAME_MEANING = 0.7
 
 
 class Sighting(NamedTuple):

@@ -46,8 +46,10 @@ def _compiled(vault: Vault, path: str, text: str | None) -> tuple[Standard | Non
     if text is None:
         return None, set()
     note = Note(path, text)
-    if vault.ignores(note) or not (binding := frontmatter.binding_of(note)):
-        return None, {message for _, message in frontmatter.why_not_a_standard(note) + [note.fault] * bool(note.fault)}  # type: ignore[misc]
+    if vault.ignores(note):
+        return None, set()
+    if not (binding := frontmatter.binding_of(note)):
+        return None, {fault[1] for fault in (*frontmatter.why_not_a_standard(note), note.fault) if fault}
     compiled = compile_standard(vault, note, binding)
     return compiled.standard, {problem.message for problem in compiled.problems}
 

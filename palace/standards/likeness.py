@@ -145,7 +145,7 @@ class RuleSet:
         groups = defaultdict(list)
         for owned in self._rules:
             own = stance(owned[1].text)
-            if len(own.topic) > 1:
+            if len(own.topic) > 1 or (own.topic and owned[1].checks):
                 groups[frozenset(own.favours), frozenset(own.opposes)].append(owned)
         return [group for group in groups.values() if len(group) > 1]
 

@@ -91,7 +91,7 @@ def _set_server(data: Data, key: str, entry: Data | None) -> None:
 
 
 def _set_hooks(data: Data, wanted: dict[str, Data]) -> None:
-    events = dict(data.get("hooks", {}))
+    events = {**data.get("hooks", {})}
     for name in [*events, *(each for each in wanted if each not in events)]:
         entries = events.get(name, [])
         if name in wanted and wanted[name] in entries:
@@ -129,7 +129,7 @@ def plan(edits: Edits, client: str, project: str | None, *, install: bool, skill
             data.setdefault("version", 1)
         _set_hooks(data, _hook_entries(client, launch.hook(client)) if install else {})
         if client == "claude-code":
-            permissions = dict(data.get("permissions", {}))
+            permissions = {**data.get("permissions", {})}
             allowed = permissions.get("allow", [])
             wanted = allowed + [each for each in _APPROVALS if each not in allowed]
             _set(permissions, "allow", wanted if install else [each for each in allowed if each not in _APPROVALS])

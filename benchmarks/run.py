@@ -1,0 +1,258 @@
+"""Print each figure beside its baseline from the same run. Exits 1 if one misses its target."""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import sqlite3
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+from rig import BIN, Rig, Server, medians, python_file, write
+
+missed = []
+
+
+def show(what: str, value: float, baseline: float, limit: float, unit: str = "ms") -> None:
+    scale = 1000 if unit == "ms" else 1
+    verdict = "ok" if value <= limit * baseline else "MISSED"
+    missed.extend([what] * (verdict != "ok"))
+    figures = f"{value * scale:9.1f} / {baseline * scale:8.1f} {unit:<5}"
+    print(f"{what:<54}{figures} {value / baseline:6.2f}x  (at most {limit:g}x) {verdict}", flush=True)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+def add_events(rig: Rig, count: int) -> None:
+    chance, now = random.Random(3), time.time()
+    kinds = ["delivered"] * 12 + ["blocked", "warned", "fixed", "run", "gate", "used", "start", "acknowledged"]
+    data = json.dumps({"category": "fix", "tokens": 90, "gates": 1, "passed": 1, "seconds": 1, "name": "python", "state": "passed"})
+    rows = (
+        (now - 86400 * 90 * (1 - at / count), chance.choice(kinds), f"s{at // 200}", f"v:Standards/Standard {chance.randrange(200)}.md", data)
+        for at in range(count)
+    )
+    with closing(sqlite3.connect(rig.journal)) as db, db:
+        db.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?, 'codex', 'shop', ?, '', ?)", rows)
+
+
+def hook_calls(rig: Rig, suffix: str = "") -> dict:
+    edit = {"file_path": "app.py", "old_string": "return value + 7\n", "new_string": "print(value)\n"}
+    calls = {
+        "passing a command": lambda: rig.bash("cd src && uv run pytest -q | tail -5"),
+        "denying a command": lambda: rig.bash("pip install flask"),
+        "checking an edit to 500 lines": lambda: rig.hook("PreToolUse", tool_name="Edit", tool_input=edit),
+    }
+    rig.open_gate()
+    answers = [call() for call in calls.values()]
+    assert answers[0] == "" and all("breaks a required" in each for each in answers[1:]), answers
+    return {name + suffix: call for name, call in calls.items()}
+
+
+class Benchmarks:
+    def __init__(self, folder: Path, options: argparse.Namespace) -> None:
+        self.folder, self.options = folder, options
+
+    def make_rig(self, name: str, copies: int = 1) -> Rig:
+        return Rig(self.folder / name, self.options.vault, self.options.notes, 200, copies)
+
+    @cached_property
+    def rig(self) -> Rig:
+        return self.make_rig("usual")
+
+    def hook(self) -> None:
+        rig, crowded = self.rig, self.make_rig("crowded")
+        calls, with_history = hook_calls(rig), hook_calls(crowded, " (full)")
+        add_events(crowded, 1_000_000)
+        prompt = "Can you look at why the orders page is slow? Start with the query in views.py."
+        with one_core():
+            times = medians(
+                60,
+                baseline=lambda: rig.run(sys.executable, "-c", "import json, re"),
+                prompt=lambda: rig.hook("UserPromptSubmit", prompt=prompt),
+                **calls,
+                **with_history,
+            )
+        for name, limit in zip(calls, (2, 3, 4), strict=True):
+            show(f"Hook {name} / python", times[name], times["baseline"], limit)
+        show("Hook on an ordinary prompt / python", times["prompt"], times["baseline"], 3)
+        for name in calls:
+            show(f"Hook {name}, 1M events / none", times[name + " (full)"], times[name], 1.1)
+
+    def start(self) -> None:
+        rig = self.rig
+
+        def first_standards() -> None:
+            with Server(rig) as server:
+                assert server("standards")["standards"]
+
+        def forget() -> None:
+            shutil.rmtree(rig.cache, ignore_errors=True)
+            for path in rig.journal.parent.glob("journal.db*"):
+                path.unlink()
+
+        sdk = "import mcp.server.mcpserver"
+        times = medians(7, sdk=lambda: rig.run(sys.executable, "-c", sdk), forget=forget, cold=first_standards, warm=first_standards)
+        show("Spawn to first standards, warm / SDK import", times["warm"], times["sdk"], 1.75)
+        show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 3)
+
+    def server(self) -> None:
+        rig = self.rig
+        shutil.rmtree(rig.cache, ignore_errors=True)
+        with Server(rig) as server:
+            building = []
+            while not server.indexed():
+                building.append(medians(1, call=lambda: server("standards"))["call"])
+                time.sleep(0.2)
+            at_rest = medians(30, call=lambda: server("standards"))["call"]
+            show("palace_standards while indexing / at rest", statistics.median(building), at_rest, 3)
+            self.checks(server)
+            self.search(server, "Search over MCP / FTS5 in process")
+            listed = [[tool["name"], tool["description"], tool["inputSchema"]] for tool in server.tools()]
+            show("Tool list / its budget", len(json.dumps(listed)), 14_000, 1, "chars")
+            self.freshness(server)
+        if self.options.semantic:
+            rig.run(BIN / "palace", "warmup")
+        with Server(rig) as server:
+            self.search(server, "Search with the model too / FTS5" if self.options.semantic else "Search after a restart / FTS5")
+            self.rest(server)
+
+    def checks(self, server: Server) -> None:
+        text = python_file(500) + "print('done')\n"
+        times = medians(
+            100,
+            vaults=lambda: server("vaults"),
+            command=lambda: server("standards_validate", command="cd api && sudo pip install flask | tee log"),
+            file=lambda: server("standards_validate", file="new.py", content=text),
+        )
+        show("Checking a command / palace_vaults", times["command"], times["vaults"], 3)
+        show("Checking a 500-line file / palace_vaults", times["file"], times["vaults"], 3)
+
+    def search(self, server: Server, title: str) -> None:
+        notes = sorted(self.rig.vault.rglob("*.md"))
+        db = sqlite3.connect(":memory:")
+        db.execute("CREATE VIRTUAL TABLE notes USING fts5(title, body, tokenize='porter unicode61')")
+        db.executemany("INSERT INTO notes VALUES (?, ?)", ((path.stem, path.read_text("utf-8", "replace")) for path in notes))
+        chance, own, theirs = random.Random(4), [], []
+        sql = "SELECT title, snippet(notes, 1, '', '', '…', 30) FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 10"
+        for path in chance.sample(notes, 200):
+            # One to three words in a row, as they stand in a note.
+            words = re.findall(r"[A-Za-z]{4,}", path.read_text("utf-8", "replace")) or ["note"]
+            start = chance.randrange(len(words))
+            query = words[start : start + chance.randint(1, 3)]
+            times = medians(
+                1,
+                own=lambda query=query: server("search", query=" ".join(query)),
+                theirs=lambda query=query: db.execute(sql, (" ".join(f'"{word}"' for word in query),)).fetchall(),
+            )
+            own.append(times["own"])
+            theirs.append(times["theirs"])
+        show(title, statistics.median(own), statistics.median(theirs), 15)
+
+    def freshness(self, server: Server) -> None:
+        began = time.perf_counter()
+        write(note := self.rig.vault / "Fresh/New.md", "xylophonist")
+        while not server("search", query="xylophonist")["results"]:
+            time.sleep(0.02)
+        show("A new note reaches search / 2 s", time.perf_counter() - began, 2, 1)
+        note.unlink()
+
+    def rest(self, server: Server) -> None:
+        process = psutil.Process(server.process.pid)
+        time.sleep(65 if self.options.semantic else 3)  # The model's process leaves after a minute.
+        before = sum(process.cpu_times()[:4])
+        time.sleep(60)
+        show("Resting server, share of a core / 1%", (sum(process.cpu_times()[:4]) - before) / 60 * 100, 1, 1, "%")
+        show("Resting server and its children / 150 MB", megabytes(server), 150, 1, "MB")
+
+    def diff(self) -> None:
+        times = {}
+        for count in (100, 1000):
+            for number in range(count):
+                write(self.rig.project / f"pkg/m{number}.py", python_file(50) + "print(1)\n")
+            self.rig.run("git", "add", "-A")
+            with Server(self.rig) as server:
+                times |= medians(3, **{str(count): lambda server=server: server("standards_validate", diff="HEAD")})
+        show("A 1,000-file diff / 100 files", times["1000"], times["100"], 12)
+        self.rig.run("git", "reset", "--hard")
+
+    def scale(self) -> None:
+        rigs, seconds, memory = {"one": self.make_rig("one"), "ten": self.make_rig("ten", 10)}, {}, {}
+        for name, rig in rigs.items():
+            seconds |= medians(1, **{name: lambda rig=rig: rig.run(BIN / "palace", "search", "note")})
+            with Server(rig) as server:
+                server("standards")
+                assert server("search", query="standard")["index_complete"]
+                time.sleep(5)
+                memory[name] = megabytes(server)
+        show("Ten times the vault: indexing", seconds["ten"], seconds["one"], 12, "s")
+        show("Ten times the vault: memory", memory["ten"], memory["one"], 3, "MB")
+        calls = hook_calls(rigs["one"])
+        with one_core():
+            times = medians(30, **calls, **hook_calls(rigs["ten"], " (ten)"))
+        for name in calls:
+            show(f"Ten times the vault: hook {name}", times[name + " (ten)"], times[name], 2)
+
+    def report(self) -> None:
+        rig, times = Rig(self.folder / "report", None, 0, 200), {}
+        rig.open_gate()
+        for name, count in (("small", 100_000), ("large", 900_000)):
+            add_events(rig, count)
+            times |= medians(3, **{name: lambda: rig.run(BIN / "palace", "report", "--html", "report.html")})
+        show("A report over 1,000,000 events / 100,000", times["large"], times["small"], 12)
+
+    def imports(self) -> None:
+        folder = self.options.rule_files
+        texts = {path.name: path.read_text("utf-8") for path in sorted(folder.rglob("*")) if path.name.endswith((".mdc", ".instructions.md"))} if folder else {}
+        texts = texts or {f"r{n}.mdc": "".join(f"- Never call `old{n}.f{k}()`.\n" for k in range(30)) for n in range(448)}
+        seconds = {}
+        for name, step in (("quarter", 4), ("all", 1)):
+            rig, chosen = Rig(self.folder / name, None, 0, 1), list(texts)[::step]
+            for each in chosen:
+                write(rig.project / (".cursor/rules" if each.endswith(".mdc") else ".github/instructions") / each, texts[each])
+            seconds |= medians(1, **{name: lambda rig=rig: rig.run(BIN / "palace", "import", ".")})
+            again = json.loads(rig.run(BIN / "palace", "import", ".", "--json"))["notes"]
+            assert {row["outcome"] for row in again} == {"unchanged"} and len(again) == len(chosen) == len(list(rig.vault.rglob("*.md"))) - 1
+        show(f"Importing {len(texts)} rule files / a quarter of them", seconds["all"], seconds["quarter"], 4.8)
+
+
+def megabytes(server: Server) -> float:
+    process = psutil.Process(server.process.pid)
+    return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6
+
+
+def main() -> None:
+    parts = ("hook", "start", "server", "diff", "report", "imports", "scale")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vault", nargs="?", type=Path, help="a vault to copy; by default one is generated")
+    parser.add_argument("--notes", type=int, default=6500, help="the size of a generated vault")
+    parser.add_argument("--rule-files", type=Path, help="a folder of .mdc and .instructions.md files to import")
+    parser.add_argument("--semantic", action="store_true", help="also download and use the embedding model")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="palace-bench-") as folder:
+        benchmarks = Benchmarks(Path(folder), options)
+        for part in options.only:
+            getattr(benchmarks, part)()
+    sys.exit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""The real clients, set up by `palace install` and driven by a scripted model: `make test-clients`."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+from box import BIN, ROOT, write
+from scripted_model import ScriptedModel
+
+pytestmark = pytest.mark.clients
+PROGRAMS = ROOT / ".clients/node_modules/.bin"
+
+
+class Agent:
+    def __init__(self, box, client):
+        assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this through `make test-clients`"
+        self.box, self.client, self.is_codex = box, client, client == "codex"
+        (box.root / "tmp").mkdir()
+        path = os.pathsep.join([str(BIN), str(Path(shutil.which("node")).parent), "/usr/bin", "/bin"])
+        self.variables = {"HOME": str(box.home), "PATH": path, "TMPDIR": str(box.root / "tmp"), "DUMMY_KEY": "x", "ANTHROPIC_API_KEY": "x"}
+        self.variables |= dict.fromkeys(("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1")
+
+    def shell(self, command):
+        return ("exec_command", {"cmd": command}) if self.is_codex else ("Bash", {"command": command})
+
+    def create(self, name, line):
+        if self.is_codex:
+            return "apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"
+        return "Write", {"file_path": str(self.box.project / name), "content": line + "\n"}
+
+    def work(self, *steps):
+        with ScriptedModel(steps) as model:
+            if self.is_codex:
+                provider = f'{{name="mock", base_url="{model.url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
+                settings = ('model_provider="mock"', f"model_providers.mock={provider}", "check_for_update_on_startup=false", "analytics.enabled=false")
+                command = ["codex", "exec", "--json", "-s", "workspace-write", "--dangerously-bypass-hook-trust", *(f"-c{each}" for each in settings), "Work."]
+            else:
+                command = ["claude", "-p", "Work.", "--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Edit,Write,Read"]
+            variables = self.variables | {"ANTHROPIC_BASE_URL": model.url}
+            done = subprocess.run([PROGRAMS / command[0], *command[1:]], env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180)
+            model.shutdown()
+        assert done.returncode == 0 and not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
+        return model
+
+
+@pytest.fixture(params=["claude-code", "codex"])
+def agent(box, request):
+    box.commit()
+    return Agent(box, request.param)
+
+
+def token_in(seen):
+    return re.findall(r"palace ack (P\w{9})", seen)[-1]
+
+
+@pytest.mark.parametrize("by", ["tool", "shell"])
+def test_a_forgetful_agent_is_refused_acknowledges_is_stopped_and_finishes(box, agent, by):
+    box.standard("A", "- Never force-push.\n- Never use `print()`.")
+    box.cli("install", agent.client)
+
+    def acknowledge(seen):
+        return ("mcp__palace__palace_acknowledge", {"tokens": [token_in(seen)]}) if by == "tool" else agent.shell(f"palace ack {token_in(seen)}")
+
+    steps = (agent.create("early.py", "x = 1"), acknowledge, agent.shell("git push --force"), agent.create("bad.py", "print(1)"), agent.create("good.py", "x = 1"))
+    model = agent.work(*steps, "Done.")
+    assert "Never force-push" in model.seen[0] and (agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0])
+    assert "read and acknowledge" in model.news(1) and ("A.md" if by == "tool" else "Acknowledged") in model.news(2)
+    assert "git push --force" in model.news(3) and "Palace blocked" in model.news(3) and "bad.py:1" in model.news(4)
+    assert [path.name for path in box.project.glob("*.py")] == ["good.py"] and len(model.seen) == 6
+    assert box.cli("doctor", "--json").json["healthy"]
+
+
+@pytest.mark.parametrize("passes", [True, False])
+def test_an_agent_that_stops_early_is_sent_back_once(box, agent, passes):
+    box.configure(settings={"gate": "deliver"})
+    box.standard("A", "- Run `make test` before you finish.")
+    box.file("Makefile", f"test:\n\t@{str(passes).lower()}\n")
+    box.cli("install", agent.client)
+    tests = agent.shell("palace run -- make test" if agent.is_codex else "make test")
+    model = agent.work(agent.create("a.py", "x = 1"), "Done.", tests, "Done now.")
+    assert "make test" in model.news(2) and len(model.seen) == 4
+    with box.server() as server:
+        assert server("quality_gates")["gates"][0]["state"] == ("passed" if passes else "failed")
+
+
+def test_exported_rules_reach_the_model(box, agent):
+    box.standard("A", "- Mind the zebra.")
+    box.cli("export", "--target", "agents" if agent.is_codex else "claude")
+    assert "Mind the zebra" in agent.work("Done.").seen[0]
+
+
+def test_the_inspector_lists_and_calls_every_tool(box):
+    box.standard("A", "- Never run `pip`.")
+    for name in "BC":
+        write(box.vault / f"{name}.md", "text")
+    variables = Agent(box, "inspector").variables
+
+    def inspect(*arguments):
+        command = [PROGRAMS / "mcp-inspector", "--cli", BIN / "palace", "serve", "--method", *arguments]
+        done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def call(tool, **arguments):
+        given = [word for name, value in arguments.items() for word in ("--tool-arg", f"{name}={json.dumps(value)}")]
+        called.add(f"palace_{tool}")
+        return inspect("tools/call", "--tool-name", f"palace_{tool}", *given)["structuredContent"]
+
+    called = set()
+    call("acknowledge", tokens=[call("standards")["acknowledgment_token"]])
+    version = call("read", path="B")["version"]
+    for tool, arguments in {
+        "standards_validate": {"command": "pip list"}, "search": {"query": "pip"}, "vaults": {}, "capture": {"rule": "Be kind."},
+        "update": {"path": "B", "version": version, "add_rules": ["More."]}, "forget": {"path": "C", "version": version}, "observe": {"summary": "Seen."},
+        "reflect": {}, "quality_gates": {}, "validate_spec": {"task_description": "Add a page."}, "insights": {}, "export": {"targets": ["agents"]},
+    }.items():  # fmt: skip
+        assert call(tool, **arguments)["success"]
+    assert {tool["name"] for tool in inspect("tools/list", "--strict")["tools"]} == called

@@ -1,0 +1,187 @@
+import json
+import shutil
+import zipfile
+
+import pytest
+from box import snapshot, write
+
+from palace.standards.library import Library
+
+
+def standards():
+    return {each.source.removeprefix("imported from "): each for each in Library().rulebook.standards}
+
+
+def project_files(box):
+    return {name: data for name, data in snapshot(box.project).items() if not name.startswith(".git/")}
+
+
+def test_import_finds_every_format_and_keeps_words_globs_scope_and_precedence(box):
+    write(box.home / ".claude/CLAUDE.md", "- Be brief.")
+    write(box.root / "CLAUDE.md", "- Parent rule.")
+    sources = {
+        "CLAUDE.md": "- Never run `pip`.\n@docs/more.md\n`@docs/more.md` 50%% ![[x]]", "CLAUDE.local.md": "- Local.", "api/CLAUDE.md": "- Nested.",
+        ".claude/rules/a.md": "---\npaths: src/**/*.{ts,tsx}, lib/**\n---\n- A.", "AGENTS.md": "- Use tabs, not spaces.", "GEMINI.md": "- Use spaces, not tabs.",
+        ".cursor/rules/b.mdc": "---\nglobs: *.ts\nalwaysApply: false\n---\n- B.", ".cursor/rules/manual.mdc": "---\ndescription: x\n---\n- M.",
+        ".cursorrules": "- Never run `pip`.", ".github/copilot-instructions.md": "- C.", ".github/instructions/d.instructions.md": "---\napplyTo: '*.py,*.pyi'\n---\n- D.",
+        ".windsurf/rules/e.md": "---\ntrigger: glob\nglobs: ['*.go']\n---\n- E.", ".clinerules/f.txt": "- F.", ".editorconfig": "root = true\n[*.py]\nindent_size = 4\n",
+    }  # fmt: skip
+    for name, text in (sources | {"docs/more.md": "- Imported rule.", ".cursor/rules/ignored.md": "x", "node_modules/x/CLAUDE.md": "x"}).items():
+        box.file(name, text)
+    result = box.cli("import", ".", "--json").json
+    found = standards()
+    assert found.keys() == {*sources, "~/.claude/CLAUDE.md", str(box.root / "CLAUDE.md")} and not any(each.active for each in found.values())
+    assert {name: each.paths for name, each in found.items() if each.paths} == {
+        "api/CLAUDE.md": ("api/**",), ".claude/rules/a.md": ("src/**/*.{ts,tsx}", "lib/**"), ".cursor/rules/b.mdc": ("*.ts",),
+        ".github/instructions/d.instructions.md": ("*.py", "*.pyi"), ".windsurf/rules/e.md": ("*.go",),
+    }  # fmt: skip
+    assert found["CLAUDE.md"].content.count("Imported rule.") == 1 and "![[x]]" in found["CLAUDE.md"].content.replace("\\", "")
+    assert (found["~/.claude/CLAUDE.md"].applies_to, found["CLAUDE.md"].applies_to) == (("all",), ("project:shop",))
+    assert found["~/.claude/CLAUDE.md"].priority < found["CLAUDE.md"].priority < found["CLAUDE.local.md"].priority < found["api/CLAUDE.md"].priority
+    assert found[".cursor/rules/manual.mdc"].binding == "optional" and "4 columns" in found[".editorconfig"].content
+    assert (sum(row["checks"] for row in result["notes"]), len(result["duplicates"]), len(result["contradictions"])) == (2, 1, 1)
+    before = snapshot(box.vault)
+    assert "unchanged" in box.cli("import", ".").out and snapshot(box.vault) == before
+
+
+def test_importing_again_updates_and_keeps_the_users_edits(box):
+    source = box.file("CLAUDE.md", "- one\n\n- two\n\n- three\n")
+    box.cli("import", source)
+    note = next(box.vault.rglob("*.md"))
+    note = write(note, note.read_text().replace("one", "mine").replace("recommended", "required")).rename(box.vault / "Moved.md")
+    write(source, "- one\n\n- two\n\n- theirs\n")
+    box.cli("import", ".", "--activate")
+    (standard,) = standards().values()
+    assert ([rule.text for rule in standard.rules], standard.binding, standard.active) == (["mine", "two", "theirs"], "required", True)
+    write(source, "- clash\n\n- two\n\n- theirs\n")
+    assert "Your note is kept" in box.cli("import", ".").err and "mine" in note.read_text()
+
+
+def test_an_import_never_pulls_in_an_outside_file_unasked(box):
+    write(box.root / "outside.md", "zebra")
+    box.file(".env", "zebra")
+    box.file("CLAUDE.md", "@../outside.md\n@link.md\n@CLAUDE.md\n@./.env\nMail me@example.com")
+    for name in ("link.md", "AGENTS.md"):
+        (box.project / name).symlink_to(box.root / "outside.md")
+    assert "--follow-imports" in box.cli("import", ".").err and b"zebra" not in b"".join(snapshot(box.vault).values())
+    box.cli("import", ".", "--follow-imports")
+    assert "zebra" in standards()["CLAUDE.md"].content
+    assert "does not exist" in box.cli("import", "nowhere", code=2).err
+
+
+@pytest.mark.parametrize("target", ["claude", "agents", "cursor", "copilot", "windsurf", "cline", "gemini"])
+def test_export_then_import_gives_back_the_same_rules_and_globs(box, target):
+    def rules():
+        return sorted((rule.text, each.paths) for each in Library().rulebook.standards for rule in each.rules)
+
+    box.standard("All", "- Never run `pip`.\n- Be kind: “always”.")
+    box.standard("Some", "- Type everything.", "recommended", paths=["src/**/*.ts", "*.tsx"])
+    before = rules()
+    box.cli("export", "--target", target, "--check", code=1)
+    box.cli("export", "--target", target)
+    box.cli("export", "--target", target, "--check")
+    assert box.cli("import", ".", "--json").json["notes"] == []
+    shutil.rmtree(box.vault)
+    box.vault.mkdir()
+    box.cli("import", ".", "--include-exported")
+    assert rules() == before
+
+
+def test_export_owns_one_block_and_keeps_every_other_byte(box):
+    note = box.standard("A", "- One.\n\n## Evidence\n> my words")
+    box.standard("Foreign", "- Theirs.", applies_to="project:other")
+    mine = b"\xef\xbb\xbf# Mine\r\n\r\ntext  \r\n"
+    file = box.file("CLAUDE.md", mine)
+    assert "Personal rules enter" in box.cli("export", "--target", "claude").out
+    write(file, file.read_bytes() + b"after\n")
+    write(note, note.read_text().replace("One", "Two"))
+    box.cli("export", "--target", "claude")
+    data = file.read_bytes()
+    assert data.startswith(mine) and data.endswith(b"-->\r\nafter\n") and b"- Two.\r\n" in data
+    assert b"One" not in data and b"my words" not in data and b"Theirs" not in data
+    write(file, data.replace(b"Two", b"Edited"))
+    assert "edited by hand" in box.cli("export", "--target", "claude", code=1).out and b"Edited" in file.read_bytes()
+    box.cli("export", "--target", "claude", "--force")
+    assert file.read_bytes() == data
+
+
+def test_export_says_what_did_not_fit_and_removes_what_no_longer_applies(box):
+    box.standard("Big", "- word\n" * 6000)
+    note = box.standard("Small", "- x")
+    assert box.cli("export", "--target", "agents,windsurf,claude-projects").out.count("Big.md did not fit") == 2
+    assert project_files(box).keys() == {"AGENTS.md", ".devin/rules/palace-small.md", "palace-standards.md"}
+    note.unlink()
+    box.cli("export", "--target", "agents", "--target", "windsurf")
+    assert project_files(box).keys() == {"palace-standards.md"}
+    for arguments, cause in ((("vim",), "claude-projects"), (("cursor", "--scope", "user"), "no user-level")):
+        assert cause in box.cli("export", "--target", *arguments, code=2).err
+
+
+def test_editorconfig_takes_only_what_it_can_express_and_reads_back(box):
+    box.standard("A", "- Use tabs, not spaces.\n- No trailing whitespace.\n- Be kind.\n- Use tabs in Makefiles.")
+    box.standard("B", "- Indent with 2 spaces.\n- Keep lines under 100 characters.", paths="*.ts")
+    box.cli("export", "--target", "editorconfig")
+    settings = "[*]\nindent_style = tab\ntrim_trailing_whitespace = true\n\n[*.ts]\nindent_style = space\nindent_size = 2\nmax_line_length = 100\n"
+    assert settings in (box.project / ".editorconfig").read_text()
+    shutil.rmtree(box.vault)
+    box.vault.mkdir()
+    box.cli("import", ".", "--include-exported", "--activate")
+    (box.project / ".editorconfig").unlink()
+    note = next(box.vault.rglob("*.md"))
+    write(note, note.read_text().replace("imported from", "from"))
+    box.cli("export", "--target", "editorconfig")
+    assert settings in (box.project / ".editorconfig").read_text()
+
+
+def test_the_tool_shows_a_diff_unless_told_to_apply(box, server):
+    box.standard("Sure", "- One.", "recommended", source="learned", confidence=0.9)
+    box.standard("Unsure", "- Two.", "recommended", source="learned", confidence=0.6)
+    shown = server("export", targets=["agents"], min_confidence=0.8)
+    assert "+- One." in shown["diff"] and "Two" not in shown["diff"] and shown["written"] == [] == list(project_files(box))
+    assert server("export", targets=["agents"], apply=True)["written"] == ["AGENTS.md"]
+
+
+def test_automatic_export_never_puts_a_personal_rule_into_a_tracked_file(box):
+    box.standard("T", "- Team rule.", vault=box.root / "team", applies_to="project:shop")
+    box.configure({"path": str(box.root / "team"), "alias": "team"}, cross_vault={"standards_source": "team"}, settings={"auto_export": ["claude"]})
+    with box.server() as server:
+        server("capture", rule="Global rule.")
+        server("capture", rule="Personal project rule.", project_scoped=True)
+    assert "CLAUDE.md" in box.say("hello").notice
+    user, project = (box.home / ".claude/CLAUDE.md").read_text(), (box.project / "CLAUDE.md").read_text()
+    assert "Global rule" in user and "Team rule" in project and "Personal" not in user + project and "Global" not in project
+
+
+def test_backup_and_restore(box, server):
+    path = box.vault / server("capture", rule="Never run `pip`.")["path"]
+    box.note("Mine.md", "not Palace's")
+    box.cli("pause")
+    names = box.cli("backup", box.root / "b.zip", "--json").json["files"]
+    assert sorted(names) == ["config.yaml", "journal.db", "vaults/personal/Standards/Learned/Never run pip.md"]
+    assert "exists" in box.cli("backup", box.root / "b.zip", code=2).err
+    original = path.read_bytes()
+    write(path, "edited")
+    box.cli("resume")
+    assert "--overwrite" in box.cli("restore", box.root / "b.zip", code=1).out and path.read_text() == "edited"
+    box.cli("restore", box.root / "b.zip", "--overwrite")
+    assert path.read_bytes() == original and "Resumed" in box.cli("resume").out
+    shutil.rmtree(box.home)
+    path.unlink()
+    box.cli("restore", box.root / "b.zip")
+    assert path.read_bytes() == original and "Resumed" in box.cli("resume").out
+
+
+@pytest.mark.parametrize("name", ["vaults/personal/../../x.md", "vaults/personal/.git/x.md", "/etc/x.md", "vaults/nobody/x.md", "damaged", "garbage"])
+def test_restore_checks_the_archive_first_and_writes_nothing_elsewhere(box, name):
+    import hashlib
+
+    contents = {"vaults/personal/ok.md": b"x"} | ({name: b"x"} if "/" in name else {})
+    with zipfile.ZipFile(archive := box.root / "b.zip", "w") as made:
+        made.writestr("manifest.json", json.dumps({"format": 1, "files": {each: hashlib.sha256(b"x").hexdigest() for each in contents}}))
+        for each, data in contents.items():
+            made.writestr(each, b"y" if name == "damaged" else data)
+    if name == "garbage":
+        write(archive, "garbage")
+    before = snapshot(box.root)
+    box.cli("restore", archive, code=2)
+    assert snapshot(box.root) == before

@@ -1,0 +1,232 @@
+import os
+import random
+
+import pytest
+from box import eventually, snapshot, write
+
+from palace.errors import PalaceError
+from palace.git import Git
+from palace.sharing.repository import Repository
+
+NOTE = "---\nai_binding: required\n---\n- Never run `pip`.\n\n- two\n\n- three\n\n- four\n"
+
+
+class Team:
+    """A bare repository, a teammate's plain clone, and the user's vault `team`."""
+
+    def __init__(self, box, *options):
+        self.box, self.remote, self.theirs, self.mine = box, box.root / "team.git", box.root / "theirs", box.root / "mine"
+        box.git("init", "-q", "--bare", self.remote)
+        box.git("clone", "-q", self.remote, self.theirs)
+        box.git("config", "user.name", "Teammate", cwd=self.theirs)
+        self.publish("A.md", NOTE)
+        box.cli("vault", "add", self.remote, "--alias", "team", "--standards-source", "--path", self.mine, *options)
+
+    def publish(self, path, text):
+        (self.theirs / path).unlink() if text is None else write(self.theirs / path, text)
+        self.box.commit(self.theirs)
+        self.box.git("push", "-q", "origin", "HEAD", cwd=self.theirs)
+
+    def shared(self):
+        self.box.git("pull", "-q", cwd=self.theirs)
+        return notes(self.theirs)
+
+
+def notes(folder):
+    return {name: data.decode() for name, data in snapshot(folder).items() if not name.startswith(".git/")}
+
+
+@pytest.fixture
+def team(box):
+    return Team(box)
+
+
+def test_joining_takes_one_command_and_the_clone_is_not_the_default(box, team):
+    box.config.unlink()
+    assert "personal vault" in box.cli("vault", "add", f"file://{team.remote}", "--alias", "team", "--standards-source").out
+    vaults = box.cli("vault", "list", "--json").json["vaults"]
+    assert [(each["alias"], each["default"], each["standards"]) for each in vaults] == [("personal", True, 0), ("team", False, 1)]
+    box.cli("check", "--command", "pip list", code=1)
+
+
+def test_an_edit_travels_to_a_running_server_and_the_user_is_told(box, team):
+    entry = {"path": str(team.mine), "alias": "team", "sync": True, "mode": "ro"}
+    box.configure(entry, settings={"sync_interval": 0.1})
+    with box.server() as server:
+        team.publish("A.md", NOTE.replace("pip", "npm"))
+        eventually(lambda: "npm" in server("standards")["standards"][0]["content"])
+        told = eventually(lambda: box.say("hello").notice)
+        assert "Teammate changed the required standard team:A.md" in told and "+ - Never run `npm`." in told
+        team.remote.rename(box.root / "offline")
+        eventually(lambda: "seconds old" in server.problems())
+        assert server.served() == ["A.md"] and server("vaults")["vaults"][1]["sync"]["state"] == "offline"
+
+
+def test_a_server_never_pushes_or_overwrites_a_local_edit(box, team):
+    write(team.mine / "A.md", NOTE + "- mine\n")
+    team.publish("A.md", NOTE.replace("two", "2"))
+    with box.server() as server:
+        eventually(lambda: "Run `palace sync`" in server.problems())
+    assert notes(team.mine)["A.md"] == NOTE + "- mine\n" and "mine" not in team.shared()["A.md"]
+
+
+def test_pitfall_17_using_a_vault_never_dirties_it(box, team):
+    with box.server() as server:
+        server("acknowledge", tokens=[server("standards")["acknowledgment_token"]])
+        assert server.found("pip") and box.bash("pip list").refusal
+    assert box.git("status", "--porcelain", "--ignored", cwd=team.mine) == ""
+
+
+def test_edits_to_different_lines_merge(box, team):
+    write(team.mine / "A.md", NOTE.replace("two", "mine"))
+    box.commit(team.mine)
+    write(team.mine / "New é.md", "new")
+    team.publish("A.md", NOTE.replace("four", "theirs"))
+    assert "Pushing the new file New é.md" in box.cli("sync").out
+    assert team.shared() == notes(team.mine) == {"A.md": NOTE.replace("two", "mine").replace("four", "theirs"), "New é.md": "new"}
+    assert box.git("status", "--porcelain", cwd=team.mine) == ""
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [("mine", "theirs"), ("mine", None), (None, "theirs")])
+def test_pitfall_16_a_conflict_loses_nothing_and_the_team_wins(box, team, mine, theirs):
+    write(team.mine / "A.md", NOTE.replace("two", mine)) if mine else (team.mine / "A.md").unlink()
+    team.publish("A.md", theirs and NOTE.replace("two", theirs))
+    assert "Conflict in A.md" in box.cli("sync", code=1).out
+    box.cli("sync")
+    local, expected = notes(team.mine), {"A.md": NOTE.replace("two", theirs)} if theirs else {}
+    assert team.shared() == expected and expected.items() <= local.items()
+    assert [text for name, text in local.items() if "Conflicted copy" in name] == ([NOTE.replace("two", mine)] if mine else [])
+    assert [each["path"] for each in box.cli("standards", "--json").json["standards"]] == list(expected)
+
+
+def test_private_things_are_never_added_and_a_secret_stops_the_sync(box, team):
+    private = {
+        "private/Diary.md": "x", "Flagged.md": "---\npalace_ignore: true\n---\n", "Palace/Observations/a.md": "x", "Palace/Reports/a.md": "x",
+        "P.md": "---\nai_binding: required\nstatus: proposed\n---\n", ".obsidian/workspace.json": "{}", ".env": "x", "private/templates/T.md": "x",
+    }  # fmt: skip
+    for name, text in (private | {"Templates/T.md": "x"}).items():
+        write(team.mine / name, text)
+    box.cli("sync")
+    assert team.shared().keys() == {"A.md", "Templates/T.md"}
+    write(team.mine / "B.md", "\nghp_" + "a1B2" * 9)
+    assert "B.md:2" in (error := box.cli("sync", code=2).err) and "ghp_" not in error
+    box.git("add", "B.md", cwd=team.mine)
+    box.git("commit", "-qm", "x", cwd=team.mine)
+    write(team.mine / "B.md", "clean now")
+    assert "unpushed commit" in box.cli("sync", code=2).err and "B.md" not in team.shared()
+
+
+def test_a_read_only_vault_only_pulls_and_a_tag_stays_pinned(box):
+    team = Team(box, "--mode", "ro")
+    box.git("tag", "v1", cwd=team.remote)
+    box.cli("vault", "add", team.remote, "--alias", "old", "--ref", "v1", "--path", box.root / "old")
+    write(team.mine / "Mine.md", "x")
+    team.publish("B.md", "b")
+    assert "pinned" in box.cli("sync").out
+    assert "B.md" in notes(team.mine) and "Mine.md" not in team.shared() and "B.md" not in notes(box.root / "old")
+    assert "sync: true" in box.cli("sync", "personal", code=2).err
+
+
+def test_a_lost_race_is_tried_again(box, team, monkeypatch):
+    fetch, races = Repository.fetch, ["B.md"]
+
+    def overtaken(self):
+        found = fetch(self)
+        while races:
+            team.publish(races.pop(), "b")
+        return found
+
+    monkeypatch.setattr(Repository, "fetch", overtaken)
+    write(team.mine / "C.md", "c")
+    box.cli("sync")
+    assert team.shared().keys() == {"A.md", "B.md", "C.md"}
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("MERGE_HEAD", "merge"), ("index.lock", "another git"), ("identity", "user.name"), ("rewritten", "rewritten"), ("gone", "Check the URL")])
+def test_a_sync_that_cannot_go_on_says_why_and_leaves_the_vault_as_it_was(box, team, fault, cause):
+    write(team.mine / "B.md", "b")
+    if fault == "identity":
+        write(box.home / ".gitconfig", "")
+    elif fault == "rewritten":
+        box.git("commit", "--amend", "-qm", "Other", cwd=team.theirs)
+        box.git("push", "-qf", cwd=team.theirs)
+    elif fault == "gone":
+        team.remote.rename(box.root / "away")
+    else:
+        write(team.mine / ".git" / fault, "")
+    before = notes(team.mine), box.git("rev-parse", "HEAD", cwd=team.mine)
+    for _ in range(2):
+        assert cause in box.cli("sync", code=2).err
+    assert (notes(team.mine), box.git("rev-parse", "HEAD", cwd=team.mine)) == before
+
+
+@pytest.mark.parametrize("url", ["--upload-pack=touch x", "ext::sh -c x", "http://me:hunter2@127.0.0.1:1/x.git"])
+def test_a_bad_url_changes_nothing_and_never_shows_credentials(box, url):
+    before = box.config.read_bytes()
+    error = box.cli("vault", "add", "--alias", "t", "--", url, code=2).err
+    assert "URL" in error and "hunter2" not in error and box.config.read_bytes() == before
+
+
+def test_pitfall_15_git_gets_no_stdin_and_a_deadline(box, monkeypatch):
+    write(box.root / "bin/git", '#!/bin/sh\ncat\n[ "$3" = status ] || sleep 60\n').chmod(0o755)
+    monkeypatch.setenv("PATH", f"{box.root / 'bin'}:{os.environ['PATH']}")
+    assert Git(".", timeout=20)("status") == ""
+    with pytest.raises(PalaceError, match="no answer"):
+        Git(".", timeout=0.2)("fetch")
+
+
+def test_a_vault_inside_a_larger_repository_stages_nothing_outside(box, team):
+    team.publish("docs/B.md", "b")
+    team.publish("code.py", "x = 1")
+    box.cli("sync")
+    box.configure({"path": str(team.mine / "docs"), "alias": "team", "sync": True})
+    write(team.mine / "docs/B.md", "changed")
+    write(team.mine / "code.py", "staged")
+    box.git("add", "code.py", cwd=team.mine)
+    team.publish("other.py", "y")
+    box.cli("sync")
+    assert (team.shared()["docs/B.md"], team.shared()["code.py"]) == ("changed", "x = 1")
+    assert box.git("status", "--porcelain", cwd=team.mine) == "M  code.py"
+
+
+@pytest.mark.parametrize("step", ["_write_files", "_update_index"])
+def test_an_interrupted_sync_is_finished_by_the_next(box, team, monkeypatch, step):
+    write(team.mine / "A.md", NOTE.replace("two", "mine"))
+    write(team.mine / "C.md", "c")
+    team.publish("A.md", NOTE.replace("two", "theirs"))
+    with monkeypatch.context() as killed:
+        killed.setattr(Repository, step, lambda *_: (_ for _ in ()).throw(OSError("killed")))
+        box.cli("sync", code=2)
+    box.cli("sync")
+    assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"} and "mine" in "".join(notes(team.mine).values())
+
+
+def test_three_clones_converge_with_no_text_lost(box, team):
+    chance, clones, written = random.Random(16), {name: box.root / name for name in "xyz"}, []
+    for name, path in clones.items():
+        box.cli("vault", "add", team.remote, "--alias", name, "--path", path)
+    for number in range(40):
+        name = chance.choice("xyz")
+        note = clones[name] / f"{chance.choice('AB')}.md"
+        lines = note.read_text().splitlines() if note.exists() else []
+        written.append(f"- edit {number}.")
+        lines.insert(chance.randint(3 * (note.stem == "A"), len(lines)), written[-1])
+        write(note, "\n".join(lines) + "\n")
+        if chance.random() < 0.4:
+            assert box.cli("sync", name, code=None).code < 2
+    for name in "xyzxy":
+        assert box.cli("sync", name, code=None).code < 2
+    everything = "".join(text for path in clones.values() for text in notes(path).values())
+    assert [line for line in written if line not in everything] == [] and "<<<<" not in everything
+    assert all({name: text for name, text in notes(path).items() if "Conflicted" not in name} == team.shared() for path in clones.values())
+
+
+def test_share_offers_a_lesson_on_a_branch_without_its_quotes(box):
+    team = Team(box, "--mode", "ro")
+    box.note("Lesson.md", "---\nai_binding: recommended\nlesson: x\n---\n- Use uv. %%mine%%\n\n## Evidence\n> my words\n")
+    branch = box.cli("share", "Lesson", "--to", "team", "--json").json["branch"]
+    assert box.git("show", f"{branch}:Standards/Lesson.md", cwd=team.remote) == "---\nai_binding: recommended\n---\n- Use uv."
+    assert team.shared().keys() == notes(team.mine).keys() == {"A.md"} and box.git("branch", cwd=team.mine) == "* main"
+    box.cli("share", "personal:Lesson.md", "--to", "team", "--direct")
+    assert "Standards/Lesson.md" in team.shared()
+    assert "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err and "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
