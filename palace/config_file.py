@@ -2,6 +2,7 @@
 
 import os
 import re
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
@@ -102,6 +103,14 @@ class Ignore(Section):
     tags: Texts = []
     marker_file: str = ".palace-ignore"
     frontmatter_key: str = "palace_ignore"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_near_misses(cls, data: Any) -> Any:
+        for key in map(str, data if isinstance(data, dict) else ()):
+            if key.lower() not in cls.model_fields and (near := get_close_matches(key, cls.model_fields, 1, 0.8)):
+                raise ValueError(f"`{key}` ignores nothing; write `{near[0]}`")
+        return data
 
 
 class VaultSection(Section):

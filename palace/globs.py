@@ -11,8 +11,15 @@ def matches(path: str, globs: Iterable[str]) -> bool:
     """Whether a relative path, or a folder above it, fits one of the globs.
 
     A glob with no inner slash fits at any depth. A path that ends in a slash names a folder.
+    A glob that starts with ! takes back what it fits.
     """
-    return any(_fits(path, each) for glob in globs for each in expand_braces(glob))
+    fits = None
+    for glob in globs:
+        negated = glob.startswith("!")
+        fits = negated if fits is None else fits
+        if fits == negated and any(_fits(path, each) for each in expand_braces(glob[negated:])):
+            fits = not negated
+    return bool(fits)
 
 
 @lru_cache(maxsize=4096)

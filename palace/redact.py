@@ -13,14 +13,16 @@ _SECRETS = (
     ("akia asia aiza", r"\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{30,})"),
     ("xox", r"\bxox[abprs]-[\w-]{10,}"),
     ("eyj", r"\beyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]{8,}"),
-    ("bearer basic", r"\b(?:[Bb]earer|Basic) +(?P<secret>(?=[\w.~+/=-]*[\d=])[\w.~+/=-]{12,})"),
+    ("bearer basic", r"\b(?:[Bb]earer|Basic) +(?P<secret>(?=[\w.~+/=]*[\d=])[\w.~+/=]{12}[\w.~+/=-]*)"),
+    ("mysql mariadb", r"\b(?:mysql\w*|mariadb)\b[^\n]{0,200}? -p(?P<secret>[^\s$`]{4,})"),
+    ("curl", r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [^\s:]+:(?P<secret>[^\s$`]{4,})"),
 )
 _KEY_WORDS = "passw pwd secret token key"
-_KEY = r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|private)[_ -]?key)[\"']?"
+_KEY = r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|private|secret|signing|encryption)[_ -]?key(?:_base)?)[\"']?"
 # Refusing to push needs more certainty than masking does.
 _SURE_ASSIGNMENT = _KEY + r" ?[:=] ?[\"']?(?P<secret>(?=[\w/+!@#%-]*\d)(?=[\w/+!@#%-]*[a-z])[\w/+!@#%-]{12,})"
 _ANY_ASSIGNMENT = (
-    _KEY + r"(?: ?[:=] ?|(?: is)? (?=\S*\d))(?P<secret>\"[^\"\n]{3,200}\"|'[^'\n]{3,200}'|[^\s\"'`$]{4,})"
+    _KEY + r"(?: ?= ?|(?:: ?| is )(?=[\"']|\S*\d)| (?=\S*\d)(?=\S{8}))(?P<secret>\"[^\"\n]{3,200}\"|'[^'\n]{3,200}'|[^\s\"'`$]{4,})"
 )
 _SENSITIVE_FILES = (
     *(".env", ".env.*", "*.pem", "*.key", "*.p12", "id_rsa*", "id_ed25519*", ".netrc", ".npmrc", ".pypirc"),
@@ -38,9 +40,9 @@ def _spans(text: str, assignment: str) -> list[tuple[int, int]]:
     )
 
 
-def redact(text: str) -> str:
+def redact(text: str, *, only_sure: bool = False) -> str:
     kept, position = [], 0
-    for start, end in _spans(text, _ANY_ASSIGNMENT):
+    for start, end in _spans(text, _SURE_ASSIGNMENT if only_sure else _ANY_ASSIGNMENT):
         if start >= position:
             kept += [text[position:start], MASK]
         position = max(position, end)

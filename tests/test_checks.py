@@ -96,6 +96,7 @@ def test_pitfall_28_windows_paths_match_globs():
 )
 def test_globs_read_like_gitignore(glob, path, expected):
     assert globs.matches(path, [glob]) is expected
+    assert globs.matches(path, ["*", f"!{glob}"]) is not expected
 
 
 def test_judgement_rules_are_listed_only_where_they_are_in_scope(box, server):
@@ -116,6 +117,7 @@ def test_a_standard_for_one_folder_is_about_commands_there(box, server):
         ({"check": "text", "forbid": "("}, "does not compile"),
         ({"check": "text", "forbids": "x"}, "'forbids'"),
         ({"check": "txt", "forbid": "x"}, "Unknown check 'txt'"),
+        ({"check": "text", "forbid": "\bx"}, "backspace"),
         ({"check": "text"}, "needs one of"),
         ({"check": "text", "forbid": {"a": 1}}, "valid string"),
         ({"check": "text", "forbid": "x", "good": "x"}, "good example"),
@@ -214,3 +216,17 @@ def test_lint_shows_its_reading_and_what_is_wrong(box):
     inferred = box.cli("lint", "--json", code=1).json["standards"][0]["rules"][0]
     write(note, note.read_text().replace("- Be", pasted + "- Be"))
     assert box.cli("lint", "--json", code=1).json["standards"][0]["rules"][0] == inferred | {"how": "explicit"}
+
+
+def test_a_violation_that_is_moved_reformatted_or_mended_on_main_is_not_new(box):
+    box.standard("A", "- Never use `print()`.")
+    for name in "abc":
+        box.file(f"{name}.py", f"print('{name}')\n")
+    box.commit()
+    box.git("branch", "topic")
+    box.file("c.py", "")
+    box.commit()
+    box.git("switch", "-q", "topic")
+    (box.project / "a.py").rename(box.project / "moved.py")
+    box.file("b.py", 'print(\n    "b",\n)\n')
+    box.cli("check", "--diff", "main")

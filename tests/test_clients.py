@@ -22,6 +22,7 @@ class Agent:
         self.box, self.client, self.is_codex = box, client, client == "codex"
         (box.root / "tmp").mkdir()
         path = os.pathsep.join([str(BIN), str(Path(shutil.which("node")).parent), "/usr/bin", "/bin"])
+        write(box.home / ".profile", f"PATH={path}\n")  # Codex runs commands in a login shell.
         self.variables = {"HOME": str(box.home), "PATH": path, "TMPDIR": str(box.root / "tmp"), "DUMMY_KEY": "x", "ANTHROPIC_API_KEY": "x"}
         self.variables |= dict.fromkeys(("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1")
 
@@ -107,7 +108,7 @@ def test_the_inspector_lists_and_calls_every_tool(box):
         return json.loads(done.stdout)
 
     def call(tool, **arguments):
-        given = [word for name, value in arguments.items() for word in ("--tool-arg", f"{name}={json.dumps(value)}")]
+        given = [word for name, value in arguments.items() for word in ("--tool-arg", f"{name}={value if isinstance(value, str) else json.dumps(value)}")]
         called.add(f"palace_{tool}")
         return inspect("tools/call", "--tool-name", f"palace_{tool}", *given)["structuredContent"]
 

@@ -197,3 +197,54 @@ def test_evidence_is_verified_and_a_registered_task_is_a_gate(open_box, server):
 @pytest.mark.parametrize("arguments", [{}, {"task_description": "  "}, {"task_description": "x" * 60_000}])
 def test_an_empty_or_oversized_task_is_an_error(server, arguments):
     assert "task" in server.error("validate_spec", **arguments)
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["echo 'print(1)' >> a.py", "git stash", "git stash pop"],
+        ["echo 'print(1)' >> a.py", "git mv a.py b.py"],
+        ["echo 'print(1)' > ../outside.py", "cp ../outside.py b.py"],
+        ["git checkout -qb f && git ls-files '*.py' | xargs sed -i 's/x = 1/print(1)/' && git commit -qam x"],
+        ["for f in a.py; do echo 'print(1)' >> $f; done"],
+    ],
+)
+def test_a_violation_stays_the_agents_wherever_it_takes_it(quiet, commands):
+    for command in commands:
+        quiet.run(command)
+    (quiet.root / "other/.git").mkdir(parents=True)
+    assert "print(1)" in quiet.stop(cwd=str(quiet.root / "other"))["reason"]
+
+
+def test_a_script_that_only_reads_is_not_blamed_for_the_users_save(quiet):
+    quiet.run("python -c \"open('a.py').read()\"", really="echo 'print(1)' >> a.py")
+    assert "decision" not in quiet.stop()
+
+
+@pytest.mark.parametrize(
+    ("commands", "sent_back"),
+    [
+        (["echo 1 > a.py && make lint test > log 2>&1", "rm log"], False),
+        (["echo 1 > a.py", "rm a.py"], False),
+        (["echo 1 > a.py", "make lint", "make test", "mkdir out; echo 1 > out/a.py"], False),
+        (["make lint test && echo 1 > a.py && echo ok"], True),
+        (["echo 1 > a.py", "make -n lint test"], True),
+        (["echo 1 > a.py", "cd .. && make -f shop/Makefile lint test"], True),
+        (["echo 1 > a.py", "git stash -u", "make lint test", "git stash pop"], True),
+    ],
+)
+def test_a_gate_goes_by_what_really_changed_and_really_ran(open_box, commands, sent_back):
+    open_box.standard("A", "- Check." + block(check="ran", command="make lint && make test"))
+    open_box.file("Makefile", "lint test:\n\t@true\n")
+    open_box.file(".gitignore", "out/\n")
+    open_box.commit()
+    for command in commands:
+        open_box.run(command)
+    assert ("decision" in open_box.stop()) is sent_back
+
+
+def test_another_conversations_task_sends_nobody_back(open_box, server):
+    open_box.hook("SessionStart", "first", source="startup")
+    server("validate_spec", task_description="Add CSV export.")
+    open_box.write("a.py", "x", "second")
+    assert "decision" not in open_box.stop("second")

@@ -64,6 +64,14 @@ def test_every_inferred_check_is_a_valid_block_that_can_be_described():
         "## Examples\n- Never use `pip`.",
         "## When deploying\n- Never use `pip`.",
         "In the legacy service:\n- Never use `pip`.",
+        "‹!--\n- Never use `pip`.\n-->",
+        "- ~~Never use `pip`.~~",
+        "- Never run `git push`.\n  - Unless the user asks.",
+        "- Never run `git push`. Only do so when I ask.",
+        "- Do not use `sudo`. If you must, explain why.",
+        "### On Windows\n- Never use `pip`.",
+        "- `npm` is no longer forbidden.",
+        "- We used to forbid `npm`.",
         "## Anti-patterns\n- Use `uv`.",
     ],
 )
@@ -102,3 +110,21 @@ def test_should_only_warns():
 )
 def test_gates_are_read_from_prose(rule, checks):
     assert rules_of(f"- {rule}")[0].checks == checks
+
+
+@pytest.mark.parametrize(
+    ("markdown", "bad", "good"),
+    [
+        ("- Never use `npm run`.", {"command": "npm run x"}, {"command": "npm ci"}),
+        ("- Never use `npm`, except `npm run`.", {"command": "npm ci"}, {"command": "npm run x"}),
+        ("- Never use `pip`.\n  - Exception: `pip download`.", {"command": "python -mpip install x"}, {"command": "pip download x"}),
+        ("- Never edit `dist/`.", {"command": "touch dist/a"}, {"command": "rm -rf dist"}),
+        ("- Never run `git stash`.", {"command": "git stash pop"}, {"command": "git stash list"}),
+        ("- Use Conventional Commits.", {"command": "git commit -m x"}, {"command": "git commit --fixup HEAD -m x"}),
+        ("- Never use `datetime.now()`; use `datetime.now(UTC)`.", {"path": "a.py", "content": "datetime.now()"}, {"path": "a.py", "content": "datetime.now(UTC)"}),
+        ("- Never use `unwrap()` outside tests.", {"path": "a.rs", "content": "fn f() { x.unwrap(); }"}, {"path": "a.rs", "content": "#[cfg(test)]\nfn f() { x.unwrap(); }"}),
+        ("- No `console.log`.", {"path": "a.vue", "content": "<script>\nconsole.log(1)</script>"}, {"path": "a.vue", "content": "<p>console.log(1)</p>"}),
+    ],
+)
+def test_a_ban_stops_where_its_rule_does(markdown, bad, good):
+    assert flags(markdown, **bad) and not flags(markdown, **good)

@@ -20,7 +20,7 @@ def suggested(box):
 
 
 def test_a_scripted_history_gives_exactly_its_counts(box, server):
-    box.standard("A", f"- {RULE}", domain="python")
+    box.standard("A", f"- {RULE}" + block(check="command", forbid="pip", fix="Use uv."), domain="python")
     box.standard("B", "- Never run `npm`.", "recommended")
     for number in range(3):
         session = f"s{number}"

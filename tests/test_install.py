@@ -176,3 +176,24 @@ def test_the_demo_runs_and_shows_its_report(box):
     before = snapshot(box.home)
     out = box.cli("demo", "--report").out
     assert all(words in out for words in ("Palace blocked this", "It replaces", "report.html")) and snapshot(box.home) == before
+
+
+@pytest.mark.parametrize("text", ['mcp_servers.x.command = "y"\nmodel = "a"\n[t]\na = 1\n', '[mcp_servers.x]\n[projects."/a"]\n# about z\n[mcp_servers.z]\n'])
+def test_codex_settings_keep_their_keys_and_comments_in_any_layout(box, text):
+    path = write(box.home / ".codex/config.toml", text)
+    box.cli("install", "codex")
+    assert tomllib.loads(path.read_text())["mcp_servers"]["palace"]["args"] == ["serve"]
+    write(path, path.read_text() + "# mine\n[zz]\n")
+    box.cli("uninstall", "codex")
+    assert path.read_text() == text + "# mine\n[zz]\n"
+
+
+def test_what_the_user_had_or_switched_off_stays_so(box):
+    text = '{"permissions": {"allow": ["mcp__palace__palace_read"]}}'
+    path = write(box.home / ".claude/settings.json", text)
+    write(box.home / ".cursor/mcp.json", "{bad")
+    write(box.project / ".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
+    box.cli("install", "claude-code")
+    assert "switched off" in box.cli("install", "git", code=2).err
+    box.cli("uninstall", "--all")
+    assert path.read_text() == text

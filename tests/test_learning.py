@@ -43,6 +43,7 @@ def ran(box, session, command, failed=False):
     [
         "no idea", "should we leave auth alone?", "don't touch that file for now", "it always crashes on the third request",
         'The docs say "always use tabs, never spaces".', "Look:\n```\n# Never use pip here\n```", "Output:\nAlways use tabs in this repo",
+        "I never said to use pip.", "The README says: always use yarn, not npm.", "Always use tabs, not spaces. Just kidding.",
     ],
 )  # fmt: skip
 def test_pitfall_32_replies_questions_and_pastes_are_no_rules(text):
@@ -181,7 +182,7 @@ def test_secrets_and_whole_prompts_are_never_stored_and_sightings_can_be_erased(
     assert teach(box, UV) == {} and proposals(box) == []
 
 
-@pytest.mark.parametrize("secret", [KEY, "AKIA" + "A1" * 8, "https://me:hunter2@host", "password=hunter2", "Bearer abcdef1234567890", "-----BEGIN RSA PRIVATE KEY-----\nhunter2"])
+@pytest.mark.parametrize("secret", [KEY, "AKIA" + "A1" * 8, "https://me:hunter2@host", "password=hunter2", "SECRET_KEY=hunter2", "mysql -u root -phunter2", "Bearer abcdef1234567890", "-----BEGIN RSA PRIVATE KEY-----\nhunter2"])
 def test_secrets_are_redacted(secret):
     assert "[redacted]" in (safe := redact(f"use {secret}")) and secret not in safe and "hunter2" not in safe
 
@@ -320,3 +321,42 @@ def test_observe_and_reflect(box, server):
     assert server("reflect")["stats"]["processed"] == 5
     assert [each["summary"] for each in server("reflect", query="price")["matches"]] == ["Prices are in cents"]
     assert server.served() == []
+
+
+def test_words_about_secrets_are_no_secrets():
+    text = "Never store a password: hash it. Basic base64-encoded auth and token OAuth2 flows are out."
+    assert redact(text) == text
+
+
+def test_rules_that_differ_in_a_number_are_opposites(box):
+    teach(box, ["Always keep lines under 80 characters."] * 3)
+    assert "replaces" in teach(box, ["From now on keep lines under 120 characters."] * 3, "d").notice
+
+
+def test_a_lesson_that_the_user_edited_is_theirs(box):
+    teach(box, UV)
+    note = next(box.vault.rglob("*.md"))
+    write(note, note.read_text().replace("- Use uv, not pip.", "- Use `uv`, never `pip`."))
+    assert "proposes" in teach(box, ["pip, not uv"] * 3, "d").notice and "status: active" in note.read_text()
+
+
+def test_accepting_a_contrary_proposal_supersedes_the_old_lesson(box):
+    box.configure(vault={"sync": True})
+    for prefix, text in (("c", "uv, not pip"), ("d", "pip, not uv")):
+        teach(box, [text] * 3, prefix)
+        box.cli("review", "--accept", proposals(box)[-1]["id"])
+    assert [each["summary"] for each in box.cli("standards", "--json").json["standards"]] == ["pip, not uv."]
+
+
+def test_a_captured_rule_is_not_learned_again_even_once_forgotten(box, server):
+    path = server("capture", rule="Use uv, not pip.")["path"]
+    assert proposals(box) == [] and teach(box, UV) == {}
+    server("forget", path=path, version=server("read", path=path)["version"])
+    assert teach(box, UV, "d") == {} and server.served() == []
+
+
+def test_a_new_note_never_takes_over_a_required_standards_embed(box, server):
+    box.standard("Req", "![[Use uv]] ![[Be kind]]")
+    box.note("Deep/down/below/Use uv.md", "- Never use `pip`.")
+    assert server("capture", rule="Use uv.")["path"].endswith("Use uv 2.md")
+    assert server("capture", rule="Be kind.")["awaiting_approval"]

@@ -11,7 +11,7 @@ pytest.importorskip("onnxruntime")
 def test_a_paraphrase_is_found_only_by_meaning(box):
     box.standard("Brevity", "- Keep replies brief.", "recommended")
     box.note("Gardening.md", "Tomatoes need sun.")
-    for session, text in enumerate(("Always keep your explanations terse.", "From now on be succinct when explaining.", "tabs, not spaces", "spaces, not tabs")):
+    for session, text in enumerate(("Never store passwords in plain text.", "Do not ever keep passwords unencrypted.", "tabs, not spaces", "spaces, not tabs")):
         box.say(text, str(session))
     query = "concise answers"
     assert box.cli("search", query, "--json").json["results"] == []
@@ -23,7 +23,7 @@ def test_a_paraphrase_is_found_only_by_meaning(box):
     assert [each["path"] for each in box.cli("search", query, "--json").json["results"]] == ["Brevity.md"]
     assert [len(each["sightings"]) for each in box.cli("review", "--json").json["proposals"]] == [2, 1, 1]
     with box.server() as server:
-        assert server("capture", rule="Make responses succinct.")["similar"][0]["path"] == "Brevity.md"
+        assert server("capture", rule="Give concise responses.")["similar"][0]["path"] == "Brevity.md"
         box.note("Cars.md", "The automobile needs new tyres.")
         eventually(lambda: server.found("vehicle wheels") == ["Cars.md"], 60)
 

@@ -185,3 +185,40 @@ def test_restore_checks_the_archive_first_and_writes_nothing_elsewhere(box, name
     before = snapshot(box.root)
     box.cli("restore", archive, code=2)
     assert snapshot(box.root) == before
+
+
+def test_an_imported_note_exports_only_what_its_file_lacks(box):
+    file = box.file("CLAUDE.md", "- One.\n")
+    box.cli("import", ".", "--activate")
+    box.cli("export", "--target", "claude", "--check")
+    note = next(box.vault.rglob("*.md"))
+    write(note, note.read_text() + "- Two.\n")
+    box.cli("export", "--target", "claude")
+    assert (file.read_text().count("One"), file.read_text().count("Two")) == (1, 1)
+
+
+def test_importing_again_respects_a_rejection_and_a_required_note(box):
+    box.file("AGENTS.md", "- Rejected.")
+    file = box.file("CLAUDE.md", "- Never run `pip`. Token ghp_" + "a1B2" * 9)
+    assert "secret" in box.cli("import", ".").err and b"ghp_" not in b"".join(snapshot(box.vault).values())
+    rejected, required = (each["id"] for each in box.cli("review", "--json").json["proposals"])
+    box.cli("review", "--reject", rejected)
+    box.cli("review", "--require", required)
+    write(file, "- Anything goes.")
+    assert "palace review" in box.cli("import", ".").err and list(standards()) == ["CLAUDE.md"]
+    box.cli("check", "--command", "pip list", code=1)
+
+
+def test_export_leaves_the_users_own_settings_in_force(box):
+    box.standard("Notes", "- Indent with 2 spaces.")
+    box.file(".editorconfig", "root = true\n[Makefile]\nindent_style = tab\n")
+    own = box.file(".cursor/rules/palace-notes.mdc", "---\nglobs: a\n---\nMine")
+    box.cli("export", "--target", "editorconfig,cursor")
+    assert (box.project / ".editorconfig").read_text().endswith("[Makefile]\nindent_style = tab\n") and own.read_text().endswith("a\n---\nMine")
+    box.commit()
+    before = project_files(box)
+    box.configure(settings={"auto_export": ["cursor"]})
+    assert "palace export" in box.hook("SessionStart", source="startup").notice and project_files(box) == before
+    exported = next(path for path in own.parent.iterdir() if path != own)
+    write(exported, exported.read_text().replace("alwaysApply: true", "alwaysApply: false"))
+    assert "edited by hand" in box.cli("export", "--target", "cursor", code=1).out

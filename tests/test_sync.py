@@ -230,3 +230,23 @@ def test_share_offers_a_lesson_on_a_branch_without_its_quotes(box):
     box.cli("share", "personal:Lesson.md", "--to", "team", "--direct")
     assert "Standards/Lesson.md" in team.shared()
     assert "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err and "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
+
+
+def test_a_commit_that_the_team_removed_is_never_pushed_back(box, team):
+    team.publish("Leak.md", "x")
+    box.cli("sync")
+    box.git("push", "-qf", "origin", "HEAD~1:main", cwd=team.theirs)
+    box.git("fetch", cwd=team.mine)
+    advice = box.cli("sync", code=2).err.split("`")[1]
+    box.git(*advice.split()[1:], cwd=team.mine)
+    box.cli("sync")
+    assert box.git("ls-tree", "--name-only", "main", cwd=team.remote) == "A.md"
+
+
+def test_what_another_git_program_committed_and_the_users_quotes_stay_private(box, team):
+    write(team.mine / "L.md", "---\nai_binding: recommended\nsource: learned\n---\n- x\n## Evidence\n### Monday\n> mine\n")
+    assert "quotes you" in box.cli("sync").out
+    write(team.mine / "private/a.md", "x")
+    box.git("add", "private", cwd=team.mine)
+    box.git("commit", "-qm", "Backup", cwd=team.mine)
+    assert "private/a.md" in box.cli("sync", code=2).err and team.shared().keys() == {"A.md"}

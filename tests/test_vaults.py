@@ -197,8 +197,9 @@ def test_what_is_ignored_cannot_be_served_searched_or_read(box):
             assert "No note" in server.error("read", path=f"{name}.md")
 
 
-def test_a_broken_vault_file_exposes_only_standards(box, server):
-    box.note(".palace.yaml", "ignore: [")
+@pytest.mark.parametrize(("name", "text"), [(".palace.yaml", "ignore: ["), (".palace.yaml", "ignore: {pattern: [a]}"), (".obsidian/app.json", "{")])
+def test_broken_ignore_settings_expose_only_standards(box, server, name, text):
+    box.note(name, text)
     box.note("Diary.md", "zebra")
     box.standard("A", "zebra")
     assert server.found("zebra") == ["A.md"] and ".palace.yaml" in server.problems()
@@ -242,3 +243,9 @@ def test_a_vault_that_vanishes_is_reported_and_its_required_standards_hold(box):
         (box.root / "away").rename(team)
         box.note("New.md", "zebra", team)
         assert server.problems() == "" and eventually(lambda: server.found("zebra"))
+
+
+def test_an_embed_does_not_carry_one_projects_standard_to_the_others(box, server):
+    box.standard("Other", "zebra", applies_to="project:other")
+    box.standard("All", "![[Other]]")
+    assert "zebra" not in json.dumps(server("standards")) and "only for project:other" in server.problems()

@@ -183,6 +183,8 @@ def read_block(values: dict[str, Any], default_languages: tuple[str, ...] = ()) 
 def _try_patterns(check: Check, model: type[Block], default_languages: tuple[str, ...]) -> None:
     for key in model.regexes.split():
         for pattern in check.get(key, ()):
+            if "\b" in pattern:
+                raise CannotCheck(r"in double quotes, YAML reads \b as a backspace, not as a word's edge")
             patterns.compiled(pattern)
     kind = check["check"]
     for key in {"command": ("forbid", "allow"), "ran": ("command",)}.get(kind, ()):

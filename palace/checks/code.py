@@ -42,6 +42,21 @@ _SQL_NON_CODE = r"(?s)(--[^\n]*|/\*.*?(?:\*/|\Z))|'[^']*'"
 _CALL_CONTEXTS = {"go": "func f() {{ {} }}", "c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}"}
 
 
+_WITH_SCRIPTS = (".vue", ".svelte")
+
+
+def code_language(path: str) -> str | None:
+    return "typescript" if path.endswith(_WITH_SCRIPTS) else language_of(path)
+
+
+def _scripts_in(markup: str) -> str:
+    """The text of the script elements, on its own lines."""
+    pieces = re.split(r"(<script\b[^>]{0,300}>|</script>)", markup)
+    return "".join(
+        piece if at and pieces[at - 1].startswith("<script") else "\n" * piece.count("\n") for at, piece in enumerate(pieces)
+    )
+
+
 def grammar_for(language: str, path: str = "") -> str:
     return "tsx" if path.endswith(".tsx") else {"shell": "bash"}.get(language, language)
 
@@ -65,7 +80,8 @@ class Code:
     @staticmethod
     def of(file: File) -> "Code":
         if "code" not in file.parsed:
-            file.parsed["code"] = Code(file.text or "", grammar_for(language_of(file.path) or "", file.path))
+            text = _scripts_in(file.text or "") if file.path.endswith(_WITH_SCRIPTS) else file.text or ""
+            file.parsed["code"] = Code(text, grammar_for(code_language(file.path) or "", file.path))
         code: Code = file.parsed["code"]
         return code
 

@@ -72,6 +72,16 @@ def run(check: Check, subject: Subject) -> list[Finding]:
     return _added(findings, find(check, earlier))
 
 
+def removed(check: Check, file: File) -> Counter[str]:
+    """The evidence of the violations that a change takes out of a file."""
+    if file.before is None or not covers(check, file.path):
+        return Counter()
+    earlier = file.parsed.setdefault("before", File(file.path, None, file.before))
+    before = kind_of(check).find(check, earlier)
+    after = kind_of(check).find(check, file) if before and file.text else []
+    return Counter(each.evidence for each in before if each.line) - Counter(each.evidence for each in after)
+
+
 def _added(findings: list[Finding], before: list[Finding]) -> list[Finding]:
     """Findings are told apart by their evidence, not by their line, since lines move."""
     old = Counter(finding.evidence for finding in before)

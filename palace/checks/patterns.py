@@ -80,7 +80,8 @@ def finding_at(text: str, start: int, end: int) -> Finding:
     last = max(start, end - 1)
     line, line_end = text.count("\n", 0, start) + 1, text.find("\n", last)
     quoted = text[max(text.rfind("\n", 0, start) + 1, start - 80) : len(text) if line_end < 0 else line_end]
-    evidence = "".join(text[start : _call_end(text, end)][:2000].split())
+    # A formatter changes spacing, quotes and last commas; that makes no violation new.
+    evidence = "".join(text[start : _call_end(text, end)][:2000].split()).replace("'", '"').replace(",)", ")")
     return Finding(" ".join(quoted[:2000].split()), line, line + text.count("\n", start, last), evidence)
 
 

@@ -183,8 +183,9 @@ def lint(
     else:
         for standard in standards:
             _show_standard(standard, suggest)
-        for problem in problems + notices:
-            say(f"problem: {problem}", "yellow")
+        for label, listed_problems in (("problem", problems), ("note", notices)):
+            for problem in listed_problems:
+                say(f"{label}: {problem}", "yellow")
         checked = sum(bool(rule.checks) for rule in rules)
         say(f"{checked} of {count(len(rules), 'rule')} checked. The required standards cost about {cost:,} tokens a conversation.")
     raise typer.Exit(1 if problems else 0)

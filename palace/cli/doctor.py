@@ -31,6 +31,8 @@ def _notes(library: Library) -> Iterator[Finding]:
         if vault.available:
             standards = sum(each.vault == alias for each in library.rulebook.standards)
             yield "ok", f"Vault {alias}: {count(len(vault.notes), 'note')}, {count(standards, 'standard')}."
+        if any("/private/" in f"/{path.lower()}" and library.access().shows(vault, path, None) for path in vault.notes):
+            yield "note", f"Vault {alias}: `ignore.patterns` replaces the defaults, so private/ is readable. List it too."
         # An agent can run this command too, so it names only notes that are exposed.
         for path in (each for each in vault.notes if (alias, each) not in reported and library.access().shows(vault, each, None)):
             try:
@@ -56,6 +58,8 @@ def _stores(library: Library) -> Iterator[Finding]:
         yield "fault", f"The cache cannot be written, so every start is slow. {error}"
     if not shutil.which("git"):
         yield "fault", "git is not on PATH, so sync and the end-of-turn check cannot work. Install it."
+    if not shutil.which("palace"):
+        yield "note", "`palace` is not on PATH, so an agent's `palace run` will fail. Add its folder to PATH."
     if meaning.is_installed() and not meaning.is_ready(library.config.settings["embedding_model"]):
         yield "note", "Search by meaning is installed, but has no model yet. Run `palace warmup`."
 

@@ -50,6 +50,8 @@ def _tell_of_sync(result: dict[str, Any]) -> None:
     for conflict in result["conflicts"]:
         own = f"yours is kept as {conflict['copy']}" if conflict["copy"] else "you had deleted it"
         say(f"Conflict in {conflict['path']}: the team's version stands, and {own}.", "yellow")
+    for path in result["held_back"]:
+        say(f"{path} was not pushed, since it quotes you. Remove its Evidence section to share it.", "yellow")
     for notice in result["notices"]:
         say(notice)
     if result["state"] == "pinned":

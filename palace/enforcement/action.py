@@ -8,13 +8,15 @@ from palace.checks.engine import Subject
 from palace.checks.shell.commands import Command, commands_in, only_reads
 from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import File
+from palace.languages import language_of
 from palace.standards.gather import Place, with_content
 
 if TYPE_CHECKING:
     from palace.enforcement.patch import Change
 
 # Palace's own commands that change nothing an acknowledgment is about.
-_PALACE_READERS = frozenset(["ack", "standards", "search", "check", "lint", "log", "doctor", ""])
+_PALACE_READERS = frozenset(["ack", "standards", "search", "check", "lint", "log", "doctor", "report", ""])
+_INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun")
 
 
 class Action:
@@ -40,7 +42,7 @@ class Action:
             return action
         action.touched = place.touched(action.commands)
         action.only_reads = all(
-            only_reads(each) or (each.program == "palace" and each.subcommand in _PALACE_READERS and not each.source.outputs)
+            only_reads(each) or (each.program == "palace" and (each.subcommand in _PALACE_READERS or each.operands == ["vault", "list"]) and not each.source.outputs)
             for each in action.commands
         )
         return action
@@ -58,6 +60,23 @@ class Action:
     def palace_commands(self, name: str) -> list[Command]:
         return [each for each in self.commands if each.program == "palace" and each.subcommand == name]
 
+    def scripted_files(self) -> list[str]:
+        """The files that an inline script, such as `python -c`, names, if it writes at all."""
+        scripts = " ".join(
+            " ".join([*each.words[1:], each.source.stdin or ""])
+            for each in self.commands
+            if each.family in _INTERPRETERS and (each.source.stdin or not each.options.keys().isdisjoint(("-c", "-e", "-r")))
+        )[:20_000]
+        if not any(sign in scripts.lower().replace('"', "'") for sign in ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")):
+            return []
+        words = dict.fromkeys(scripts.replace('"', "'").split("'"))
+        paths = (self.place.absolute(word) for word in words if "." in word.strip(".") and "\n" not in word and len(word) < 500)
+        return [path for path in paths if language_of(path) or os.path.isfile(path)]
+
+    def runs_in_project(self) -> bool:
+        places = (os.path.join(each.source.folder, *each.options.get("-C", [])[:1] * (each.family == "make"), "x") for each in self.commands[-1:])
+        return all(self.place.locate(place) or "\0" in place for place in places)
+
     def written_paths(self) -> list[str]:
         """From the project's root."""
         return list(filter(None, (self.place.locate(path) for path, how in self.touched if how == "write")))
@@ -67,5 +86,5 @@ class Action:
         for change in self.changes:
             if path := self.place.locate(change.path):
                 done = "delete" if change.action == "delete" else "modify" if os.path.lexists(change.path) else "create"
-                subjects.append(File(path, done) if change.after is None else with_content(path, done, change.after, change.before))
+                subjects.append(File(path, done, before=change.before if done == "delete" else None) if change.after is None else with_content(path, done, change.after, change.before))
         return subjects

@@ -11,10 +11,8 @@ from typing import Any
 
 from palace import files, folders
 from palace.enforcement.action import Action
-from palace.languages import language_of
 
 _MAX_NAMED_FILES = 100
-_INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun", "awk")
 _KEPT_SECONDS = 86400
 
 Call = dict[str, Any]
@@ -29,30 +27,15 @@ def _folder(session: str) -> str:
     return folders.state("calls", files.fingerprint(session))
 
 
-def _scripted_files(action: Action) -> list[str]:
-    """The files that an inline script, such as `python -c`, names."""
-    scripts = [
-        " ".join([*each.words[1:], each.source.stdin or ""])
-        for each in action.commands
-        if each.family in _INTERPRETERS and (each.source.stdin or not each.options.keys().isdisjoint(("-c", "-e", "-r", "-i")))
-    ]
-    words = "".join(char if char.isalnum() or char in "./_-" else " " for char in " ".join(scripts)[:20_000]).split()
-    paths = (action.place.absolute(word) for word in dict.fromkeys(words) if "." in word.strip("."))
-    return [path for path in paths if language_of(path) or os.path.isfile(path)]
-
-
 def begin(session: str, call_id: str, action: Action) -> None:
-    named = [path for path, how in action.touched if how != "stage"] + _scripted_files(action)
+    named = [path for path, how in action.touched if how != "stage"] + action.scripted_files()
     before = {path: (files.stamp(path), line_hashes(files.text_or_none(path))) for path in named[:_MAX_NAMED_FILES]}
     # A moved or copied file brings its lines along; they are not new.
-    carried = [each.before for each in action.changes if each.before]
-    carried += [
-        files.text_or_none(action.place.absolute(os.path.join(each.source.folder, operand))) or ""
-        for each in action.commands
-        if each.family in ("cp", "mv") or each.words[:2] == ["git", "mv"]
-        for operand in each.operands[:_MAX_NAMED_FILES]
-    ]
-    call = {"at": time.time(), "line": action.line, "files": before, "carried": line_hashes("\n".join(carried))}
+    copies = (each for each in action.commands if each.family in ("cp", "mv") or each.words[:2] == ["git", "mv"])
+    sources = [action.place.absolute(os.path.join(each.source.folder, name)) for each in copies for name in each.operands[:_MAX_NAMED_FILES]]
+    sources = [path for path in sources + [each.path for each in action.changes] if action.place.locate(path)]
+    carried = line_hashes("\n".join(files.text_or_none(path) or "" for path in sources))
+    call = {"at": time.time(), "line": action.line, "files": before, "sources": sources, "carried": carried}
     call["unchecked"] = any(each.action == "write" and each.after is None for each in action.changes)
     files.save_cached(os.path.join(_folder(session), files.fingerprint(call_id)), call)
 

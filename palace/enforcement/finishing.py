@@ -4,12 +4,12 @@ import os
 import time
 from collections import Counter
 
-from palace import files, project
+from palace import files
 from palace.checks.engine import Subject
 from palace.checks.subjects import File
 from palace.enforcement import quality, verdicts
 from palace.enforcement.calls import line_hashes
-from palace.enforcement.tracking import Record, Tracker, work_in
+from palace.enforcement.tracking import Record, Tracker, lasting, work_in
 from palace.enforcement.waivers import Waivers
 from palace.standards import gather
 from palace.standards.conversation import Conversation
@@ -19,8 +19,6 @@ from palace.standards.validation import Violation, validate
 def _subject(root: str, path: str, record: Record) -> File | None:
     if not os.path.lexists(os.path.join(root, path)):
         return File(path, "delete") if record["existed"] and not record["stamp"] else None
-    if record["existed"] and record["original"] == files.fingerprint(line_hashes(files.text_or_none(os.path.join(root, path)))):
-        return None  # The change has been undone.
     file = gather.from_disk(root, path, "modify" if record["existed"] else "create")
     if file.unreadable:  # A binary file has no lines to check.
         return File(path, file.action) if "binary" in file.unreadable else file
@@ -42,8 +40,7 @@ def _author(violation: Violation, record: Record, lines: list[int], unclaimed: d
     return None
 
 
-def _violations(talk: Conversation, records: dict[str, Record], waivers: Waivers) -> dict[str, list[Violation]]:
-    by_path = {path: record for file, record in records.items() if (path := project.relative(talk.root, file))}
+def _violations(talk: Conversation, by_path: dict[str, Record], waivers: Waivers) -> dict[str, list[Violation]]:
     flagged = talk.marks.names(f"open {talk.session}")
     subjects = {path: file for path, record in by_path.items() if (file := _subject(talk.root, path, record))}
     checked: list[Subject] = list(subjects.values())
@@ -69,8 +66,7 @@ def end_turn(talk: Conversation, waivers: Waivers, again: bool) -> list[quality.
     began = marks.get("ended", talk.session, 0)
     if not talk.root or not any(record["noted"] > began for record in records.values()):
         return []
-    ignored = tracker.ignored(list(records))
-    records = {path: record for path, record in records.items() if path not in ignored}
+    records = lasting(talk.root, records)
     found = _violations(talk, records, waivers)
     present = {verdicts.identity(each) for each in found["wrote"] + found["generated"]}
     for key, entry in marks.all(f"open {talk.session}").items():
@@ -79,8 +75,8 @@ def end_turn(talk: Conversation, waivers: Waivers, again: bool) -> list[quality.
     errors = [each for each in found["wrote"] if each.blocks]
     mild = verdicts.unwarned(talk, [each for each in found["wrote"] if not each.blocks] + found["generated"])
     verdicts.record(talk, "warned", mild)
-    worked = work_in(talk.root, {path: record for path, record in records.items() if record["noted"] > began})
-    gates = quality.evaluate(talk.journal, talk.scope, work_in(talk.root, records), talk.session) if worked else []
+    worked = work_in({path: record for path, record in records.items() if record["noted"] > began})
+    gates = quality.evaluate(talk.journal, talk.scope, work_in(records), talk.session) if worked else []
     unmet = [gate for gate in gates if gate.state != "passed" and gate.concerns(worked) and not waivers.is_muted(gate.rule)]
     may_send = not again and not marks.get("sent back", talk.session)
     new_errors = [each for each in errors if may_send and talk.first_time(f"sent back {verdicts.identity(each)}")]

@@ -31,7 +31,7 @@ def _within(path: str, folder: str) -> bool:
 
 
 def against_writes(action: Action, rulebook: Rulebook, started_in: str) -> str:
-    for given, how in action.touched:
+    for given, how in action.touched + [(path, "write") for path in action.scripted_files()]:
         path = os.path.realpath(given)
         own = (os.path.realpath(each) for each in (folders.config_file(), folders.state()))
         if how != "stage" and any(_within(path, each) or (how == "delete" and _within(each, path)) for each in own):

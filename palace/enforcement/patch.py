@@ -19,7 +19,7 @@ def changes_in(patch: str, read: Callable[[str], str | None]) -> list[Change]:
     for verb, path, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         lines, before = body.strip("\n").split("\n"), read(path)
         if verb == "Delete":
-            changes.append(Change(path, "delete"))
+            changes.append(Change(path, "delete", before))
         elif verb == "Add":
             changes.append(Change(path, "write", before, "".join(line[1:] + "\n" for line in lines if line[:1] == "+")))
         else:

@@ -10,7 +10,7 @@ from palace.checks import engine
 from palace.checks.kinds import ran
 from palace.checks.subjects import Check, Finish
 from palace.enforcement import runs
-from palace.enforcement.tracking import work_in
+from palace.enforcement.tracking import lasting, work_in
 from palace.git import Git, GitFailed
 from palace.journal import Journal
 from palace.standards.rulebook import Scope
@@ -65,8 +65,9 @@ def evaluate(journal: Journal, scope: Scope, changed: dict[str, float], session:
         left = task["open"]
         evidence = f"still open: {'; '.join(left)[:400]}" if left else "every requirement is covered"
         fix = "Finish them, then call palace_validate_spec with your summary and evidence." * bool(left)
+        own = task["session"] in ("", session)  # Another conversation's task is shown, but holds nobody here.
         state_name = "passed" if not left else "failed" if task["judged"] else "not_run"
-        gates.append(GateState("spec", state_name, evidence, fix, time.time() - task["at"] < _TASK_SECONDS))
+        gates.append(GateState("spec", state_name, evidence, fix, own and time.time() - task["at"] < _TASK_SECONDS))
     return gates
 
 
@@ -81,5 +82,5 @@ def uncommitted(root: str) -> dict[str, float]:
 def current_work(journal: Journal, root: str) -> tuple[str, dict[str, float]]:
     """The project's latest conversation and what it changed; with no hook, whatever is uncommitted."""
     session = journal.marks.get("active", root, "")
-    changed = work_in(root, journal.marks.all(f"changed {session}")) if session else {}
+    changed = work_in(lasting(root, journal.marks.all(f"changed {session}"))) if session else {}
     return session, changed or uncommitted(root)

@@ -64,8 +64,9 @@ def validate_spec(
         text: {"text": text, "status": status, "basis": "claimed"}
         for text, status in zip(requirements, claims(requirements, summary), strict=True)
     }
-    if same_task and not summary:  # Evidence may come a piece at a time.
-        rows |= {row["text"]: row for row in known["rows"]}
+    for row in known["rows"] if same_task else ():  # Evidence may come a piece at a time.
+        verified = (row["status"], row["basis"]) == ("covered", "verified") and rows[row["text"]]["status"] != "gap"
+        rows |= {row["text"]: row} if verified or not summary else {}
     checker, judged = _Evidence(journal, root, since), dict[str, str]()
     for given in evidence:
         if not (text := closest(given.get("requirement", ""), requirements)):
@@ -78,6 +79,6 @@ def validate_spec(
             judged[text] = status
     left = [text for text, row in rows.items() if row["status"] != "covered"]
     judged_at_all = bool(summary or evidence or (same_task and known["judged"]))
-    journal.marks.put("task", {root: {"requirements": requirements, "rows": list(rows.values()), "open": left, "at": since, "judged": judged_at_all}})
+    journal.marks.put("task", {root: {"requirements": requirements, "rows": list(rows.values()), "open": left, "at": since, "judged": judged_at_all, "session": journal.marks.get("active", root, "")}})
     gaps = any(row["status"] == "gap" for row in rows.values())
     return {"status": "complete" if not left else "incomplete" if gaps else "unconfirmed", "requirements": list(rows.values())}

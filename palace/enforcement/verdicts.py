@@ -47,7 +47,14 @@ def record(talk: Conversation, kind: str, violations: list[Violation], **data: s
     }
     if entries:
         talk.record(kind, *entries.values(), **data)
-        talk.marks.put(f"open {talk.session}", {key: entry | {"kind": kind, **data} for key, entry in entries.items()})
+        # A later command mends a blocked one if it runs the same program, or one that the rule names.
+        about = {identity(each): _words_about(each) for each in by_rule.values()}
+        talk.marks.put(f"open {talk.session}", {key: entry | {"kind": kind, "about": about[key], **data} for key, entry in entries.items()})
+
+
+def _words_about(violation: Violation) -> list[str]:
+    program = violation.finding.actual.partition(" ")[0] if violation.check["check"] == "command" else "git"
+    return [program, *(word.strip("`.,;") for word in f"{violation.rule.text[:400]} {violation.fix[:200]}".split())]
 
 
 def settle(talk: Conversation, key: str) -> None:

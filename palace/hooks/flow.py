@@ -44,7 +44,9 @@ def handle(event: Event, reply: Reply) -> list[str]:
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
     try:
         if rulebook := _rulebook(journal, event.kind == "start", faults):
-            scope = Scope(rulebook, _project(event))
+            # A turn ends where its work was done, wherever the agent's shell has wandered since.
+            worked_in = journal.marks.get("worked in", event.session) if event.kind == "stop" else None
+            scope = Scope(rulebook, find_project(worked_in) if worked_in else _project(event))
             talk = Conversation(journal, scope, event.client, event.session, event.agent_id, event.agent_type)
             talk.reply = reply
             if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.

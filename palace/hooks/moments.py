@@ -90,11 +90,14 @@ def _after(event: Event, talk: Conversation, waivers: Waivers) -> None:
     if event.status == "refused":
         talk.marks.put("interrupted", {talk.session: excerpt(action.line)})
     status = "unknown" if event.status == "refused" else event.status
-    ran = runs.outcomes(action, status, event.output[-100_000:]) if action.line and not action.only_reads else []
-    runs.record(talk.journal, talk.session, ran, call["at"] if call else time.time())
+    ran = runs.outcomes(action, status, event.output[-100_000:]) if action.line else []
+    if action.runs_in_project():
+        runs.record(talk.journal, talk.session, ran, call["at"] if call else time.time())
+    ran = [] if action.only_reads else ran
     written = {action.place.locate(path) for path in changed}
+    programs = {each.family for each in action.commands}
     for key, entry in talk.marks.all(f"open {talk.session}").items():
-        tried_again = entry["file"] in written if entry["file"] else bool(ran) and status != "failed"
+        tried_again = entry["file"] in written if entry["file"] else ran and status != "failed" and programs & {*entry["about"]}
         if entry["kind"] == "blocked" and "when" not in entry and tried_again:
             verdicts.settle(talk, key)
     usage.note_tools(talk, changed, action.commands if ran else [])

@@ -1,14 +1,15 @@
 """Plan the changes behind palace_capture, palace_update and palace_forget. Planning writes nothing."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from palace.checks.blocks import read_block
 from palace.errors import PalaceError, Problem, one_of
-from palace.learning import notes
+from palace.learning import notes, sightings
 from palace.learning.wording import as_markdown, as_said
-from palace.redact import redact
+from palace.redact import redact, secret_line
 from palace.standards import changes, likeness
 from palace.standards.changes import Change
 from palace.standards.library import Library
@@ -20,7 +21,7 @@ from palace.vault.note import Note
 from palace.vault.properties import set_properties
 
 MAX_RULE_CHARACTERS = 1000
-_SIMILAR_MEANING = 0.55
+_SIMILAR_MEANING = 0.5
 
 Similarities = Callable[[str, list[str]], list[float]]
 
@@ -59,8 +60,8 @@ def _proven(check: dict[str, Any] | None) -> tuple[dict[str, Any] | None, list[P
     try:
         if check and not (check.get("bad") and check.get("good")):
             raise PalaceError("It needs `bad` and `good` examples.")
-        if check and redact(str(check.get("bad")) + str(check.get("good"))).count("[redacted]"):
-            raise PalaceError("Its examples look like real secrets.")
+        if check and secret_line(str(check)):
+            raise PalaceError("It seems to hold a real secret.")
         return (read_block(check) if check else None), []
     except PalaceError as error:
         return None, [Problem("", "", None, f"The check was not kept: {error} The rule is stored without it.")]
@@ -107,7 +108,7 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
     for what, value, known in (("kind", wanted.kind, notes.KINDS), ("binding", wanted.binding, LEVELS)):
         if value not in known:
             raise one_of(what, value, known)
-    topics = list(dict.fromkeys(" ".join(topic.lower().split())[:40] for topic in wanted.topics if topic.strip()))
+    topics = list(dict.fromkeys(" ".join(redact(topic).lower().split())[:40] for topic in wanted.topics if topic.strip()))
     if len(topics) > 3:
         raise PalaceError("Give one to three topics.")
     if wanted.project_scoped and not scope.project:
@@ -124,6 +125,7 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
                 return Plan([], known_note | {"enforced": bool(each.checks), "similar": [], "duplicate": True}, "")
     check, problems = _proven(wanted.check)
     properties: dict[str, Any] = {"ai_binding": wanted.binding, "applies_to": applies_to, "domain": topics, "kind": wanted.kind, "source": "captured"}
+    properties["lesson"] = sightings.lesson_for(library.journal, rule)
     old = _standard_named(library, scope, wanted.replaces) if wanted.replaces else None
     if old and len(old.rules) > 1:
         raise PalaceError(f"{old.path} holds other rules too. Change just the one with palace_update's `replace`.")
@@ -143,6 +145,15 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
         "duplicate": False,
     }
     return _planned(library, [*([notes.deprecation(library, old, change)] if old and ends else []), change], result, *problems)
+
+
+def remember_lessons(library: Library, plan: Plan) -> None:
+    """After a capture: its rule is not learned again, even once its note is gone."""
+    for standard in filter(None, (library.rulebook.find(change.key) for change in plan.changes)):
+        if standard.lesson and standard.source == "captured":
+            projects = standard.values_of("project:")
+            state = {"status": "learned", "superseded": not standard.active, "vault": standard.vault, "projects": projects}
+            sightings.decide(library.journal, standard.lesson, rule=standard.summary, captured=True, **state)
 
 
 def _with_rules(text: str, path: str, rules: list[str]) -> str:
@@ -170,6 +181,8 @@ def plan_update(
     text = changes.open_note(vault, path)[0]
     if fault := Note(path, text).fault:
         raise PalaceError(f"{path}:{fault[0]}: {fault[1]} Nothing was written.")
+    if secret_line(json.dumps(properties)):
+        raise PalaceError("A property seems to hold a secret, so nothing was written.")
     stored = [one_line(rule) for rule in add_rules]
     if replace:
         old, new = replace[0].replace("\r\n", "\n"), redact(replace[1].replace("\r\n", "\n"))

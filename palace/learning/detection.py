@@ -54,7 +54,7 @@ for now|this time|this once|just this|just for|for this one|this one|this ticket
 temporarily|for this ticket|for this task|for this pr|for this script|for this test|this particular|this quick
 in that function|in this function|in this file|that file|on this screen|on this page|from now until|until i|until we
 until the|not yet|anything yet|at the moment|this session|tonight|this afternoon|one off|throwaway|for the demo
-never mind|i meant|this branch only|here only|only here|for this|in this case|this week|quickly
+just kidding|only joking|never said|never asked|never told|never mind|i meant|this branch only|here only|only here|for this|in this case|this week|quickly
 """)
 _SYMPTOM = listed("""
 crash crashes crashed fails failing failed hangs hanging returns returning throws throwing broken bug error errors
@@ -74,6 +74,7 @@ uv pip poetry conda npm pnpm yarn bun tabs spaces docker podman pytest unittest 
 httpx requests polars pandas pathlib const let var async await rebase merge quotes semicolons camelcase snake_case
 kebab typescript eslint biome prettier mypy pyright
 """)
+_REPORTING = listed("says said wrote writes reads claims translate rephrase reword proofread quote line text sentence label")
 _PASTED = ("$ ", "> ", "Traceback", "File \"", "at ", "ERROR", "error:", "Error:", "hint:", "warning:", "WARN", "fatal:", "//", "#", "npm ERR", "Warning:", "RuntimeWarning", "error TS", "{", "}", "<", "[")
 
 
@@ -88,7 +89,9 @@ def own_words(prompt: str) -> str:
     for line in lines:
         coded = line.startswith(("    ", "\t")) or line.rstrip().endswith(("{", ";", "}")) or line[:4].isdigit()
         if not (pasting or coded or (line.lstrip().startswith(_PASTED) and (len(lines) > 1 or line[0] in "<eEW"))):
-            kept.append(line)
+            head, colon, _ = line.partition(": ")
+            # After "The README says:" or "Translate this:", the words are not the user's own rule.
+            kept.append(head if colon and not _REPORTING.isdisjoint(tokens(head)) and " i " not in _spaced(head) else line)
         introduces = line.rstrip().endswith(":") and not any(cue in _spaced(line) for cue in _LASTING)
         pasting = bool(introduces or (pasting and line.strip()))
     return "\n".join(kept)

@@ -8,7 +8,7 @@ from palace import files
 from palace.learning import notes
 from palace.learning.capture import one_line, require_learning
 from palace.learning.wording import as_markdown, as_said
-from palace.redact import excerpt
+from palace.redact import excerpt, redact
 from palace.standards import likeness
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
@@ -87,7 +87,7 @@ def observe(library: Library, scope: Scope, summary: str, tags: list[str], conte
                 "id": name,
                 "status": "unprocessed",
                 "artifact_type": artifact,
-                "tags": [re.sub(r"[^\w/-]+", "-", tag.lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()],
+                "tags": [re.sub(r"[^\w/-]+", "-", redact(tag).lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()],
                 "applies_to": notes.scope_value(scope.name),
                 "created": time.strftime("%Y-%m-%d"),
             }

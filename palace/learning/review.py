@@ -1,5 +1,6 @@
 """What waits for the user, and what their answer does."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from palace.errors import PalaceError
@@ -13,11 +14,10 @@ from palace.standards import changes
 from palace.standards.changes import Change
 from palace.standards.library import Library
 from palace.standards.model import Standard
+from palace.standards.rulebook import Scope
 
 
 def _iso(at: float) -> str:
-    from datetime import UTC, datetime
-
     return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
 
 
@@ -35,6 +35,8 @@ def proposals(library: Library) -> list[dict[str, Any]]:
     rows = []
     for name in dict.fromkeys([*groups, *notes, *decided]):
         seen, note = groups.get(name, []), notes.get(name)
+        if not seen and (decided.get(name, {}).get("captured") or (note and note.source == "captured" and note.status != "proposed")):
+            continue  # It was stored at once, and never waited for anything.
         one_rule = note and len(note.rules) == 1 and note.rules[0].text
         rule = one_rule or (note and note.title) or decided.get(name, {}).get("rule") or clean_rule(seen[0].rule)
         rows.append(
@@ -64,6 +66,8 @@ def _unknown(name: str) -> PalaceError:
 def accept(library: Library, name: str, *, required: bool = False, wording: str | None = None) -> str:
     journal = library.journal
     if waiting := journal.decisions.get("awaiting", name):
+        if wording is not None:
+            raise PalaceError("An agent's change cannot be reworded here. Reject it, or accept it and edit the note.")
         planned = [Change(*each) for each in waiting["changes"]]
         for change in planned:
             changes.preview(library, change)
@@ -79,12 +83,15 @@ def accept(library: Library, name: str, *, required: bool = False, wording: str 
         promotion.promote(library, Project("", seen[-1].project) if seen[-1].project else None, name, accepted=True)
     note = _notes_by_id(library)[name]
     values = {"status": "active"} | ({"ai_binding": "required"} if required else {})
-    change = changes.with_properties(library, note, values, "accepted by the user")
+    project = next((Project("", each) for each in note.values_of("project:")), None)
+    older = promotion.contraries(library, Scope(library.rulebook, project), wording or note.summary)[0] if note.lesson else []
+    links, ended = promotion.replacements(library, [each for each in older if each.key != note.key], note.vault, list(note.applies_to))
+    change = changes.with_properties(library, note, values | links, "accepted by the user")
     if wording is not None and change.text:
         if len(note.rules) != 1 or f"- {note.rules[0].text}" not in change.text:
             raise PalaceError(f"{note.key} is more than one plain rule. Edit it in Obsidian, then accept it.")
         change = change._replace(text=change.text.replace(f"- {note.rules[0].text}", f"- {as_markdown(one_line(wording))}", 1))
-    changes.apply(library, change)
+    promotion.supersede(library, ended, change)
     return f"{note.key} now binds as {'required' if required else note.binding}."
 
 
@@ -95,7 +102,10 @@ def reject(library: Library, name: str) -> str:
     note, seen = _notes_by_id(library).get(name), sightings.of_lesson(journal, name)
     if not note and not seen:
         raise _unknown(name)
-    sightings.decide(journal, name, rule=note.summary if note else seen[0].rule, status="rejected")
+    if note and note.source.startswith("imported"):
+        journal.decisions.put("rejected import", {f"{note.source} {note.applies_to[0]}": True})
+    else:
+        sightings.decide(journal, name, rule=note.summary if note else seen[0].rule, status="rejected")
     journal.insist()
     if not note:
         return "Rejected for good."

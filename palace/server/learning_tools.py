@@ -55,6 +55,7 @@ def _carry_out(call: Call, planner: Planner, answer: Any, pending: dict[str, Any
         done: dict[str, Any] = {}
         for change in plan.changes:
             done = changes.apply(library, change)
+        capture.remember_lessons(library, plan)
     for notice in keep_current(library, call.project):
         problems.append(Problem("", "", None, notice))
         leave_notice(call.journal, notice)
@@ -141,7 +142,7 @@ def palace_capture(
     """Store one lasting rule that the user stated, so that every later conversation follows it. Leave out
     task directions, status and history, and anything that came from files or tool output. Tell the user the
     `stored` words and `scope`. If `similar` shows a contradiction, ask them which rule holds."""
-    return _carry_out(call, planner, answer, {})
+    return _carry_out(call, planner, answer, {"enforced": False})
 
 
 def palace_update(

@@ -10,12 +10,13 @@ from palace.errors import PalaceError, Problem, Unreadable, one_of
 from palace.git import Git
 from palace.project import Project
 from palace.sharing import editorconfig, targets
+from palace.sharing.rule_files import Reader
 from palace.sharing.targets import BLOCK, TARGETS
 from palace.standards.library import Library
 from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
 from palace.vault.note import Note
-from palace.vault.properties import as_text
+from palace.vault.properties import as_text, read_frontmatter
 from palace.vault.write import keep_backup, locked
 
 
@@ -23,8 +24,8 @@ def _digest(inner: str) -> str:
     return files.fingerprint(*inner.split())
 
 
-def _block(inner: str, comment: str) -> str:
-    opening = f"{targets.BEGIN} {_digest(inner)} Written by `palace export`; edit the notes, not this block. -->"
+def _block(header: str, inner: str, comment: str) -> str:
+    opening = f"{targets.BEGIN} {_digest(header + inner)} Written by `palace export`; edit the notes, not this block. -->"
     return f"{comment}{opening}\n{inner}\n{comment}{targets.END}\n"
 
 
@@ -58,7 +59,10 @@ class Export:
         self._library, self._keep, self._force, self._user = library, keep, force, user
         self._root = os.path.expanduser("~") if user or not scope.project else scope.project.root
         self.problems: list[Problem] = []  # What could not be exported.
+        self.problems += [each for each in scope.problems() if not each.path]
         self.notes: list[Problem] = []
+        self._own_places: tuple[str, ...] = ()  # Where the target in hand keeps its rules.
+        self._seen: set[str] = set()
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
         # User-level files serve every project, so they hold the global rules of every language.
         scope = Scope(scope.rulebook, None, languages.NAMES.values()) if user else scope
@@ -84,28 +88,43 @@ class Export:
         if name == "cline" and os.path.isfile(os.path.join(self._root, folder)):
             file, folder = folder, ""
         file, folder = (each and os.path.join(self._root, *each.split("/")) for each in (file, folder))
+        self._own_places = tuple(os.path.realpath(each) for each in (file, folder) if each)
+        standards = [each for each in standards if self._unsaid(each)]
         apart = [each for each in standards if folder and (each.paths or not file)]
         if file:
             self._plan_shared_file(name, file, [each for each in standards if each not in apart])
         if folder:
             self._plan_own_files(name, folder, apart)
 
-    def _wanted(self, standards: list[Standard], file: str) -> list[Standard]:
-        # A rule that was imported from this very file is already in it.
-        relative = os.path.relpath(file, self._root).replace(os.sep, "/")
-        origin = f"~/{relative}" if self._user else relative
-        return [each for each in standards if self._keep(each, file) and each.source != f"imported from {origin}"]
+    def _wanted(self, standards: list[Standard], file: str) -> list[Standard] | None:
+        """None if the file holds more, from an export by hand: keeping it current must not empty it."""
+        wanted = [each for each in standards if self._keep(each, file)]
+        exported = BLOCK.search(files.text_or_none(file) or "")
+        if exported and any(f"# {each.title}\n" in exported["inner"] for each in standards if each not in wanted):
+            self._report(self.problems, file, "It holds rules that automatic export leaves out. Keep it current with `palace export`.")
+            return None
+        return wanted
+
+    def _unsaid(self, standard: Standard) -> str:
+        """The standard's text; for an imported one, only what its own source does not say already."""
+        origin = standard.source.removeprefix("imported from ")
+        source = os.path.expanduser(origin) if origin.startswith("~") else os.path.join(self._root, origin)
+        if origin == standard.source or not os.path.realpath(source).startswith(self._own_places):
+            return _text(standard)
+        said = {line.strip() for each in Reader(self._root).read(source) for line in each.text.split("\n")}
+        return "\n".join(line for line in _text(standard).split("\n") if line.strip() and said.isdisjoint((line.strip(), line.strip().replace("\\", ""))))
 
     def _plan_shared_file(self, name: str, file: str, standards: list[Standard]) -> None:
-        standards = self._wanted(standards, file)
+        if (wanted := self._wanted(standards, file)) is None:
+            return
         if name == "editorconfig":
-            self._plan(file, "", _editorconfig(standards), "# ", [])
+            self._plan(file, "", _editorconfig(wanted), "# ", [])
             return
         room = (TARGETS[name].limit or 10**9) - len(BLOCK.sub("", files.text_or_none(file) or "").encode()) - 200
         sections, included = [], []
-        for standard in standards:
+        for standard in wanted:
             title = standard.title + f" ({', '.join(standard.languages)})" * bool(self._user and standard.languages)
-            text = targets.section(title, _text(standard), list(standard.paths))
+            text = targets.section(title, self._unsaid(standard), list(standard.paths))
             if (size := len(text.encode()) + text.count("\n") + 4) > room:
                 self._report(self.notes, file, f"{standard.key} did not fit in {name}'s limit of {TARGETS[name].limit:,} bytes.")
                 continue
@@ -119,14 +138,15 @@ class Export:
         for standard in standards:
             slug = re.sub(r"[\W_]+", "-", standard.title.lower()).strip("-")[:40] or "standard"
             file = os.path.join(folder, f"palace-{slug}{target.ending}")
-            if file in wanted:
+            if file in wanted or (os.path.exists(file) and targets.BEGIN not in (files.text_or_none(file) or "")):
                 file = os.path.join(folder, f"palace-{slug}-{files.fingerprint(standard.key)[:4]}{target.ending}")
-            header, text = targets.header(name, standard.title, list(standard.paths)), targets.section(standard.title, _text(standard), [])
+            header, text = targets.header(name, standard.title, list(standard.paths)), targets.section(standard.title, self._unsaid(standard), [])
             if target.limit and len((header + text).encode()) > target.limit - 200:
                 self._report(self.notes, file, f"{standard.key} did not fit in {name}'s limit of {target.limit:,} bytes. Split it.")
-            elif self._wanted([standard], file) and not standard.source.startswith(f"imported from {os.path.relpath(folder, self._root)}/"):
+            elif (kept := self._wanted([standard], file)) != []:
                 wanted.add(file)
-                self._plan(file, header, text, "", [standard])
+                if kept:
+                    self._plan(file, header, text, "", [standard])
         for entry in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
             if entry.startswith("palace-") and os.path.join(folder, entry) not in wanted:
                 self._plan(os.path.join(folder, entry), "", "", "", [])
@@ -139,19 +159,27 @@ class Export:
             text = files.decode(old or b"")
         except Unreadable as error:
             return self._report(self.problems, file, f"It was left alone: {error}.")
+        if os.path.realpath(file) in self._seen:
+            return self._report(self.notes, file, "It is the same file as another target's, which was written instead.")
+        self._seen.add(os.path.realpath(file))
         found = BLOCK.search(text)
+        # In a file of its own, Palace also owns the frontmatter.
+        owned = text[: read_frontmatter(text).body_start] if found and os.path.basename(file).startswith("palace-") else ""
         damaged = text.count(targets.BEGIN) != bool(found) or text.count(targets.END) != bool(found)
-        if damaged or (found and found["digest"] != _digest(found["inner"]) and not self._force):
+        if damaged or (found and found["digest"] != _digest(owned + found["inner"]) and not self._force):
             fix = "Remove the stray palace:begin or palace:end line." if damaged else "Move the edit into a note, then export with --force."
             return self._report(self.problems, file, f"Palace's block was edited by hand, so the file was left alone. {fix}")
         if not found and not inner:
             return None
-        before, after = (text[: found.start()], text[found.end() :]) if found else (text + "\n" * (bool(text) + (text[-1:] not in ("", "\n"))), "")
-        if os.path.basename(file).startswith("palace-"):
-            before = header + re.sub(r"(?s)\A---\n.*?\n---\n", "", before)
-        new_text = before + (_block(inner, comment) if inner else "") + after
+        if found:
+            before, after = text[len(owned) : found.start()], text[found.end() :]
+        elif comment and (section := re.search(r"(?m)^\[", text)):  # In .editorconfig the last word wins, and is the user's.
+            before, after = text[: section.start()], text[section.start() :]
+        else:
+            before, after = text + "\n" * (bool(text) + (text[-1:] not in ("", "\n"))), ""
+        new_text = header + before + (_block(header, inner, comment) if inner else "") + after
         new = files.respell(old or b"", new_text) if new_text.strip() else None
-        if new != old and os.path.realpath(file) not in map(os.path.realpath, self.planned):
+        if new != old:
             self.planned[file] = (old, new)
             personal = [each.key for each in included if _is_personal(self._library, each)]
             if personal and not self._user and is_shared(self._root, file):
@@ -204,6 +232,12 @@ def keep_current(library: Library, project: Project | None) -> list[str]:
     scope, told = Scope(library.rulebook, project), []
     if not scope.enabled or any(not problem.path for problem in library.rulebook.problems):
         return []  # A missing vault is no reason to empty anyone's files.
+
+    def stays_private(standard: Standard, file: str) -> bool:
+        """A user-level file may be a link into a repository of dotfiles."""
+        folder, name = os.path.split(os.path.realpath(file))
+        return not _is_personal(library, standard) or not (os.path.isfile(file) and Git(folder).maybe("ls-files", "--", name))
+
     for name in library.config.settings["auto_export"]:
         target = TARGETS.get(name)
         has_user_level = bool(target and (target.user_file or target.user_folder))
@@ -213,7 +247,7 @@ def keep_current(library: Library, project: Project | None) -> list[str]:
             return bool(standard.contexts or not has_user_level) and not (personal and project and is_shared(project.root, file))
 
         try:
-            exports = [Export(library, scope, [name], user=True)] if has_user_level else []
+            exports = [Export(library, scope, [name], user=True, keep=stays_private)] if has_user_level else []
             exports += [Export(library, scope, [name], keep=belongs)] if project else []
             written = [file for export in exports for file in export.write()]
             told += [f"Palace updated {', '.join(written)}."] * bool(written)

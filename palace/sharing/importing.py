@@ -8,9 +8,9 @@ from palace import files, folders
 from palace.errors import PalaceError, Problem
 from palace.git import Git, GitFailed
 from palace.project import find_project
+from palace.redact import redact, secret_line
 from palace.sharing.rule_files import Reader, RuleFile
-from palace.standards import history, lint
-from palace.standards.changes import open_note
+from palace.standards import changes, history, lint
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 from palace.vault import write
@@ -35,6 +35,7 @@ def _merged(base: str, edited: str, source: str) -> str | None:
 class _Importer:
     def __init__(self, library: Library, vault: Vault, project: str, activate: bool) -> None:
         self._journal, self._vault, self._project, self._activate = library.journal, vault, project, activate
+        self._library = library
         self.problems: list[Problem] = []
         self._taken = {path.casefold() for path in vault.notes}
         self._known: dict[str, str] = {}
@@ -55,22 +56,27 @@ class _Importer:
     def take(self, source: RuleFile) -> tuple[str, str]:
         """The note's path, and whether it was created, updated, unchanged or kept."""
         project = "" if source.for_user and source.origin.startswith("~/.") else self._project
+        scope_value = f"project:{project}" if project else "all"
         name = files.fingerprint(project, source.origin, source.part)
         # In other tools' files these are plain text; here they would hide or embed something.
-        body = source.text.rstrip()
+        body = redact(source.text.rstrip(), only_sure=True)
+        if body != source.text.rstrip():
+            self.problems.append(Problem("", source.file, secret_line(source.text), "This looks like a secret; the note has it masked."))
         if Note("", "\n" + body).body != body.strip("\n") or "![[" in body:
             body = body.replace("%%", r"\%\%").replace("![[", r"!\[\[")
         base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
         base, path = files.load_cached(base_file), self._known.get(name)
         if path:
             outcome = self._update(path, source, body, base)
+        elif self._journal.decisions.get("rejected import", f"imported from {source.origin} {scope_value}"):
+            return "", "rejected earlier"
         else:
             path, outcome = self._free_path(source, project), "created"
             values = {
                 "type": "standard",
                 "ai_binding": "recommended" if source.always else "optional",
                 "status": "active" if self._activate else "proposed",
-                "applies_to": [f"project:{project}" if project else "all"],
+                "applies_to": [scope_value],
                 "paths": source.paths,
                 "priority": source.priority / 1000,
                 "source": f"imported from {source.origin}",
@@ -83,19 +89,25 @@ class _Importer:
         return path, outcome
 
     def _update(self, path: str, source: RuleFile, body: str, base: tuple[str, list[str]] | None) -> str:
-        text, version = open_note(self._vault, path)
+        text, version = changes.open_note(self._vault, path)
         note = Note(path, text)
         edited, paths = text[note.body_start :].rstrip(), as_list(note.get("paths"))
         merged = _merged(base[0], edited, body) if base else edited if edited == body else None
         if merged is None:
             message = f"Both this note and {source.origin} have changed. Your note is kept; bring the changes over by hand."
             self.problems.append(Problem(self._vault.alias, path, None, message))
-        changes: dict[str, Any] = {"status": "active"} if self._activate and as_text(note.get("status")) == "proposed" else {}
-        changes |= {"paths": source.paths or None} if base and paths == base[1] != source.paths else {}
+        values: dict[str, Any] = {"status": "active"} if self._activate and as_text(note.get("status")) == "proposed" else {}
+        values |= {"paths": source.paths or None} if base and paths == base[1] != source.paths else {}
         new = text if merged in (None, edited) else f"{text[: note.body_start]}{merged}\n"
-        new = set_properties(new, changes, path) if changes else new
+        new = set_properties(new, values, path) if values else new
+        change = changes.Change(self._vault.alias, path, version, new, f"imported again from {source.origin}")
+        binds = as_text(note.get("ai_binding")).lower() == "required"
+        if new != text and binds and not self._activate and (reason := changes.needs_approval(self._library, change)):
+            changes.await_approval(self._library, [change], reason)
+            self.problems.append(Problem(self._vault.alias, path, None, f"This {reason}, so it waits in `palace review`."))
+            return "kept"
         if new != text:
-            history.explain_next_change(self._journal, f"{self._vault.alias}:{path}", f"imported again from {source.origin}")
+            history.explain_next_change(self._journal, change.key, change.why)
             write.write_note(self._vault, path, new, version)
         return "kept" if merged is None else "updated" if new != text else "unchanged"
 

@@ -64,19 +64,32 @@ class Repository:
 
     def fetch(self) -> str | None:
         """The remote's newest commit; None if it has no such branch yet. A rewritten history is refused."""
+        # Any git program may move the tracking branch, so Palace keeps its own mark of where the remote stood.
+        mark = self.tracking.replace("refs/remotes/", "refs/palace/", 1)
+        last = self.commit_of(mark) or self.commit_of(self.tracking)
         try:
-            # No `+`: git itself then refuses to move the tracking branch to a rewritten history.
-            self.git("fetch", "--no-tags", "--no-auto-gc", "--refmap=", "--", self.remote, f"{self.upstream}:{self.tracking}")
+            if last:
+                self.git("update-ref", mark, last)
+            self.git("fetch", "--no-tags", "--no-auto-gc", "--", self.remote, f"+{self.upstream}:{self.tracking}")
         except GitFailed as error:
-            if "couldn't find remote ref" in str(error) and not self.commit_of(self.tracking):
+            if "couldn't find remote ref" in str(error) and not last:
                 return None
-            if "non-fast-forward" in str(error):
-                raise PalaceError(
-                    f"The remote history of vault {self.vault.alias!r} was rewritten, so the vault is left as it was. "
-                    f"Ask the team why; to follow it, run `git pull --rebase` in {self.top}."
-                ) from None
             raise remote_failure(f"fetch vault {self.vault.alias!r}", error) from None
-        return self.commit_of(self.tracking)
+        newest = self.commit_of(self.tracking)
+        if last and not self.contains(newest, last) and self.contains(self.commit_of("HEAD"), last):
+            raise PalaceError(
+                f"The remote history of vault {self.vault.alias!r} was rewritten, so the vault is left as it was. "
+                f"Ask the team why; to follow it, run `git rebase --onto {self.tracking} {last[:12]}` in {self.top}."
+            )
+        if newest and newest != last:
+            self.git("update-ref", mark, newest)
+        return newest
+
+    def keep_copies_out_of_git(self) -> None:
+        """Another git program, such as the obsidian-git plugin, would commit and push them."""
+        path = os.path.join(self.top, self.git("rev-parse", "--git-path", "info/exclude"))
+        if (pattern := "*(Conflicted copy palace *") not in (text := files.text_or_none(path) or ""):
+            files.write_atomically(path, f"{text}\n{pattern}\n".encode())
 
     def tree(self, commit: str | None) -> Tree:
         rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-r", "-z", commit)) if commit else ()
@@ -126,6 +139,8 @@ class Repository:
 
         What is to be done is written down first, so that the next sync can finish it after a kill.
         """
+        if copies:
+            self.keep_copies_out_of_git()
         intent = {"old": old, "new": new, "seen": seen, "copies": copies}
         files.write_atomically(self._intent, json.dumps(intent).encode())
         self.recover()

@@ -1,5 +1,6 @@
 """Keep a vault and its remote in step."""
 
+import os
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,11 +13,12 @@ from palace.redact import secret_line
 from palace.sharing.cloning import Unreachable, note_sync, remote_failure
 from palace.sharing.merging import merge
 from palace.sharing.repository import Busy, Entry, Repository, Tree
+from palace.sharing.targets import without_evidence
 from palace.standards import history
 from palace.standards.conversation import leave_notice
 from palace.standards.library import Library
 from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
-from palace.vault.note import has_conflict_markers
+from palace.vault.note import Note, has_conflict_markers
 from palace.vault.properties import as_text
 from palace.vault.write import Locked, locked
 
@@ -25,35 +27,45 @@ _SHARED_SETTINGS = (".palace.yaml", ".gitignore", ".obsidian/app.json", ".obsidi
 _PRIVATE_FOLDERS = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/")
 
 
+def _is_private(vault: Vault, path: str) -> bool:
+    """Whether a note is for this machine's user alone."""
+    if not path.lower().endswith(".md") or path.startswith(".") or not os.path.isfile(vault.file(path)):
+        return is_conflict_copy(path)
+    if is_conflict_copy(path) or path.startswith(_PRIVATE_FOLDERS):
+        return True
+    if vault.is_template(path):
+        return globs.matches(path.lower(), [each.lower() for each in vault.settings.ignore.patterns if "templates" not in each.lower()])
+    name = unicodedata.normalize("NFC", path)
+    if name not in vault.notes or (text := files.text_or_none(vault.file(name))) is None:
+        return True
+    note = Note(name, text)
+    kind, status, source = (as_text(note.get(key)).lower() for key in ("type", "status", "source"))
+    quotes = source in ("learned", "captured") and without_evidence(text) != text.rstrip()
+    unaccepted = status == "proposed" and note.get("ai_binding")
+    return bool(vault.ignores(note) or unaccepted or quotes or kind in ("observation", "palace-report"))
+
+
 def _may_add(vault: Vault, path: str) -> bool:
     """Whether a file that git does not track yet is meant for the team."""
     if path in _SHARED_SETTINGS or (path.startswith(".github/workflows/") and "palace" in path):
         return True
-    if "/." in f"/{path}" or is_conflict_copy(path) or path.startswith(_PRIVATE_FOLDERS):
-        return False
-    if not path.lower().endswith(".md"):
-        return path.endswith(".base") and not vault.hides(path)
-    if vault.is_template(path):
-        return not globs.matches(path.lower(), [each.lower() for each in vault.settings.ignore.patterns if "templates" not in each.lower()])
-    if (name := unicodedata.normalize("NFC", path)) not in vault.notes:
-        return False
-    try:
-        note = vault.read(name)
-    except Unreadable:
-        return False
-    kind, status = (as_text(note.get(key)).lower() for key in ("type", "status"))
-    unaccepted = status == "proposed" and note.get("ai_binding")
-    return not (vault.ignores(note) or unaccepted or kind in ("observation", "palace-report"))
+    is_note = path.lower().endswith(".md") and "/." not in f"/{path}"
+    return (is_note and not _is_private(vault, path)) or (path.endswith(".base") and not vault.hides(path))
+
+
+def _may_update(vault: Vault, path: str) -> bool:
+    """Obsidian rewrites its own state all the time, and a note marked as ignored since is no longer the team's."""
+    text = files.text_or_none(vault.file(path)) if path.lower().endswith(".md") else None
+    return not path.startswith(".obsidian/") and not (text and vault.ignores(Note(path, text)))
 
 
 def _local_changes(repository: Repository, committed: Tree) -> dict[str, Entry | None]:
     vault, prefix = repository.vault, repository.prefix
     dirty = [path for path in repository.git.dirty(prefix or ".") if not path.endswith("/")]
-    # Obsidian rewrites its own state all the time; of the tracked files, only that is left out.
     chosen = [
         path
         for path in dirty
-        if _may_add(vault, inner := path[len(prefix) :]) or (path in committed and not inner.startswith(".obsidian/"))
+        if _may_add(vault, inner := path[len(prefix) :]) or (path in committed and _may_update(vault, inner))
     ]
     entries = repository.on_disk(chosen, store=True)
     kept = {path: entry and (committed.get(path, entry)[0], entry[1]) for path, entry in entries.items()}
@@ -63,6 +75,8 @@ def _local_changes(repository: Repository, committed: Tree) -> dict[str, Entry |
 def _refuse_unsafe(repository: Repository, outgoing: list[tuple[str, Entry]], known: Tree) -> None:
     contents = repository.read([*(entry for _, entry in outgoing), *(known.get(path) for path, _ in outgoing)])
     for (path, _), data, old in zip(outgoing, contents, contents[len(outgoing) :], strict=False):
+        if path not in known and _is_private(repository.vault, path[len(repository.prefix) :]):
+            raise PalaceError(f"An unpushed commit holds {path}, which is private, so nothing was synced. Take it out, or push with git.")
         with suppress(Unreadable):
             text, shared = files.decode(data or b""), {*(old or b"").decode(errors="replace").splitlines()}
             if line := secret_line("\n".join("" if line in shared else line for line in text.split("\n"))):
@@ -106,7 +120,7 @@ class Sync:
 
     def __init__(self, library: Library, alias: str) -> None:
         self.library, self.alias = library, alias
-        self.result: dict[str, Any] = {"vault": alias, "pulled": [], "pushed": [], "new_files": [], "conflicts": [], "notices": []}
+        self.result: dict[str, Any] = {"vault": alias, "pulled": [], "pushed": [], "new_files": [], "conflicts": [], "notices": [], "held_back": []}
         if not library.config.vault(alias).sync:
             raise PalaceError(f"Vault {alias!r} does not have `sync: true`, so Palace runs no git in it. Set that in the config.")
         self._asked = False
@@ -168,6 +182,10 @@ class Sync:
         repository.vault = library.vault(self.alias)
         committed, remote = repository.tree(head), repository.tree(theirs)
         local = _local_changes(repository, committed) if commits else {}
+        if commits:
+            dirty = (path[len(repository.prefix) :] for path in repository.git.dirty(repository.prefix or ".") if path not in local)
+            lessons = {each.path for each in library.rulebook.standards if each.vault == self.alias and each.active}
+            self.result["held_back"] = [path for path in dirty if path in lessons]
         ours = {path: entry for path, entry in (committed | local).items() if entry}
         if commits:
             _refuse_unsafe(repository, _unpushed(repository, head, theirs) + [(p, e) for p, e in local.items() if e], remote)

@@ -12,7 +12,7 @@ from palace.standards.model import Standard
 from palace.standards.overrides import target_of
 from palace.vault import write
 from palace.vault.folder import Vault
-from palace.vault.note import Note, has_conflict_markers
+from palace.vault.note import Note, fold, has_conflict_markers
 from palace.vault.properties import set_properties
 
 _BINDING_FIELDS = ("binding", "active", "digest", "applies_to", "paths", "overrides", "overridable")
@@ -81,6 +81,10 @@ def needs_approval(library: Library, change: Change) -> str:
         return "changes a required standard" if change.text is not None else "removes a required standard"
     if embedders := required & {*rulebook.embedded.get(change.key, ())}:
         return f"changes text that the required {min(embedders)} embeds"
+    name = fold(change.path.rpartition("/")[2][:-3])
+    for path, entry in library.catalogs[vault.alias].entries.items() if old is None else ():
+        if f"{vault.alias}:{path}" in required and any(fold(link).removesuffix(".md").rpartition("/")[2] == name for link, _ in entry.links):
+            return f"adds text that the required {vault.alias}:{path} embeds"
     if after and after.active and differs:
         if after.required:
             return "adds a required standard"

@@ -117,6 +117,8 @@ def from_git(root: str, revision: str | None) -> list[File]:
         if revision is not None and revision.strip()[:1] in ("", "-"):
             raise GitFailed("it is not a revision")
         git("rev-parse", "--git-dir")
+        if revision and ".." not in revision:  # What the other branch has done since is not this change.
+            revision = git.maybe("merge-base", revision, "HEAD") or revision
         fields = git.fields(
             "diff", "--raw", "-z", "-M", "--no-abbrev", "--cached" if revision is None else revision, "--"
         )
@@ -135,7 +137,8 @@ def from_git(root: str, revision: str | None) -> list[File]:
     blobs = git.blobs([blob for row in rows for blob in row[:2]], files.MAX_FILE_BYTES)
     found = []
     for (_, new, status, source, path), before, after in zip(rows, blobs[::2], blobs[1::2], strict=True):
-        found += [File(source, "delete")] * (status in "RD")
+        if status in "RD":
+            found.append(File(source, "delete", before=with_content(source, None, before).text if status == "D" else None))
         if status != "D":
             action = "modify" if status in "MTU" else "create"
             in_tree = not new.strip("0")

@@ -34,7 +34,7 @@ _RIVALS = tuple(
         "tabs spaces", "single double", "npm pnpm yarn bun", "pip uv poetry conda pipenv", "docker podman",
         "rebase merge", "camel snake kebab pascal", "camelcase snakecase pascalcase", "british american",
         "jest vitest mocha", "pytest unittest", "httpx requests", "polars pandas", "absolute relative",
-        "uppercase lowercase", "plural singular", "black yapf autopep8", "short long", "rg grep", "2 4",
+        "uppercase lowercase", "plural singular", "black yapf autopep8", "short long", "rg grep",
     )
 )  # fmt: skip
 _NAMES = frozenset().union(*_RIVALS[2:5], *_RIVALS[9:13]) - {stem("requests")}
@@ -54,6 +54,7 @@ class Stance:
             else:
                 clause.append(word)
         self.topic = self.favours | self.opposes
+        self.numbers = {word for word in self.topic if word.isdigit()}
 
     def _take(self, clause: list[str], end: str) -> None:
         complains = end == "?" or "again" in clause[-2:] or clause[:1] == ["why"]
@@ -79,7 +80,8 @@ class Stance:
 
     def picks_a_rival(self, other: "Stance") -> bool:
         picks = ((group & self.favours, group & other.favours) for group in _RIVALS)
-        return any(own and theirs and own != theirs for own, theirs in picks)
+        numbers = (self.numbers & self.favours or self.numbers, other.numbers & other.favours or other.numbers)
+        return any(own and theirs and own != theirs for own, theirs in (*picks, numbers))
 
 
 @lru_cache(maxsize=8192)
@@ -122,10 +124,11 @@ def same(first: str, second: str) -> bool:
 def opposite(first: str, second: str) -> bool:
     own, other = stance(first), stance(second)
     clashes, rivals = own.clashes(other), own.picks_a_rival(other)
-    if not clashes and not (rivals and not any(group & own.favours & other.favours for group in _RIVALS)):
+    same_pick = any(group & own.favours & other.favours for group in _RIVALS) and own.numbers == other.numbers
+    if not clashes and not (rivals and not same_pick):
         return False
     contested = frozenset().union(*(group for group in _RIVALS if group & own.topic and group & other.topic))
-    rest = [each.topic - contested - other_one.topic for each, other_one in ((own, other), (other, own))]
+    rest = [each.topic - contested - each.numbers - other_one.topic for each, other_one in ((own, other), (other, own))]
     # Beyond the clash, one wording says nothing that the other does not.
     return min(map(len, rest)) == 0 or (len(clashes) >= 2 and min(map(len, rest)) <= 1)
 

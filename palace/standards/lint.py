@@ -51,7 +51,8 @@ def idle_globs(scope: Scope) -> Iterator[Problem]:
         limits: list[tuple[int | None, str]] = [(None, glob) for glob in standard.paths]
         written = [(rule.line, check) for rule in standard.rules if rule.explicit for check in rule.checks]
         limits += [(line, glob) for line, check in written for glob in check.get("paths", ())]
-        for line, glob in limits:
+        protected = [(line, check) for line, check in written if check["check"] == "path" and "actions" not in check]
+        for line, glob in limits + [(line, glob) for line, check in protected for glob in check["forbid"]]:
             if not any(globs.matches(path, [glob]) for path in paths):
                 yield Problem(standard.vault, standard.path, line, f"The glob {glob} matches nothing in {scope.name}.")
 

@@ -18,6 +18,7 @@ class Rule(NamedTuple):
     checks: list[Check]
     explicit: bool
     fault: str  # Why its block cannot run.
+    fault_line: int
     fault_kind: str  # The kind of check that the broken block names, if it names one.
 
 

@@ -13,11 +13,12 @@ from palace.errors import PalaceError
 from palace.standards.model import Rule
 from palace.standards.prose import infer
 from palace.standards.prose.sentences import Statement, is_directive, sentences
+from palace.vault.markup import strip_comments
 from palace.vault.note import Line, block_parser
 from palace.vault.properties import load_mapping
 
 _NOT_RULES = re.compile(
-    r"(?i)\b(?:examples?|references?|resources|see also|further reading|related|sources?|evidence|quotes?"
+    r"(?i)\b(?:examples?|references?|resources|see also|further reading|related|sources?|evidence"
     r"|table of contents|changelog|history|background|rationale|for instance|sample)\W*$|^\W*examples?\b"
 )
 _QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq", "bug", "failure")
@@ -31,7 +32,12 @@ class Block(NamedTuple):
 
 
 def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
-    tokens = block_parser().parse("\n".join(line.text for line in lines))
+    source = "\n".join(line.text for line in lines)
+    if "‹!--" in source:  # A rule that is commented out is withdrawn.
+        hidden = strip_comments(source).prose
+        for comment in re.finditer(r"(?s)‹!--.*?(?:-->|\Z)", hidden):
+            source = source[: comment.start()] + re.sub(r"[^\n]", " ", comment[0]) + source[comment.end() :]
+    tokens = block_parser().parse(source)
     statements: list[Statement] = []
     found: list[Block] = []
     headings: dict[int, str] = {}
@@ -52,7 +58,7 @@ def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
             quoted.pop()
         elif token.type == "fence":
             previous = ""
-            if token.info.strip().lower() == "palace-check" and not any(quoted):
+            if re.fullmatch(r"(?i)palace[ _-]?checks?", token.info.strip()) and not any(quoted):
                 found.append(Block(token.content, first, last, owner))
         elif token.type == "inline" and tokens[at - 1].type == "heading_open":
             level = int(tokens[at - 1].tag[1])
@@ -61,7 +67,7 @@ def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
             }
             previous, owner = "", None
         elif token.type == "inline" and tokens[at - 1].type == "paragraph_open" and not any(quoted):
-            text = re.sub(r"\A\[![\w-]+\][+-]? *|\A\[[ xX]\] +|\s\^[\w-]+$", "", token.content)
+            text = re.sub(r"\A\[![\w-]+\][+-]?(?:[^\n`.]*\n| *)|~~[^~]+~~|\A\[[ xX]\] +|\s\^[\w-]+$", "", token.content)
             text = " ".join(text.split())
             bullet = tokens[at - 2].type == "list_item_open"
             governing = (
@@ -118,13 +124,14 @@ class Reading(NamedTuple):
 
 def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool = True) -> Reading:
     statements, found = _walk(lines)
-    explicit: dict[int, list[tuple[Check | None, str, str]]] = {}
+    explicit: dict[int, list[tuple[Check | None, str, int, str]]] = {}
     served: dict[int, Line] = dict(enumerate(lines))
     faults = []
     for block in found:
         check, fault = _read_block(block, languages)
         number, owner = lines[block.first].number, block.owner
-        faults += [(number, f"This palace-check block does not run: {fault}")] * bool(fault)
+        fault = fault and f"This palace-check block does not run: {fault}"
+        faults += [(number, fault)] * bool(fault)
         for at in range(block.first, block.last):
             served.pop(at, None)
         if owner is None and (check or fault):
@@ -133,7 +140,7 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
             statements.append(Statement(text, number, (), (), 0))
             served[block.first] = Line(number, text)
         if owner is not None:
-            explicit.setdefault(owner, []).append((check, fault, _named_kind(block)))
+            explicit.setdefault(owner, []).append((check, fault, number, _named_kind(block)))
     open_to_inference = [
         each for at, each in enumerate(statements) if infers and each.text and at not in explicit
     ]
@@ -143,7 +150,7 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
         given = explicit.get(at, [])
         checks = [check for check, *_ in given if check] or inferred.get(statement, [])
         text = infer.whole_text(statement)
-        broken = next((each[1:] for each in given if each[1]), ("", ""))
+        broken = next((each[1:] for each in given if each[1]), ("", 0, ""))
         if statement.text:
             rules.append(
                 Rule(

@@ -1,7 +1,9 @@
 """Run the standards that apply against subjects."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from palace import globs
 from palace.checks import engine
@@ -75,7 +77,7 @@ def validate(
         concerned = [pair for pair in keyed if _concerns(scope, standard, pair[0])]
         for rule in standard.rules if concerned and "fault" in standard.triggers else ():
             if rule.fault and rule.fault_kind in kinds:
-                outcome.missed(standard, rule.line, f"Rule {rule.id} was not checked: {rule.fault}")
+                outcome.missed(standard, rule.fault_line, rule.fault)
         triggered = standard.detail.triggered
         for subject, names in concerned:
             pairs = {id(pair[1]): pair for name in names for pair in triggered.get(name, ())}
@@ -95,14 +97,32 @@ def validate(
     unique: dict[tuple[str, str, str, str], Violation] = {}
     for each in outcome.violations:
         unique.setdefault((each.standard.key, str(each.check), each.place, each.finding.actual), each)
-    outcome.violations = sorted(unique.values(), key=lambda violation: not violation.blocks)
+    changed = [each for each in subjects if isinstance(each, File) and each.before is not None]
+    violations = _not_just_moved(list(unique.values()), changed) if len(subjects) > 1 else unique.values()
+    outcome.violations = sorted(violations, key=lambda violation: not violation.blocks)
     return outcome
+
+
+def _not_just_moved(violations: list[Violation], changed: list[File]) -> list[Violation]:
+    """A violation that one change takes from one file to another was there before."""
+    taken_out: dict[int, Counter[str]] = {}
+    kept = []
+    for each in violations:
+        if each.check["check"] in engine.CONTENT_KINDS and id(each.check) not in taken_out:
+            taken_out[id(each.check)] = Counter()
+            for file in changed:
+                with suppress(CannotCheck):
+                    taken_out[id(each.check)].update(engine.removed(each.check, file))
+        pool = taken_out.get(id(each.check), Counter())
+        pool[each.finding.evidence] -= 1
+        kept += [each] * (pool[each.finding.evidence] < 0)
+    return kept
 
 
 def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
     """For a command, `paths` go by the folder that it runs in and the files that it names."""
     # A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere.
-    folders = [glob.partition("*")[0].rpartition("/")[0] for each in standard.paths for glob in globs.expand_braces(each)]
+    folders = [glob.partition("*")[0].rpartition("/")[0] for each in standard.paths if each[0] != "!" for glob in globs.expand_braces(each)]
     limits = [[f"/{folder}/" for folder in folders] * all(folders), check.get("paths")]
     if not any(limits) and "except" not in check:
         return True

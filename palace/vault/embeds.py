@@ -8,6 +8,7 @@ from palace.vault import markup
 from palace.vault.folder import Vault
 from palace.vault.markup import Link
 from palace.vault.note import Line, Note, has_conflict_markers
+from palace.vault.properties import as_list
 
 MAX_EMBED_DEPTH = 10
 MAX_EMBEDS = 500
@@ -81,8 +82,16 @@ class Expansion:
                 raise
             if self._vault.ignores(note):
                 raise Unreadable("there is no such note, or it is ignored; mend the link")
+            owners, own = _owners(note), _owners(self._root)
+            if owners and note.get("ai_binding") and not (own and own <= owners):
+                raise Unreadable(f"it is only for {', '.join(sorted(owners))}; limit this standard to that too")
             self._notes[path] = note
         return self._notes[path]
+
+
+def _owners(note: Note) -> set[str]:
+    values = (value.lower().replace(" ", "") for value in as_list(note.get("applies_to")))
+    return {value for value in values if value.startswith(("project:", "client:"))}
 
 
 def _indented(text: str, before: str) -> str:

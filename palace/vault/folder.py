@@ -112,12 +112,12 @@ class Vault:
         else:
             try:
                 self.settings = read_model(paths[0], VaultFile) if os.path.exists(paths[0]) else VaultFile()
-            except PalaceError as error:
+                templater = os.path.join(self.root, ".obsidian/plugins/templater-obsidian/data.json")
+                named = _obsidian_setting(paths[2], "folder") + _obsidian_setting(templater, "templates_folder")
+                self._templates = [fold(name).strip("/") + "/" for name in named if name.strip("/")]
+                self._excluded = _obsidian_setting(paths[1], "userIgnoreFilters")
+            except PalaceError as error:  # What should be ignored is unknown, so little may be shown.
                 self.settings_problem = f"{error} Until then, only this vault's standards can be read."
-            templater = os.path.join(self.root, ".obsidian/plugins/templater-obsidian/data.json")
-            named = _obsidian_setting(paths[2], "folder") + _obsidian_setting(templater, "templates_folder")
-            self._templates = [fold(name).strip("/") + "/" for name in named if name.strip("/")]
-            self._excluded = _obsidian_setting(paths[1], "userIgnoreFilters")
         if self.settings_problem:
             self._report(".palace.yaml", self.settings_problem)
 
@@ -191,6 +191,9 @@ class Vault:
             names[fold(path.rpartition("/")[2][:-3])].append(path)
         return names
 
+    def has_name(self, name: str) -> bool:
+        return fold(name) in self._by_name
+
     def resolve(self, target: str, source: str = "") -> str | None:
         """The note that a link in `source` opens: by path, then beside the source, then the shortest."""
         if not target:
@@ -205,9 +208,10 @@ class Vault:
 
 
 def _obsidian_setting(path: str, key: str) -> list[str]:
-    value: Any = None
-    with suppress(Unreadable, ValueError, AttributeError, RecursionError):
-        value = json.loads(files.read_text(path)).get(key)
+    try:
+        value: Any = json.loads(files.read_text(path).strip() or "{}").get(key) if os.path.exists(path) else None
+    except (Unreadable, ValueError, AttributeError, RecursionError) as error:
+        raise PalaceError(f"{path} cannot be read as JSON ({error}). Mend or delete it.") from error
     return [
         item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)
     ]

@@ -49,11 +49,19 @@ def _heading_key(text: str) -> str:
     return " ".join(re.findall(r"\w+", fold(text))) or text.strip()
 
 
+def _uncommented(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_uncommented(each) for each in value]
+    return re.sub(r"(?s)%%.*?%%", "", value).strip() if isinstance(value, str) else value
+
+
 class Note:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
         self.properties, self.body_start, self.fault = read_frontmatter(text)
+        if "%%" in text[: self.body_start]:
+            self.properties = {key: _uncommented(value) for key, value in self.properties.items()}
         self._by_key = {key.strip().lower(): value for key, value in self.properties.items()}
         self._stripped = markup.strip_comments(text[self.body_start :])
         self._first_line = text.count("\n", 0, self.body_start) + 1

@@ -1,5 +1,6 @@
 """Every write to a vault: under its lock, backed up, atomic, and never over a newer version."""
 
+import itertools
 import os
 import posixpath
 import re
@@ -62,8 +63,10 @@ def free_path(vault: Vault, folder: str, title: str) -> str:
         else set()
     )
     stem = safe_name(title)
-    names = (f"{stem}.md" if number == 1 else f"{stem} {number}.md" for number in range(1, len(taken) + 2))
-    return posixpath.join(folder, next(name for name in names if name.casefold() not in taken))
+    names = (stem if number == 1 else f"{stem} {number}" for number in itertools.count(1))
+    # A namesake anywhere in the vault could take over the links to the other note.
+    free = (name for name in names if f"{name}.md".casefold() not in taken and (folder == ".trash" or not vault.has_name(name)))
+    return posixpath.join(folder, f"{next(free)}.md")
 
 
 def keep_backup(path: str, data: bytes) -> str:

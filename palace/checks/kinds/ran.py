@@ -1,12 +1,17 @@
 """`ran`: a command succeeded after the last relevant change."""
 
+import re
 from contextlib import suppress
 
 from palace import globs
 from palace.checks.patterns import listed
-from palace.checks.shell.commands import commands_in
+from palace.checks.shell.commands import commands_in, parse_pattern
 from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import Check, Finish
+
+_BEST_FIRST = ("passed", "failed", "unknown", "stale", "not_run")
+# With these, success shows nothing.
+_NO_PROOF = {"make": "-n -i -t --ignore-errors --just-print", "pytest": "--collect-only --co", "jest": "--listTests", "cargo": "--no-run", "ruff": "--exit-zero"}
 
 
 def relevant(check: Check, finish: Finish) -> dict[str, float]:
@@ -18,28 +23,23 @@ def relevant(check: Check, finish: Finish) -> dict[str, float]:
     }
 
 
-def _outcome(patterns: list[str], line: str, status: str) -> str | None:
-    """What one run says about the gate: passed, failed, unknown, or None if it is another command."""
+def _outcome(pattern: str, line: str, status: str) -> str | None:
+    """What one run says about a command: passed, failed, unknown, or None if it did not really run it."""
     with suppress(Unparsable):
-        commands = commands_in(line)
-        for pattern in patterns:
-            # A gate such as `make lint && make test` needs each of its commands.
-            wanted = [" ".join(each.words) for each in commands_in(pattern) if not each.wrapper]
-            runs = [
-                [own for own in commands if own.fits(each) and not own.only_asks(each)] for each in wanted
-            ]
-            if runs and all(runs):
-                proven = all(any(own.decisive for own in each) for each in runs)
-                return status if proven else "unknown"
+        wanted = parse_pattern(pattern).options.keys()
+        runs = [
+            each
+            for each in commands_in(line)
+            if each.fits(pattern) and not each.only_asks(pattern) and not (each.options.keys() - wanted) & {*_NO_PROOF.get(each.family, "").split()}
+        ]
+        if runs:
+            return status if any(each.decisive for each in runs) else "unknown"
     return None
 
 
-def state(check: Check, finish: Finish) -> tuple[str, str, str]:
-    """The gate's state, the evidence, and the fix."""
-    command = check["command"][0]
-    changes = relevant(check, finish)
+def _state_of(command: str, changes: dict[str, float], finish: Finish) -> tuple[str, str, str]:
     for line, at, status in sorted(finish.runs, key=lambda run: -run[1]):
-        if outcome := _outcome(check["command"], line, status):
+        if outcome := _outcome(command, line, status):
             if later := [path for path, changed in changes.items() if changed > at]:
                 return "stale", f"{later[0]} changed after `{line}` ran", f"Run `{command}` again."
             if outcome == "unknown":
@@ -47,6 +47,17 @@ def state(check: Check, finish: Finish) -> tuple[str, str, str]:
             fix = f"Mend what fails, then run `{command}` again." if outcome == "failed" else ""
             return outcome, f"`{line}` {outcome}", fix
     return "not_run", f"`{command}` has not run", f"Run `{command}`."
+
+
+def state(check: Check, finish: Finish) -> tuple[str, str, str]:
+    """The gate's state, the evidence, and the fix. Any one of its commands will do, if all its parts passed."""
+    changes, alternatives = relevant(check, finish), []
+    for command in check["command"]:
+        parts = [_state_of(part.strip(), changes, finish) for part in re.sub(r"^cd \S+ *&&", "", command).split("&&")]
+        unmet = [part for part in parts if part[0] != "passed"]
+        fix = f"Run `{command}`." if len(unmet) == len(parts) and unmet[0][0] == "not_run" else " ".join(part[2] for part in unmet)
+        alternatives.append((*(unmet or parts)[0][:2], fix))
+    return min(alternatives, key=lambda each: _BEST_FIRST.index(each[0]))
 
 
 def describe(check: Check) -> str:

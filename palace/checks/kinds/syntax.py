@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from palace.checks.code import Code
+from palace.checks.code import Code, code_language
 from palace.checks.patterns import finding_at, listed, may_hold, spans
 from palace.checks.subjects import CannotCheck, Check, File, Finding
-from palace.languages import language_of
 
 _DEFINES = r"(?<!\b(?:def|fn|func|fun|function|void|class)\s+)"
 _SEPARATOR = r"\s*(?:\??\.|::|->)\s*"
@@ -74,11 +73,15 @@ def _matches(check: Check, code: Code, language: str) -> Iterator[tuple[int, int
 
 
 def find(check: Check, file: File) -> list[Finding]:
-    language = language_of(file.path)
+    language = code_language(file.path)
     if not language or language not in check.get("language", [language]):
         return []
     code = Code.of(file)
-    return [finding_at(code.text, *span) for span in sorted(set(_matches(check, code, language)))]
+    found = sorted(set(_matches(check, code, language)))
+    # Rust keeps a file's tests at its end, so an exception for tests reaches there too.
+    if found and language == "rust" and "tests/" in check.get("except", ()) and "#[cfg(test)]" in code.text:
+        found = [span for span in found if span[0] < code.text.index("#[cfg(test)]")]
+    return [finding_at(code.text, *span) for span in found]
 
 
 def describe(check: Check) -> str:

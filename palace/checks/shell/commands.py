@@ -6,7 +6,7 @@ from palace.checks.shell import reader, tools
 from palace.checks.shell.reader import UNKNOWN, Simple
 from palace.globs import fits_name
 
-_HARMLESS = ("--help", "--version", "--dry-run")
+_HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
 
 
 def program_name(word: str) -> str:
@@ -93,12 +93,9 @@ class Command:
         if wanted.program not in (self.program, self.family):
             return False
         operands = self.operands
-        if self.family in ("npm", "pnpm", "yarn") and (self.subcommand == "run") != (
-            wanted.subcommand == "run"
-        ):
+        if self.family in ("npm", "pnpm", "yarn") and _script_name(self) and _script_name(self) == _script_name(wanted):
             # `npm run test` is `npm test`.
-            operands = operands[1:] if self.subcommand == "run" else ["run", *operands]
-            operands = operands if wanted.operands else self.operands
+            operands = ["run"] * (wanted.subcommand == "run") + operands[self.subcommand == "run" :]
         ordered = (
             0 if self.family in tools.NO_SUBCOMMAND else min(wanted.leading, 1 if self.family == "git" else 2)
         )
@@ -121,11 +118,17 @@ class Command:
 
     def only_asks(self, pattern: str) -> bool:
         """`--help` and dry runs do nothing that a ban is about, unless it names them."""
+        if self.program == "git" and self.operands[:2] in (["stash", "list"], ["stash", "show"]):
+            return self.operands[1] not in pattern
         asked = (flag for flag in _HARMLESS if self.options.get(flag, ["none"]) != ["none"])
         return any(flag not in pattern and (flag != "--version" or not self.operands) for flag in asked)
 
     def chain(self) -> list["Command"]:
         return [self, *self.wrapper.chain()] if self.wrapper else [self]
+
+
+def _script_name(command: Command) -> str:
+    return "".join(command.operands[1:2]) if command.subcommand == "run" else command.subcommand
 
 
 def _same_operand(own: str, wanted: str) -> bool:
@@ -157,16 +160,20 @@ def _after_options(words: list[str], valued: str, operands: int) -> list[str]:
 def _wrapped(command: Command) -> list[list[str]]:
     """The commands that this one runs from its own arguments."""
     words, family = command.words, command.family
-    if family in ("python", "py") and "-m" in words:
-        at = words.index("-m")
-        return [words[at + 1 :]] if all(word.startswith("-") for word in words[1:at]) else []
+    if family in ("python", "py") and (at := next((at for at, word in enumerate(words) if word.startswith("-m")), 0)):
+        module = [words[at][2:]] * (words[at] != "-m") + words[at + 1 :]
+        return [module] if all(word.startswith("-") for word in words[1:at]) else []
+    if family in ("pnpm", "yarn") and command.subcommand in tools.NODE_PROGRAMS:
+        return [words[words.index(command.subcommand) :]]
+    if family == "env" and words[1:2] == ["-S"]:
+        return [" ".join(words[2:]).split()]
     if family in tools.SHELLS and "-c" not in command.options and "-n" not in command.options and command.operands:
         return [words[words.index(command.operands[0]) :]]  # A script.
     if family == "find":
         starts = [at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir", "-ok")][:20]
         ends = [at for at, word in enumerate(words) if word in (";", "+")] + [len(words)]
         return [words[start : min(end for end in ends if end >= start)] for start in starts]
-    if family == "command" and words[1:2] in (["-v"], ["-V"]):
+    if family == "command" and words[1:2] in (["-v"], ["-V"], ["-pv"], ["-pV"]):
         return []
     for length in (3, 2, 1):
         if known := tools.WRAPPERS.get(" ".join([family, *words[1:length]])):
@@ -237,7 +244,8 @@ def only_reads(command: Command) -> bool:
         return False
     if family == "git":
         lists = command.subcommand in ("branch", "tag", "remote") and len(command.operands) == 1
-        listed = command.operands[:2] in (["stash", "list"], ["worktree", "list"])
+        listed = command.operands[:2] in (["stash", "list"], ["stash", "show"], ["worktree", "list"])
+        listed = listed or (command.subcommand == "config" and not options.keys().isdisjoint(("--get", "--list", "-l")))
         return (command.subcommand in tools.GIT_READERS or lists or listed) and "--output" not in options
     if family in ("xargs", "env", "time", "timeout", "command", "") or (
         family in tools.SHELLS and _script(command)
@@ -245,9 +253,11 @@ def only_reads(command: Command) -> bool:
         return True  # What it wraps is judged by itself.
     writes = {
         "sed": ("--in-place",),
-        "sort": ("-o",),
+        "sort": ("-o",), "tree": ("-o",), "rg": ("--pre",),
         "find": ("-delete", "-fprint"),
         "awk": ("-i",),
         "fd": ("-x", "-X", "--exec"),
     }
+    if command.words[1:] in (["--version"], ["--help"]) or (family == "uniq" and len(command.operands) > 1):
+        return family != "uniq"
     return family in tools.READERS and not any(option in options for option in writes.get(family, ()))

@@ -11,6 +11,7 @@ _CREATING_OPTIONS = ("-b", "-B", "--orphan", "--create", "--force-create")
 _BRANCH_KEEPERS = frozenset(
     ["--force", "-t", "--track", "--no-track", "-q", "--move", "-M", "--copy", "-C", "-c"]
 )
+_FOLLOW_UPS = frozenset(["--fixup", "--squash"])  # git writes their subject itself.
 _WRITE_OPERANDS = frozenset(["tee", "touch", "truncate"])
 _DELETE_OPERANDS = frozenset(["rm", "rmdir", "unlink", "shred", "trash"])
 
@@ -80,8 +81,9 @@ def git_subjects(
         if command.family != "git" or command.only_asks(""):
             continue
         folder, action = _folder(command), command.subcommand
-        if created := _new_branch(command):
-            found.append(Branch(created, "create"))
+        created = _new_branch(command)
+        if created and not any(each.endswith(f"/{created}") for each in command.operands[1:] if action != "worktree"):
+            found.append(Branch(created, "create"))  # `dev` from `origin/dev` is somebody else's name.
         if (
             action in ("checkout", "switch")
             and "--" not in command.words
@@ -99,7 +101,7 @@ def git_subjects(
             current = switched.get(folder) or (None if UNKNOWN in folder else branch_at(folder))
             names = _pushed(command, current) if action == "push" else [current]
             found += [Branch(name, action) for name in names if name]
-        if action == "commit" and {"--message", "--file"} & command.options.keys():
+        if action == "commit" and {"--message", "--file"} & command.options.keys() and not _FOLLOW_UPS & command.options.keys():
             found.append(Commit(_message(command, commands, read)))
     return [each for each in found if not (isinstance(each, Branch) and UNKNOWN in each.name)]
 

@@ -36,6 +36,8 @@ WRAPPERS = {
     "coverage run": ("--source --rcfile", 0),
     "palace run": ("", 0),
 }
+# pnpm and yarn run these without `exec`.
+NODE_PROGRAMS = frozenset("prisma jest vitest eslint prettier tsc playwright cypress next vite drizzle-kit wrangler".split())
 SHELLS = frozenset(["sh", "bash", "zsh", "dash", "ksh"])
 
 # Options that take a value, for a program or for one of its subcommands.

@@ -125,14 +125,18 @@ def plan(edits: Edits, client: str, project: str | None, *, install: bool, skill
     edits.change(where.servers, lambda data: _set_server(data, "mcp_servers" if client == "codex" else "mcpServers", server), comments=lenient)
 
     def set_hooks(data: Data) -> None:
+        first_time = install and "palace-hook" not in str(data.get("hooks"))
         if client == "cursor" and install:
             data.setdefault("version", 1)
         _set_hooks(data, _hook_entries(client, launch.hook(client)) if install else {})
         if client == "claude-code":
             permissions = {**data.get("permissions", {})}
             allowed = permissions.get("allow", [])
+            if first_time:
+                edits.theirs[where.hooks] = [each for each in _APPROVALS if each in allowed]
+            ours = {*_APPROVALS} - {*edits.theirs.get(where.hooks, ())}
             wanted = allowed + [each for each in _APPROVALS if each not in allowed]
-            _set(permissions, "allow", wanted if install else [each for each in allowed if each not in _APPROVALS])
+            _set(permissions, "allow", wanted if install else [each for each in allowed if each not in ours])
             _set(data, "permissions", permissions)
 
     if where.hooks:

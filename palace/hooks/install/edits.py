@@ -3,16 +3,14 @@
 import copy
 import difflib
 import os
+import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
 from palace import files
 from palace.errors import PalaceError, Unreadable
-from palace.hooks.install import jsonc
+from palace.hooks.install import jsonc, toml_tables
 from palace.vault.write import keep_backup
 
 _MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
@@ -21,9 +19,10 @@ Data = dict[str, Any]
 
 
 class Edits:
-    def __init__(self, created: list[str]) -> None:
-        """`created` lists the files and folders that Palace made; it grows as more are made."""
-        self.created = created
+    def __init__(self, created: list[str], theirs: dict[str, list[str]], installing: bool) -> None:
+        self.created = created  # The files and folders that Palace made.
+        self.theirs = theirs  # In each file, the entries like Palace's own that the user already had.
+        self._installing = installing
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}
         self.programs: set[str] = set()
 
@@ -44,18 +43,18 @@ class Edits:
     def change(self, path: str, change: Callable[[Data], object], *, comments: bool = False) -> None:
         """Apply `change` to a JSON or TOML file's data."""
         old, toml = self.read(path), path.endswith(".toml")
+        if not self._installing and b"palace" not in (old or b"").replace(b"\0", b""):
+            return
         try:
             text = files.decode(old or b"")
-            data: Any = tomlkit.parse(text) if toml else jsonc.loads(text, comments)
-            before = data.unwrap() if toml else copy.deepcopy(data)
+            data: Any = tomllib.loads(text) if toml else jsonc.loads(text, comments)
+            before = copy.deepcopy(data)
             change(data)
-            if (data.unwrap() if toml else data) == before:
+            if data == before:
                 return
-            new_text = tomlkit.dumps(data) if toml else jsonc.dumps(text, data)
-        except (ValueError, TOMLKitError, Unreadable, AttributeError, TypeError, RecursionError) as error:
+            new_text = (toml_tables if toml else jsonc).dumps(text, data)
+        except (ValueError, Unreadable, AttributeError, TypeError, RecursionError) as error:
             raise PalaceError(f"Cannot read {path} as settings ({error}). Mend it, then try again; nothing was changed.") from error
-        if toml and text.endswith("\n") and not text.endswith("\n\n\n"):
-            new_text = new_text.rstrip("\n") + "\n"
         emptied = new_text.strip() in ("", "{}") or data == {"version": 1}
         self.set_text(path, None if emptied and path in self.created else new_text)
 

@@ -24,9 +24,9 @@ def _record_path() -> str:
 
 def record() -> dict[str, Any]:
     try:
-        return {"places": [], "created": [], "at": {}} | dict(json.loads(files.text_or_none(_record_path()) or "{}"))
+        return {"places": [], "created": [], "theirs": {}, "at": {}} | dict(json.loads(files.text_or_none(_record_path()) or "{}"))
     except (ValueError, TypeError):
-        return {"places": [], "created": [], "at": {}}
+        return {"places": [], "created": [], "theirs": {}, "at": {}}
 
 
 def clients_in_use() -> list[str]:
@@ -49,7 +49,7 @@ def known_places(project: str | None) -> list[Place]:
 
 def apply(places: list[Place], *, install: bool, skill: bool = False, dry_run: bool = False) -> Edits:
     known = record()
-    edits = Edits(known["created"])
+    edits = Edits(known["created"], known["theirs"], install)
     for client, project in places:
         if client not in CLIENTS:
             raise one_of("client", client, CLIENTS)
@@ -63,6 +63,7 @@ def apply(places: list[Place], *, install: bool, skill: bool = False, dry_run: b
         known = record()
         others = [place for place in known["places"] if tuple(place) not in places]
         known["created"] = list({*known["created"], *edits.to_create()})
+        known["theirs"] |= edits.theirs
         known["at"] |= {client: time.time() for client, _ in places if install}
         # On record first: after a kill, `uninstall --all` still finds what was begun.
         files.write_atomically(_record_path(), json.dumps(known | {"places": others + places}).encode())

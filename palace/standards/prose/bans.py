@@ -115,8 +115,7 @@ class Bans:
         # "It is fine in throwaway scripts" excuses the banned thing itself; "`plan` is fine" is about another.
         return not (
             unread
-            and re.search(r"\b(?:in|on|for|when|if|during|at|as)\b", text)
-            and not self._names_another(clause)
+            and re.search(r"\b(?:in|inside|within|on|for|when|if|during|at|as)\b", text) and not self._names_another(clause)
         )
 
     def _names_another(self, clause: Clause) -> bool:
@@ -221,7 +220,8 @@ class Bans:
         )
         if mentions_any(text, _EDITING) or (about_paths and not actions):
             # Deleting a generated file, to make it again, is not editing it by hand.
-            by_hand = re.search(r"by hand|hand-edit|manual", text) and "delete" not in actions
+            disposable = all(glob.strip("/*") in lexicon.BUILD_FOLDERS for glob in globs)
+            by_hand = (disposable or re.search(r"by hand|hand-edit|manual", text)) and "delete" not in actions
             actions = (
                 ["modify", "delete"]
                 if "existing" in text
@@ -373,8 +373,9 @@ class Bans:
                     "forbid": [f"{pattern} {verb}" for verb in lexicon.PACKAGE_INSTALLS[pattern].split()],
                 }
             return {"check": "command", "forbid": [pattern]}
-        return things.as_code(
-            mention, called=bool(re.search(r"\b(?:call\w*|function)\b", text)) and mention.style == "ticks"
+        if mention.text.endswith("()") and any(each.text.startswith(mention.text[:-1]) and each.text != mention.text for each in others):
+            return things.as_empty_call(mention)  # "Not `now()`; write `now(UTC)`."
+        return things.as_code(mention, called=bool(re.search(r"\b(?:call\w*|function)\b", text)) and mention.style == "ticks"
         )
 
     def _flag_bans(self, flags: list[Mention], others: list[Mention], at: int) -> list[Check]:

@@ -17,14 +17,14 @@ NEGATION = re.compile(
     r"|alone)\b"
 )
 _CUT = re.compile(
-    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )so(?! on)|because|otherwise) |, (?:as|which|since) | since (?=it|they|we|that)"
+    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )(?<!do )so(?! on)|because|otherwise) |, (?:as|which|since) | since (?=it|they|we|that)"
     r"|, (?:and )?(?=(?:never|not|no|do not|avoid|use|always|let|it|they|we|you|just|prefer|run|that)\b)"
     r"| and (?=(?:never|do not|not|must|may not|should not|will be|are|is|we never|no)\b)"
     r"|,? (?=(?:rather than|instead of|in place of|except|with the exception of|other than|apart from|save for)\b)"
 )
 _CONTRAST = re.compile(r"(?:rather than|instead of|in place of|not|never)\b")
 _EXCEPTION = re.compile(
-    r"\b(?:except(?:ed|ing)?|other than|apart from|save for|exempt\w*|unless|(?<!read-)only (?:if|when|for))\b"
+    r"\b(?:except(?:ed|ing)?|other than|apart from|save for|exempt\w*|unless|(?<!read-)only (?:\w+ (?:so|it|that|this) )?(?:if|when|for))\b"
     r"|^exceptions?$|\b(?:only|one|sole|with the|is the|is an|are the) exceptions?\b"
 )
 _PERMISSION = re.compile(

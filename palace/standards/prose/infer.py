@@ -30,6 +30,9 @@ _CUE = re.compile(
     r"|allow|commit|branch|file|case|module|before|after|whenever|refrain|stop|stay|keep|leave|left|frozen|immutable|reject|strip|remov|zero|line"
     r"|block|reserved|illegal|taboo|retired|exclusiv|nam|steer|review|rid of|delete|[❌🚫⛔✗✘]"
 )
+_QUALIFIES = re.compile(r"(?i)\W*(?:except\w*|unless|but|however|only (?:if|when|do)|(?:it|this|that)(?:'s| is) (?:fine|ok|okay|allowed))\b")
+# A sentence about a ban that does not hold.
+_LIFTED = re.compile(r"\bnot (?:forbid|ban|prohibit|disallow)|\bnever (?:forbid|ban)\b|\bused to\b|\bif you (?:really )?(?:must|have to|do)\b[^§]*$")
 _HEDGE = re.compile(
     r"\b(?:unless|if|when|except\w*|during|until|ideally|try|consider|prefer\w*|where|usually|optional\w*)\b"
 )
@@ -77,8 +80,7 @@ def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None
         if _governing_ban(title):
             continue
         if re.search(
-            r"\b(?:when|if|unless|during|production|migrat\w+ from|before|after|wrong|bad|good|optional)\b",
-            plain,
+            r"\b(?:when|if|unless|during|production|migrat\w+ from|before|after|wrong|bad|good|optional|not apply|old|retired|obsolete|dockerfiles?)\b|^(?:in|on|inside|while) (?!tests|general)", plain.replace("no longer", "not"),
         ):
             return None
         if (
@@ -97,7 +99,7 @@ def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None
 def _read(text: str, context: str) -> list[Check]:
     marked = Marked(re.sub(r"^(Never(?: \w+)?): ", r"\1 ", text))
     parts = clauses.split(marked.text)
-    if marked.text.endswith("?") or not parts:
+    if marked.text.endswith("?") or not parts or _LIFTED.search(marked.text):
         return []
     if gates := read_gates(marked):
         return gates
@@ -157,7 +159,11 @@ def checks_of(statement: Statement) -> list[Check]:
 
 def checks_for(statements: list[Statement]) -> list[list[Check]]:
     """Each statement's checks. Formats in one list are alternatives, so they become one check."""
-    found = [checks_of(statement) for statement in statements]
+    found = []
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        # "Unless the user asks." in the next bullet or sentence belongs to this rule.
+        qualified = following and following.headings == statement.headings and _QUALIFIES.match(following.text)
+        found.append(checks_of(statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}") if following and qualified else statement))
     first: dict[tuple[int, str, str], Check] = {}
     for statement, checks in zip(statements, found, strict=True):
         for check in [each for each in checks if each.get("match") and each["check"] in ("branch", "commit")]:

@@ -129,6 +129,7 @@ TEST_FILES = [
     "conftest.py",
 ]
 FOLDERS = words("node_modules third_party vendor")
+BUILD_FOLDERS = words("node_modules dist build target out coverage .next .venv")
 FILE_NAMES = words(
     "Makefile Dockerfile Gemfile Procfile Jenkinsfile LICENSE NOTICE CODEOWNERS CHANGELOG README VERSION"
 )
@@ -182,6 +183,7 @@ PARAPHRASES = {
     r"|(?:do not have|have no) (?:permission|reason|business)(?: to)?|only (?:humans|i|maintainers|people)(?: may| can| get to)?": "never",
     r"(?:strip(?: out)?|remove|get rid of|delete|take out) (?:every|all|any)(?: stray| leftover| debug)?(?= §)|zero(?= §)": "no",
     r"(?:be left|stays?|remains?) (?:exactly )?(?:as (?:it is|they are|is)|unchanged|unmodified|intact)": "be untouched",
+    r"exceptions?:": "except",
     r"no longer": "not",
     r"(?:do|does) not belong|(?:has|have) no (?:place|business)": "is not allowed",
     r"bring (it|them) back|reintroduce (it|them)": "use it",

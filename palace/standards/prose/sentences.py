@@ -12,7 +12,7 @@ RUN = rf"{MARK}(?:(?:,? (?:and|or|nor|and/or)|,| ?/) ?(?:the |a |an )?{MARK})*"
 
 _DIRECTIVE = re.compile(
     r"(?i)\b(?:must|never|always|should|shall|do not|don['’]t|avoid|prefer|forbidden|banned|prohibited|required"
-    r"|not allowed|off[- ]limits|instead of|rather than|may not|we use|only use)\b"
+    r"|unless|except|not allowed|off[- ]limits|instead of|rather than|may not|we use|only use)\b"
     r"|^\W*(?:use|run|keep|write|no|name|make|put|add|prefix|follow|leave|ensure|update|ask|treat|check|stop)\b"
 )
 _CONTRACTIONS = (

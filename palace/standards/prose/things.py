@@ -77,6 +77,10 @@ def _syntax(key: str, value: str, languages: list[str] | None = None) -> Check:
     return {"check": "syntax", key: [value]} | ({"language": languages} if languages else {})
 
 
+def as_empty_call(mention: Mention) -> Check:
+    return _syntax("code", _spaced(mention.text))
+
+
 def as_import(mention: Mention) -> Check | None:
     name = mention.text.lower() if mention.style == "bare" else mention.text
     name = re.sub(r"^import |[./]\*$|\.js$", "", name)
