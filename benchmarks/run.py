@@ -184,12 +184,13 @@ class Benchmarks:
 
     def diff(self) -> None:
         times = {}
+        self.rig.run(BIN / "palace", "search", "note")  # So that no indexer runs beside it.
         for count in (100, 1000):
             for number in range(count):
                 write(self.rig.project / f"pkg/m{number}.py", python_file(50) + "print(1)\n")
             self.rig.run("git", "add", "-A")
             with Server(self.rig) as server:
-                times |= medians(3, **{str(count): lambda server=server: server("standards_validate", diff="HEAD")})
+                times |= medians(9, **{str(count): lambda server=server: server("standards_validate", diff="HEAD")})
         show("A 1,000-file diff / 100 files", times["1000"], times["100"], 12)
         self.rig.run("git", "reset", "--hard")
 

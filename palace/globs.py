@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+_MAX_BRACES = 8
 _MAX_ALTERNATIVES = 256
 
 
@@ -26,7 +27,7 @@ def matches(path: str, globs: Iterable[str]) -> bool:
 def expand_braces(glob: str) -> tuple[str, ...]:
     end = glob.find("}")
     start = glob.rfind("{", 0, end)
-    if start < 0 or end < 0:
+    if start < 0 or end < 0 or glob.count("{") > _MAX_BRACES:
         return (glob,)
     found: dict[str, None] = {}
     for option in glob[start + 1 : end].split(","):
@@ -59,6 +60,12 @@ def _fits(path: str, glob: str) -> bool:
         if not reached:
             return False
     return True
+
+
+def fixed_name(glob: str) -> str:
+    """A file or folder name that every fitting path has; empty if there is none."""
+    plain = [] if glob.startswith("!") or "{" in glob else [each for each in _segments(glob) if {*"*?["}.isdisjoint(each)]
+    return "".join(plain[-1:])
 
 
 def fits_name(name: str, pattern: str) -> bool:

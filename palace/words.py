@@ -43,7 +43,7 @@ def tokens(text: str) -> list[str]:
         if token in _SPELLED_OUT:
             found += _SPELLED_OUT[token].split()
         elif apostrophe and clitic == "t":
-            found += [word[:-1], "not"]
+            found += [*word[:-1].split(), "not"]
         else:
             found += [word, *_CLITICS.get(clitic, clitic).split()]
     return found

@@ -29,7 +29,7 @@ def flags(markdown, command=None, commit_message=None, branch=None, path=None, c
         for rule in rules_of(markdown)
         for check in rule.checks
         for subject in subjects
-        if {*engine.triggers_of_check(check)} & {*engine.triggers_of_subject(subject)}
+        if engine.triggers_of_subject(subject) & {*engine.triggers_of_check(check)}
     )
 
 

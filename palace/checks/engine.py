@@ -1,5 +1,6 @@
 """Send each subject to the kinds of check that look at it."""
 
+import re
 import sys
 from collections import Counter
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from palace import globs
 from palace.checks.shell.commands import Command, parse_pattern
 from palace.checks.subjects import Branch, CannotCheck, Check, Commit, File, Finding, VaultNote
+from palace.languages import language_of
 
 Subject = Command | File | Commit | Branch | VaultNote
 
@@ -20,7 +22,7 @@ _FIXES = {
     "branch": "Use a branch that keeps the rule: `git switch -c NAME`.",
     "note": "Change the note so that it keeps the rule.",
 }
-_KINDS_OF: dict[type, tuple[str, ...]] = {Commit: ("commit",), Branch: ("branch",), VaultNote: ("note",)}
+_KINDS_OF: dict[type, str] = {Commit: "commit", Branch: "branch", VaultNote: "note"}
 
 
 def kind_of(check: Check) -> Any:
@@ -32,19 +34,27 @@ def kind_of(check: Check) -> Any:
 
 
 def triggers_of_check(check: Check) -> list[str]:
-    """Names that a subject must share with the check; they spare unpacking rules that cannot fire."""
-    if check["check"] == "command":
+    """Names, one of which a subject must have too. They spare unpacking and running rules that cannot fire."""
+    kind = check["check"]
+    if kind == "command":
         return [f"command {parse_pattern(pattern).program}" for pattern in check["forbid"]]
-    return [check["check"]]
+    if kind == "path":
+        return [f"path {globs.fixed_name(glob)}".strip() for glob in check["forbid"]]
+    if kind == "syntax":
+        return ["syntax unread", *(f"syntax {word}".strip() for word in kind_of(check).needed_words(check))]
+    return [kind]
 
 
-def triggers_of_subject(subject: Subject) -> tuple[str, ...]:
+def triggers_of_subject(subject: Subject) -> set[str]:
     if isinstance(subject, Command):
-        return f"command {subject.program}", f"command {subject.family}", "command *"
-    if isinstance(subject, File):
-        has_content = subject.text is not None or subject.unreadable
-        return ("path", "filename", *(CONTENT_KINDS if has_content else ()))
-    return _KINDS_OF[type(subject)]
+        return {f"command {subject.program}", f"command {subject.family}", "command *"}
+    if not isinstance(subject, File):
+        return {_KINDS_OF[type(subject)]}
+    names = {"path", "filename", *(f"path {name}" for name in subject.path.split("/"))}
+    if subject.text is not None or subject.unreadable:
+        words = set(re.findall(r"\w+", " ".join(set((subject.text or "unread").split()))))
+        names.update(CONTENT_KINDS, (f"syntax {word}" for word in words))
+    return names
 
 
 def covers(check: Check, path: str) -> bool:
@@ -60,8 +70,6 @@ def run(check: Check, subject: Subject) -> list[Finding]:
     if not (isinstance(subject, File) and check["check"] in CONTENT_KINDS):
         return list(find(check, subject))
     if subject.unreadable:
-        from palace.languages import language_of
-
         if check["check"] == "syntax" and not language_of(subject.path):
             return []
         raise CannotCheck(f"{subject.path} was not checked: {subject.unreadable}")

@@ -11,6 +11,7 @@ from palace.hooks.event import Event
 from palace.insights import usage
 from palace.standards.conversation import Conversation, take_notices
 from palace.standards.gather import Place
+from palace.standards.rulebook import sweep_caches
 
 
 def _start(event: Event, talk: Conversation, waivers: Waivers) -> None:
@@ -35,6 +36,7 @@ def _start(event: Event, talk: Conversation, waivers: Waivers) -> None:
     usage.note_start_up(talk, time.time() - event.began, failed=any(not each.path for each in talk.scope.problems()))
     talk.journal.prune(talk.scope.rulebook.config.settings["history_days"])
     calls.sweep()
+    sweep_caches()
 
 
 def while_paused(event: Event, talk: Conversation) -> None:

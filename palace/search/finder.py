@@ -50,8 +50,11 @@ class Finder:
     def _scores(self, searcher: Any, text: str) -> Counter[int]:
         """BM25. Adding up whole posting lists is several times faster than Whoosh's own `Or`."""
         scores: Counter[int] = Counter(dict.fromkeys(self._labelled(searcher, "name", [text]), _NAME_BOOST))
-        for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]:
-            for field, boost in (("title", _TITLE_BOOST), ("body", 1)):
+        counts = {term: searcher.doc_frequency("body", term) for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]}
+        # Beside a rarer word, one that most notes hold changes no order and costs the most to read.
+        common = max(searcher.doc_count() // 4, min(filter(None, counts.values()), default=0), 1000)
+        for term, count in counts.items():
+            for field, boost in (("title", _TITLE_BOOST), ("body", 1))[: 1 + (count <= common)]:
                 for doc, score in self.index.scored(searcher, field, term).items():
                     scores[doc] += boost * score  # type: ignore[assignment]
         return scores

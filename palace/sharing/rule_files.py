@@ -93,7 +93,7 @@ class Reader:
         values, start, _ = read_frontmatter(text)
         values, body, name = {key.lower(): value for key, value in values.items()}, text[start:], os.path.basename(file)
         blocks = [found["inner"] for found in targets.BLOCK.finditer(body)] if self._exported else []
-        body = targets.BLOCK.sub("", body)
+        body = targets.BLOCK.sub("", body) if body.strip() else as_text(values.get("description"))
         if name == ".editorconfig":
             body, blocks = "\n".join(f"- {rule}" for rule in editorconfig.rules_in("\n".join([body, *blocks]))), []
         elif "CLAUDE" in name or "GEMINI" in name or ".claude/" in origin:

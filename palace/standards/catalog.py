@@ -138,7 +138,10 @@ class Catalog:
                 faults or ([note.fault] if last and note.fault else []),
                 not withdrawn and bool(faults or note.fault),
             )
-        compiled = compile_standard(vault, note, binding)
+        try:
+            compiled = compile_standard(vault, note, binding)
+        except Exception as error:  # Whatever is in one note, it must not hide the others.
+            return faulty([(None, f"Palace failed on this note ({error!r:.200}). Please report that.")], True)
         expansion = compiled.expansion
         links = {link: (target, vault.notes.get(target or "")) for link, target in expansion.targets.items()}
         if expansion.damaged and last and last.binding == "required":

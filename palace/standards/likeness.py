@@ -11,6 +11,7 @@ from palace.words import STOP_WORDS, listed, stem, tokens
 _NEGATORS = listed("no not never stop quit avoid without hate dislike than instead omit skip nothing")
 _BANNED = listed("banned forbidden prohibited disallowed wrong")
 _PERMITTED = listed("allowed permitted ok acceptable accepted")
+_ORDERING = listed("use always never do avoid prefer indent keep write no we")
 _BREAKS = listed(", ; : . ! ? ( ) but so")
 # They frame a rule, and say nothing of its subject.
 _FRAME = listed("""
@@ -155,7 +156,10 @@ class RuleSet:
     def contradictions(self) -> Iterator[tuple[Standard, Rule, Standard, Rule]]:
         by_word = defaultdict(list)
         for number, (_, rule) in enumerate(self._rules):
-            topic = stance(rule.text).topic
+            # Only orders can contradict; a checklist's questions and remarks cannot.
+            words = stance(rule.text).words
+            orders = not _ORDERING.isdisjoint(words[:1]) or (rule.checks and "?" not in words) or words[1:3] == [",", "not"]
+            topic = stance(rule.text).topic if orders else set()
             for word in topic | {min(group) for group in _RIVALS if group & topic} if len(topic) <= 6 else ():
                 by_word[word].append(number)
         pairs = {pair for numbers in by_word.values() if len(numbers) <= self._COMMON for pair in combinations(numbers, 2)}

@@ -2,7 +2,9 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import palace
@@ -22,8 +24,20 @@ def cache_path(name: str) -> str:
     relative = variables[0] and not all(
         item.strip().startswith(("/", "~")) for item in variables[0].split(",")
     )
-    key = (folders.config_file(), *variables, relative and os.getcwd(), sys.version_info[:2])
+    # An install from git can change the code and keep the version, so the install's own stamp counts too.
+    install = files.stamp(palace.__file__)
+    key = (folders.config_file(), *variables, relative and os.getcwd(), sys.version_info[:2], install and install[0])
     return folders.cache(f"{palace.__version__}-{files.fingerprint(*key)}", name)
+
+
+def sweep_caches() -> None:
+    """Remove the caches of other installs and configurations that nothing has written to for a month."""
+    import shutil
+
+    with suppress(OSError):
+        for entry in os.scandir(folders.cache()):
+            if entry.stat().st_mtime < time.time() - 30 * 86400 and not cache_path("").startswith(entry.path):
+                shutil.rmtree(entry.path)
 
 
 class Rulebook:
@@ -185,7 +199,7 @@ class Scope:
 
 
 def _has_file_checks(standard: Standard) -> bool:
-    return not standard.triggers.isdisjoint(("path", "filename", "text", "syntax"))
+    return any(name.startswith(("path", "filename", "text", "syntax")) for name in standard.triggers)
 
 
 def _reaches(standard: Standard, path: str) -> bool:

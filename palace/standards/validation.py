@@ -69,19 +69,20 @@ def validate(
     """`locate` gives the path from the project's root of a path in a command."""
     outcome = Outcome()
     keyed = [(subject, engine.triggers_of_subject(subject)) for subject in subjects]
-    wanted = {name for _, names in keyed for name in names} | {"fault"}
-    kinds = {name.partition(" ")[0] for name in wanted} | {""}
+    wanted = {"fault"}.union(*(names for _, names in keyed))
     for standard in scope.standards if standards is None else standards:
-        if standard.binding == "optional" or wanted.isdisjoint(standard.triggers):
+        if standard.binding == "optional" or standard.triggers.isdisjoint(wanted):
             continue
-        concerned = [pair for pair in keyed if _concerns(scope, standard, pair[0])]
-        for rule in standard.rules if concerned and "fault" in standard.triggers else ():
-            if rule.fault and rule.fault_kind in kinds:
+        faulty = "fault" in standard.triggers
+        triggering = (pair for pair in keyed if faulty or not standard.triggers.isdisjoint(pair[1]))
+        concerned = [pair for pair in triggering if _concerns(scope, standard, pair[0])]
+        for rule in standard.rules if concerned and faulty else ():
+            if rule.fault and (not rule.fault_kind or rule.fault_kind in wanted or f"{rule.fault_kind} *" in wanted):
                 outcome.missed(standard, rule.fault_line, rule.fault)
         triggered = standard.detail.triggered
         for subject, names in concerned:
-            pairs = {id(pair[1]): pair for name in names for pair in triggered.get(name, ())}
-            for rule, check in pairs.values():
+            pairs = {id(pair[1]): pair for name in standard.triggers & names for pair in triggered[name]}
+            for rule, check in sorted(pairs.values(), key=lambda pair: pair[0].line):
                 if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
                     continue
                 try:

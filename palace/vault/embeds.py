@@ -37,7 +37,7 @@ class Expansion:
             at = number or line.number
             text, shift = line.text, 0
             for link in markup.find_links(masked) if "![" in masked else ():
-                if link.embed and not link.is_attachment:
+                if link.embed and not link.is_attachment and self._count <= MAX_EMBEDS:
                     shown = _indented(self._show(link, note, trail, at), line.text[: link.start])
                     text = text[: link.start + shift] + shown + text[link.end + shift :]
                     shift += len(shown) - (link.end - link.start)
@@ -63,7 +63,7 @@ class Expansion:
                 raise Unreadable("the note has no such heading or block; mend the link")
         except Unreadable as error:
             problem = Problem(self._vault.alias, self._root.path, number, f"{name} is not embedded: {error}.")
-            if problem not in self.problems[-20:] and len(self.problems) < 20:
+            if problem not in self.problems and (len(self.problems) < 20 or self._count > MAX_EMBEDS):
                 self.problems.append(problem)
             return name
         self.embedded.append((path, link.anchor))

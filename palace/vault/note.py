@@ -13,8 +13,6 @@ from palace.vault.properties import as_list, as_text, read_frontmatter
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_CONFLICT = re.compile(r"^<{7}(?: .*)?\n(?:.*\n)*?={7}\n(?:.*\n)*?>{7}(?: |$)", re.M)
-
 
 class Line(NamedTuple):
     number: int
@@ -40,9 +38,10 @@ def fold(name: str) -> str:
 
 
 def has_conflict_markers(text: str) -> bool:
-    start = ("\n" + text).find("\n<<<<<<<")
-    closed = start >= 0 and "\n=======\n" in text[start:] and "\n>>>>>>>" in text[start:]
-    return closed and bool(_CONFLICT.search(markup.strip_comments(text).prose))
+    if "<<<<<<<" not in text:
+        return False
+    lines = iter(markup.strip_comments(text).prose.split("\n"))
+    return all(any(line.partition(" ")[0] == sign * 7 for line in lines) for sign in "<=>")
 
 
 def _heading_key(text: str) -> str:

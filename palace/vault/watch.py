@@ -34,7 +34,7 @@ def watch(roots: Callable[[], list[str]], hint: Callable[[], None], stop: thread
             batches = watchfiles.watch(
                 *watched,
                 watch_filter=matters,
-                step=20,
+                step=50,
                 debounce=200,
                 stop_event=stop,
                 rust_timeout=1000,

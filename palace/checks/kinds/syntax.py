@@ -29,6 +29,13 @@ def _longest_word(pattern: str) -> str:
     return max(re.findall(r"(?<![\w$])[A-Za-z_]\w*", pattern), key=len, default="")
 
 
+def needed_words(check: Check) -> list[str]:
+    """A word that a file must hold for each thing banned; empty where there is no such word."""
+    named = (each for key in ("forbid", "calls", "imports") for each in check.get(key, ()))
+    words = ["" if "*" in each or not each.isascii() else _longest_word(each) for each in named]
+    return words + [""] * bool(check.get("code") or check.get("comments"))
+
+
 def _call(name: str, language: str) -> str:
     """`eval` is the bare function, `.unwrap` a method of anything, and `os.system` that member."""
     parts = [re.escape(part).replace(r"\*", r"\w*") for part in re.split(r"\.|::", name)]
