@@ -40,7 +40,9 @@ def write(path: Path, text: str) -> None:
 
 def _vocabulary() -> list[str]:
     chance = random.Random(0)
-    return ["".join(chance.choice("bcdfghklmnprstvz") + chance.choice("aeiou") for _ in range(3)) for _ in range(20_000)]
+    return [
+        "".join(chance.choice("bcdfghklmnprstvz") + chance.choice("aeiou") for _ in range(3)) for _ in range(20_000)
+    ]
 
 
 def generate_notes(vault: Path, count: int) -> None:
@@ -48,7 +50,10 @@ def generate_notes(vault: Path, count: int) -> None:
     weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
     for number in range(count):
         title, body = (" ".join(chance.choices(words, cum_weights=weights, k=size)) for size in (3, 250))
-        write(vault / f"Notes {number % 50}/{title} {number}.md", f"---\ntags: [{chance.choice(words[:40])}]\n---\n# {title}\n\n{body}\n")
+        write(
+            vault / f"Notes {number % 50}/{title} {number}.md",
+            f"---\ntags: [{chance.choice(words[:40])}]\n---\n# {title}\n\n{body}\n",
+        )
 
 
 def add_standards(vault: Path, count: int) -> None:
@@ -57,12 +62,21 @@ def add_standards(vault: Path, count: int) -> None:
     for number in range(count):
         rules = [rule.format(n=number, a=chance.choice(words), b=chance.choice(words)) for rule in _CHECKED + _JUDGED]
         binding = "required" if number % 5 == 0 else "recommended"
-        text = f"---\nai_binding: {binding}\napplies_to: ['{_SCOPES[number % 6]}']\n---\n# Standard {number}\n\nHow we handle area {number}.\n\n## Requirements\n"
-        write(vault / f"Standards/Standard {number}.md", text + _FIRST * (number == 0) + "".join(f"- {rule}\n" for rule in rules))
+        text = (
+            f"---\nai_binding: {binding}\napplies_to: ['{_SCOPES[number % 6]}']\n---\n# Standard {number}\n\nHow "
+            f"we handle area {number}.\n\n## Requirements\n"
+        )
+        write(
+            vault / f"Standards/Standard {number}.md",
+            text + _FIRST * (number == 0) + "".join(f"- {rule}\n" for rule in rules),
+        )
 
 
 def python_file(lines: int) -> str:
-    return "".join(f"def step_{n}(value):\n    # Add {n}.\n    log.info('step', value)\n    return value + {n}\n\n" for n in range(lines // 5))
+    return "".join(
+        f"def step_{n}(value):\n    # Add {n}.\n    log.info('step', value)\n    return value + {n}\n\n"
+        for n in range(lines // 5)
+    )
 
 
 def medians(runs: int, **actions: Callable[[], object]) -> dict[str, float]:
@@ -84,7 +98,9 @@ class Rig:
             shutil.copytree(source, self.vault / f"copy {copy}", ignore=shutil.ignore_patterns(".git"))
         generate_notes(self.vault, 0 if source else notes * copies)
         add_standards(self.vault, standards * copies)
-        write(self.home / ".config/palace/config.yaml", json.dumps({"vaults": [{"path": str(self.vault), "alias": "v"}]}))
+        write(
+            self.home / ".config/palace/config.yaml", json.dumps({"vaults": [{"path": str(self.vault), "alias": "v"}]})
+        )
         write(self.home / ".gitconfig", "[user]\nname=Bench\nemail=bench@example.com\n")
         write(self.project / "app.py", python_file(500))
         passed_on = {name: value for name, value in os.environ.items() if name.startswith(("HF_", "SSL_CERT"))}
@@ -93,7 +109,14 @@ class Rig:
             self.run("git", *command.split())
 
     def run(self, *command: object, stdin: str = "") -> str:
-        done = subprocess.run(list(map(str, command)), input=stdin, env=self.variables, cwd=self.project, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            list(map(str, command)),
+            input=stdin,
+            env=self.variables,
+            cwd=self.project,
+            capture_output=True,
+            encoding="utf-8",
+        )
         if done.returncode > 1:
             raise RuntimeError(done.stderr)
         return done.stdout
@@ -116,11 +139,16 @@ class Server:
     def __init__(self, rig: Rig) -> None:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self.process = subprocess.Popen([BIN / "palace", "serve"], env=rig.variables, cwd=rig.project, **pipes)
-        self._send("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}})
+        self._send(
+            "initialize",
+            {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}},
+        )
         self.process.stdin.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}\n')
 
     def _send(self, method: str, params: dict[str, Any]) -> Any:
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n")
+        self.process.stdin.write(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n"
+        )
         self.process.stdin.flush()
         return json.loads(self.process.stdout.readline())["result"]
 

@@ -44,9 +44,17 @@ def one_core() -> Iterator[None]:
 def add_events(rig: Rig, count: int) -> None:
     chance, now = random.Random(3), time.time()
     kinds = ["delivered"] * 12 + ["blocked", "warned", "fixed", "run", "gate", "used", "start", "acknowledged"]
-    data = json.dumps({"category": "fix", "tokens": 90, "gates": 1, "passed": 1, "seconds": 1, "name": "python", "state": "passed"})
+    data = json.dumps(
+        {"category": "fix", "tokens": 90, "gates": 1, "passed": 1, "seconds": 1, "name": "python", "state": "passed"}
+    )
     rows = (
-        (now - 86400 * 90 * (1 - at / count), chance.choice(kinds), f"s{at // 200}", f"v:Standards/Standard {chance.randrange(200)}.md", data)
+        (
+            now - 86400 * 90 * (1 - at / count),
+            chance.choice(kinds),
+            f"s{at // 200}",
+            f"v:Standards/Standard {chance.randrange(200)}.md",
+            data,
+        )
         for at in range(count)
     )
     with closing(sqlite3.connect(rig.journal)) as db, db:
@@ -109,7 +117,9 @@ class Benchmarks:
                 path.unlink()
 
         sdk = "import mcp.server.mcpserver"
-        times = medians(7, sdk=lambda: rig.run(sys.executable, "-c", sdk), forget=forget, cold=first_standards, warm=first_standards)
+        times = medians(
+            7, sdk=lambda: rig.run(sys.executable, "-c", sdk), forget=forget, cold=first_standards, warm=first_standards
+        )
         show("Spawn to first standards, warm / SDK import", times["warm"], times["sdk"], 1.75)
         show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 3)
 
@@ -131,7 +141,9 @@ class Benchmarks:
         if self.options.semantic:
             rig.run(BIN / "palace", "warmup")
         with Server(rig) as server:
-            self.search(server, "Search with the model too / FTS5" if self.options.semantic else "Search after a restart / FTS5")
+            self.search(
+                server, "Search with the model too / FTS5" if self.options.semantic else "Search after a restart / FTS5"
+            )
             self.rest(server)
 
     def checks(self, server: Server) -> None:
@@ -149,7 +161,9 @@ class Benchmarks:
         notes = sorted(self.rig.vault.rglob("*.md"))
         db = sqlite3.connect(":memory:")
         db.execute("CREATE VIRTUAL TABLE notes USING fts5(title, body, tokenize='porter unicode61')")
-        db.executemany("INSERT INTO notes VALUES (?, ?)", ((path.stem, path.read_text("utf-8", "replace")) for path in notes))
+        db.executemany(
+            "INSERT INTO notes VALUES (?, ?)", ((path.stem, path.read_text("utf-8", "replace")) for path in notes)
+        )
         chance, own, theirs = random.Random(4), [], []
         sql = "SELECT title, snippet(notes, 1, '', '', '…', 30) FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 10"
         for path in chance.sample(notes, 200):
@@ -221,16 +235,31 @@ class Benchmarks:
 
     def imports(self) -> None:
         folder = self.options.rule_files
-        texts = {path.name: path.read_text("utf-8") for path in sorted(folder.rglob("*")) if path.name.endswith((".mdc", ".instructions.md"))} if folder else {}
-        texts = texts or {f"r{n}.mdc": "".join(f"- Never call `old{n}.f{k}()`.\n" for k in range(30)) for n in range(448)}
+        texts = (
+            {
+                path.name: path.read_text("utf-8")
+                for path in sorted(folder.rglob("*"))
+                if path.name.endswith((".mdc", ".instructions.md"))
+            }
+            if folder
+            else {}
+        )
+        texts = texts or {
+            f"r{n}.mdc": "".join(f"- Never call `old{n}.f{k}()`.\n" for k in range(30)) for n in range(448)
+        }
         seconds = {}
         for name, step in (("quarter", 4), ("all", 1)):
             rig, chosen = Rig(self.folder / name, None, 0, 1), list(texts)[::step]
             for each in chosen:
-                write(rig.project / (".cursor/rules" if each.endswith(".mdc") else ".github/instructions") / each, texts[each])
+                write(
+                    rig.project / (".cursor/rules" if each.endswith(".mdc") else ".github/instructions") / each,
+                    texts[each],
+                )
             seconds |= medians(1, **{name: lambda rig=rig: rig.run(BIN / "palace", "import", ".")})
             again = json.loads(rig.run(BIN / "palace", "import", ".", "--json"))["notes"]
-            assert {row["outcome"] for row in again} == {"unchanged"} and len(again) == len(chosen) == len(list(rig.vault.rglob("*.md"))) - 1
+            assert {row["outcome"] for row in again} == {"unchanged"} and len(again) == len(chosen) == len(
+                list(rig.vault.rglob("*.md"))
+            ) - 1
         show(f"Importing {len(texts)} rule files / a quarter of them", seconds["all"], seconds["quarter"], 4.8)
 
 

@@ -206,9 +206,7 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         alias = entry.alias or re.sub(r"[\s:,]+", "-", os.path.basename(path).lower())
         if alias in vaults:
             raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")
-        vaults[alias] = VaultConfig(
-            alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref
-        )
+        vaults[alias] = VaultConfig(alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref)
         default = default or (alias if entry.default else "")
     default = os.environ.get("PALACE_DEFAULT_VAULT") or default or next(iter(vaults), "")
     sources = file.cross_vault.standards_source

@@ -83,9 +83,7 @@ class Git:
             return self.raw("cat-file", option, stdin=request) if wanted else b""
 
         heads = [line.split() for line in ask("--batch-check", names).split(b"\n")[:-1]]
-        small = {
-            head[0].decode(): int(head[2]) for head in heads if head[1:2] == [b"blob"] and head[2].isdigit()
-        }
+        small = {head[0].decode(): int(head[2]) for head in heads if head[1:2] == [b"blob"] and head[2].isdigit()}
         small = {name: size for name, size in small.items() if size <= limit}
         output, position, contents = ask("--batch", list(small)), 0, {}
         for name, size in small.items():

@@ -64,7 +64,9 @@ def _fits(path: str, glob: str) -> bool:
 
 def fixed_name(glob: str) -> str:
     """A file or folder name that every fitting path has; empty if there is none."""
-    plain = [] if glob.startswith("!") or "{" in glob else [each for each in _segments(glob) if {*"*?["}.isdisjoint(each)]
+    plain = (
+        [] if glob.startswith("!") or "{" in glob else [each for each in _segments(glob) if {*"*?["}.isdisjoint(each)]
+    )
     return "".join(plain[-1:])
 
 

@@ -181,9 +181,7 @@ class Shelf:
         return {row[0] for row in self._journal.run(f"SELECT key FROM {self._table} WHERE scope = ?", scope)}
 
     def put(self, scope: str, values: dict[str, Any]) -> None:
-        rows: list[tuple[object, ...]] = [
-            (scope, key, json.dumps(value), time.time()) for key, value in values.items()
-        ]
+        rows: list[tuple[object, ...]] = [(scope, key, json.dumps(value), time.time()) for key, value in values.items()]
         self._journal.run_many(f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?, ?, ?)", rows)
 
     def add(self, scope: str, key: str, value: Any = True) -> bool:

@@ -18,11 +18,14 @@ _SECRETS = (
     ("curl", r"\bcurl\b[^\n]{0,200}? (?:-u|--user) [^\s:]+:(?P<secret>[^\s$`]{4,})"),
 )
 _KEY_WORDS = "passw pwd secret token key"
-_KEY = r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|private|secret|signing|encryption)[_ -]?key(?:_base)?)[\"']?"
+_KEY = (
+    r"(?i)(?:passw(?:or)?d|pwd|secret|token|(?:api|access|private|secret|signing|encryption)[_ -]?key(?:_base)?)[\"']?"
+)
 # Refusing to push needs more certainty than masking does.
 _SURE_ASSIGNMENT = _KEY + r" ?[:=] ?[\"']?(?P<secret>(?=[\w/+!@#%-]*\d)(?=[\w/+!@#%-]*[a-z])[\w/+!@#%-]{12,})"
-_ANY_ASSIGNMENT = (
-    _KEY + r"(?: ?= ?|(?:: ?| is )(?=[\"']|\S*\d)| (?=\S*\d)(?=\S{8}))(?P<secret>\"[^\"\n]{3,200}\"|'[^'\n]{3,200}'|[^\s\"'`$]{4,})"
+_ANY_ASSIGNMENT = _KEY + (
+    r"(?: ?= ?|(?:: ?| is )(?=[\"']|\S*\d)| (?=\S*\d)(?=\S{8}))(?P<secret>\"[^\"\n]{3,200}\"|'[^'\n]{3,200}'"
+    r"|[^\s\"'`$]{4,})"
 )
 _SENSITIVE_FILES = (
     *(".env", ".env.*", "*.pem", "*.key", "*.p12", "id_rsa*", "id_ed25519*", ".netrc", ".npmrc", ".pypirc"),

@@ -153,7 +153,12 @@ class Box:
     def cli(self, *arguments, code=0):
         out, err = io.StringIO(), io.StringIO()
         argv = [str(BIN / "palace"), *map(str, arguments)]
-        with patch.object(sys, "argv", argv), redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as end:
+        with (
+            patch.object(sys, "argv", argv),
+            redirect_stdout(out),
+            redirect_stderr(err),
+            pytest.raises(SystemExit) as end,
+        ):
             main()
         result = Result(end.value.code or 0, out.getvalue(), err.getvalue())
         assert "Traceback" not in result.err, result.err
@@ -188,14 +193,18 @@ class Box:
         failed, output = action()
         if failed and client == "claude-code":
             return self.hook("PostToolUseFailure", session, client, **call, error=output)
-        return self.hook("PostToolUse", session, client, **call, tool_response=output if client == "codex" else {"stdout": output})
+        return self.hook(
+            "PostToolUse", session, client, **call, tool_response=output if client == "codex" else {"stdout": output}
+        )
 
     def run(self, command, session="s1", client="claude-code", really=None, **fields):
         """A shell call as a client makes it. `really` is what runs in its place."""
 
         def execute():
             line = f"PATH={BIN}:$PATH; {really or command}"
-            done = subprocess.run(["bash", "-c", line], cwd=self.project, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            done = subprocess.run(
+                ["bash", "-c", line], cwd=self.project, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            )
             return done.returncode, done.stdout
 
         return self._act("Bash", {"command": command}, execute, session, client, fields)

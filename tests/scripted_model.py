@@ -15,13 +15,24 @@ def _anthropic(step):
     else:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": step[0], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}
-    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": "scripted", "content": [], "usage": usage}
+    message = {
+        "id": f"msg_{number}",
+        "type": "message",
+        "role": "assistant",
+        "model": "scripted",
+        "content": [],
+        "usage": usage,
+    }
     return [
         {"type": "message_start", "message": message},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}, "usage": usage},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"},
+            "usage": usage,
+        },
         {"type": "message_stop"},
     ]
 
@@ -31,7 +42,12 @@ def _openai(step):
     if isinstance(step, str):
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
     else:
-        item = {"type": "custom_tool_call", "name": "exec", "call_id": f"call_{number}", "input": f"text(await tools.{step[0]}({json.dumps(step[1])}))"}
+        item = {
+            "type": "custom_tool_call",
+            "name": "exec",
+            "call_id": f"call_{number}",
+            "input": f"text(await tools.{step[0]}({json.dumps(step[1])}))",
+        }
     response = {"id": f"resp_{number}", "usage": {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
     return [
         {"type": "response.created", "response": response},

@@ -7,17 +7,45 @@ from box import ROOT, block, write
 from palace import globs, project
 
 CASES = [
-    ({"check": "command", "forbid": "git push", "allow": "git push origin"}, {"command": "git push up"}, {"command": "git push origin a"}),
-    ({"check": "path", "forbid": "dist/", "except": "*.md"}, {"command": "cd dist; rm a.js"}, {"file": "dist/a.md", "content": ""}),
+    (
+        {"check": "command", "forbid": "git push", "allow": "git push origin"},
+        {"command": "git push up"},
+        {"command": "git push origin a"},
+    ),
+    (
+        {"check": "path", "forbid": "dist/", "except": "*.md"},
+        {"command": "cd dist; rm a.js"},
+        {"file": "dist/a.md", "content": ""},
+    ),
     ({"check": "path", "forbid": "gen/**"}, {"command": "rm -r gen"}, {"command": "rm -r general"}),
-    ({"check": "filename", "case": "snake", "paths": "*.py"}, {"file": "a/Bad.py", "content": ""}, {"file": "a/__init__.py", "content": ""}),
-    ({"check": "filename", "match": "^test_", "forbid": "tmp"}, {"command": "touch test_tmp"}, {"command": "touch test_a"}),
-    ({"check": "text", "forbid": "(?i)hack"}, {"file": "a.txt", "content": "a\nHACK"}, {"file": "a.txt", "content": "fine"}),
+    (
+        {"check": "filename", "case": "snake", "paths": "*.py"},
+        {"file": "a/Bad.py", "content": ""},
+        {"file": "a/__init__.py", "content": ""},
+    ),
+    (
+        {"check": "filename", "match": "^test_", "forbid": "tmp"},
+        {"command": "touch test_tmp"},
+        {"command": "touch test_a"},
+    ),
+    (
+        {"check": "text", "forbid": "(?i)hack"},
+        {"file": "a.txt", "content": "a\nHACK"},
+        {"file": "a.txt", "content": "fine"},
+    ),
     ({"check": "text", "require": "^# SPDX"}, {"file": "a.py", "content": "x"}, {"file": "a.py", "content": "# SPDX"}),
-    ({"check": "commit", "format": "conventional"}, {"command": "git commit -m wip"}, {"commit_message": "Merge branch 'a'"}),
+    (
+        {"check": "commit", "format": "conventional"},
+        {"command": "git commit -m wip"},
+        {"commit_message": "Merge branch 'a'"},
+    ),
     ({"check": "commit", "max_subject": 5}, {"commit_message": "too long"}, {"commit_message": "short\n\nand a body"}),
     ({"check": "branch", "match": "^feat/"}, {"branch": "x"}, {"command": "git switch -c feat/x"}),
-    ({"check": "branch", "protect": "main"}, {"command": "git commit -m x"}, {"command": "git switch -c x && git commit -m x"}),
+    (
+        {"check": "branch", "protect": "main"},
+        {"command": "git commit -m x"},
+        {"command": "git switch -c x && git commit -m x"},
+    ),
 ]
 
 
@@ -53,13 +81,21 @@ def test_code_is_parsed_so_comments_and_strings_pass(box, server, name, call, te
 
 
 def test_note_checks_and_must_have(box, server):
-    rules = "- Must have a `status` property\n- Must have the tag #project\n- Should have a Summary section\n- Must have tests"
+    rules = (
+        "- Must have a `status` property\n- Must have the tag #project\n- Should have a Summary section\n- Must "
+        "have tests"
+    )
     box.standard("A", rules + "\n- No drafts." + block(check="note", forbid="DRAFT"), applies_to="path:Projects/")
     box.note("Projects/bad.md", "---\nstatus:\n---\n%%\nDRAFT\n%%\nDRAFT")
     box.note("Projects/good.md", "---\nStatus: on\n---\n## Summary\n#project/x")
     box.note("elsewhere.md", "")
     report = server("standards_validate", path="Projects/bad.md")
-    assert [(each["severity"], each["line"]) for each in report["violations"]] == [("error", None), ("error", None), ("error", 7), ("warning", None)]
+    assert [(each["severity"], each["line"]) for each in report["violations"]] == [
+        ("error", None),
+        ("error", None),
+        ("error", 7),
+        ("warning", None),
+    ]
     assert len(report["warnings"]) == 1 and [each["requirement"] for each in report["unchecked"]] == ["Must have tests"]
     assert server("standards_validate", path="Projects/good.md")["violations"] == []
     assert server("standards_validate", path="elsewhere.md")["checked_against"] == []
@@ -72,7 +108,9 @@ def test_pitfall_31_only_what_a_change_adds_counts(box, server):
     box.commit()
     moved = "\n\nif x:\n    print(1)\nx = 1\n" + "y = 2\n" * 9
     assert server("standards_validate", file="a.py", content=moved)["compliant"]
-    assert [each["line"] for each in server("standards_validate", file="a.py", content=moved + "print(1)\n")["violations"]] == [15]
+    assert [
+        each["line"] for each in server("standards_validate", file="a.py", content=moved + "print(1)\n")["violations"]
+    ] == [15]
     box.git("mv", "a.py", "b.py")
     box.file("b.py", moved)
     box.git("add", "-A")
@@ -92,7 +130,15 @@ def test_pitfall_28_windows_paths_match_globs():
 
 @pytest.mark.parametrize(
     ("glob", "path", "expected"),
-    [("*.py", "a/b.py", True), ("a/*.py", "a/b/c.py", False), ("a/**/*.{ts,tsx}", "a/b.tsx", True), ("/a", "b/a", False), ("a/", "a", False), ("app/[id]/*", "app/[id]/x", True), ("t?st_*", "test_a", True)],
+    [
+        ("*.py", "a/b.py", True),
+        ("a/*.py", "a/b/c.py", False),
+        ("a/**/*.{ts,tsx}", "a/b.tsx", True),
+        ("/a", "b/a", False),
+        ("a/", "a", False),
+        ("app/[id]/*", "app/[id]/x", True),
+        ("t?st_*", "test_a", True),
+    ],
 )
 def test_globs_read_like_gitignore(glob, path, expected):
     assert globs.matches(path, [glob]) is expected
@@ -102,12 +148,17 @@ def test_globs_read_like_gitignore(glob, path, expected):
 def test_judgement_rules_are_listed_only_where_they_are_in_scope(box, server):
     box.standard("Py", "- Be pythonic.", applies_to="python")
     box.standard("Docs", "- Write plainly.", paths="docs/**")
-    assert [each["requirement"] for each in server("standards_validate", file="a.py", content="")["unchecked"]] == ["Be pythonic."]
+    assert [each["requirement"] for each in server("standards_validate", file="a.py", content="")["unchecked"]] == [
+        "Be pythonic."
+    ]
 
 
 def test_a_standard_for_one_folder_is_about_commands_there(box, server):
     box.standard("Web", "- Never run `npm`.", paths="web/**")
-    verdicts = [server("standards_validate", command=line)["compliant"] for line in ("npm ci", "cd web && npm ci", "npm --prefix web ci")]
+    verdicts = [
+        server("standards_validate", command=line)["compliant"]
+        for line in ("npm ci", "cd web && npm ci", "npm --prefix web ci")
+    ]
     assert verdicts == [True, False, False]
 
 
@@ -157,7 +208,9 @@ def test_examples_are_run_for_every_kind(box, keys):
 
 
 def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
-    box.standard("A", "- Slow." + block(check="text", forbid="(a|aa)+$") + "\n- Never run `pip`.\n- Use Conventional Commits.")
+    box.standard(
+        "A", "- Slow." + block(check="text", forbid="(a|aa)+$") + "\n- Never run `pip`.\n- Use Conventional Commits."
+    )
     box.file("logo.png", b"\x89PNG\0\0\x81")
     box.file("big.txt", "x" * 2_100_000)
     subjects = {
@@ -175,8 +228,10 @@ def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
 def test_bad_subjects_are_errors(box, server):
     box.commit()
     for cause, subject in [
-        ("exactly one", {}), ("exactly one", {"command": "a", "branch": "b"}), ("outside the project", {"file": "../x"}),
-        ("no file", {"file": "nope"}), ("revision 'nope'", {"diff": "nope"}), ("not a revision", {"diff": "--output=x"}),
+        ("exactly one", {}), ("exactly one", {"command": "a", "branch": "b"}), ("outside the project",
+        {"file": "../x"}),
+        ("no file", {"file": "nope"}), ("revision 'nope'", {"diff": "nope"}), ("not a revision",
+        {"diff": "--output=x"}),
         ("Unknown standard", {"command": "a", "standards": ["Nope.md"]}),
     ]:  # fmt: skip
         assert cause in server.error("standards_validate", **subject)
@@ -205,10 +260,20 @@ def test_check_suits_ci_with_no_config(box):
 
 
 def test_lint_shows_its_reading_and_what_is_wrong(box):
-    note = box.standard("A", "- Use `uv`, not `pip`.\n- Be kind; see [[Gone]].", paths="nowhere/**", applies_to="django")
+    note = box.standard(
+        "A", "- Use `uv`, not `pip`.\n- Be kind; see [[Gone]].", paths="nowhere/**", applies_to="django"
+    )
     box.standard("B", "- Use `pip`, not `uv`.")
     out = box.cli("lint", code=1).out
-    for words in ("forbids running `pip`", "left to judgement", "[[Gone]]", "matches nothing", "contradicts", "tokens", "`django` is a topic"):
+    for words in (
+        "forbids running `pip`",
+        "left to judgement",
+        "[[Gone]]",
+        "matches nothing",
+        "contradicts",
+        "tokens",
+        "`django` is a topic",
+    ):
         assert words in out
     assert "::error file=" in box.cli("lint", "--format", "github", code=1).out
     suggested = box.cli("lint", "--suggest", code=1).out

@@ -23,8 +23,16 @@ class Agent:
         (box.root / "tmp").mkdir()
         path = os.pathsep.join([str(BIN), str(Path(shutil.which("node")).parent), "/usr/bin", "/bin"])
         write(box.home / ".profile", f"PATH={path}\n")  # Codex runs commands in a login shell.
-        self.variables = {"HOME": str(box.home), "PATH": path, "TMPDIR": str(box.root / "tmp"), "DUMMY_KEY": "x", "ANTHROPIC_API_KEY": "x"}
-        self.variables |= dict.fromkeys(("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1")
+        self.variables = {
+            "HOME": str(box.home),
+            "PATH": path,
+            "TMPDIR": str(box.root / "tmp"),
+            "DUMMY_KEY": "x",
+            "ANTHROPIC_API_KEY": "x",
+        }
+        self.variables |= dict.fromkeys(
+            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1"
+        )
 
     def shell(self, command):
         return ("exec_command", {"cmd": command}) if self.is_codex else ("Bash", {"command": command})
@@ -38,12 +46,44 @@ class Agent:
         with ScriptedModel(steps) as model:
             if self.is_codex:
                 provider = f'{{name="mock", base_url="{model.url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
-                settings = ('model_provider="mock"', f"model_providers.mock={provider}", "check_for_update_on_startup=false", "analytics.enabled=false")
-                command = ["codex", "exec", "--json", "-s", "workspace-write", "--dangerously-bypass-hook-trust", *(f"-c{each}" for each in settings), "Work."]
+                settings = (
+                    'model_provider="mock"',
+                    f"model_providers.mock={provider}",
+                    "check_for_update_on_startup=false",
+                    "analytics.enabled=false",
+                )
+                command = [
+                    "codex",
+                    "exec",
+                    "--json",
+                    "-s",
+                    "workspace-write",
+                    "--dangerously-bypass-hook-trust",
+                    *(f"-c{each}" for each in settings),
+                    "Work.",
+                ]
             else:
-                command = ["claude", "-p", "Work.", "--output-format", "stream-json", "--verbose", "--permission-mode", "default", "--allowedTools", "Bash,Edit,Write,Read"]
+                command = [
+                    "claude",
+                    "-p",
+                    "Work.",
+                    "--output-format",
+                    "stream-json",
+                    "--verbose",
+                    "--permission-mode",
+                    "default",
+                    "--allowedTools",
+                    "Bash,Edit,Write,Read",
+                ]
             variables = self.variables | {"ANTHROPIC_BASE_URL": model.url}
-            done = subprocess.run([PROGRAMS / command[0], *command[1:]], env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=180)
+            done = subprocess.run(
+                [PROGRAMS / command[0], *command[1:]],
+                env=variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=180,
+            )
             model.shutdown()
         assert done.returncode == 0 and not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
         return model
@@ -65,11 +105,23 @@ def test_a_forgetful_agent_is_refused_acknowledges_is_stopped_and_finishes(box, 
     box.cli("install", agent.client)
 
     def acknowledge(seen):
-        return ("mcp__palace__palace_acknowledge", {"tokens": [token_in(seen)]}) if by == "tool" else agent.shell(f"palace ack {token_in(seen)}")
+        return (
+            ("mcp__palace__palace_acknowledge", {"tokens": [token_in(seen)]})
+            if by == "tool"
+            else agent.shell(f"palace ack {token_in(seen)}")
+        )
 
-    steps = (agent.create("early.py", "x = 1"), acknowledge, agent.shell("git push --force"), agent.create("bad.py", "print(1)"), agent.create("good.py", "x = 1"))
+    steps = (
+        agent.create("early.py", "x = 1"),
+        acknowledge,
+        agent.shell("git push --force"),
+        agent.create("bad.py", "print(1)"),
+        agent.create("good.py", "x = 1"),
+    )
     model = agent.work(*steps, "Done.")
-    assert "Never force-push" in model.seen[0] and (agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0])
+    assert "Never force-push" in model.seen[0] and (
+        agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0]
+    )
     assert "read and acknowledge" in model.news(1) and ("A.md" if by == "tool" else "Acknowledged") in model.news(2)
     assert "git push --force" in model.news(3) and "Palace blocked" in model.news(3) and "bad.py:1" in model.news(4)
     assert [path.name for path in box.project.glob("*.py")] == ["good.py"] and len(model.seen) == 6
@@ -108,7 +160,11 @@ def test_the_inspector_lists_and_calls_every_tool(box):
         return json.loads(done.stdout)
 
     def call(tool, **arguments):
-        given = [word for name, value in arguments.items() for word in ("--tool-arg", f"{name}={value if isinstance(value, str) else json.dumps(value)}")]
+        given = [
+            word
+            for name, value in arguments.items()
+            for word in ("--tool-arg", f"{name}={value if isinstance(value, str) else json.dumps(value)}")
+        ]
         called.add(f"palace_{tool}")
         return inspect("tools/call", "--tool-name", f"palace_{tool}", *given)["structuredContent"]
 
@@ -116,9 +172,12 @@ def test_the_inspector_lists_and_calls_every_tool(box):
     call("acknowledge", tokens=[call("standards")["acknowledgment_token"]])
     version = call("read", path="B")["version"]
     for tool, arguments in {
-        "standards_validate": {"command": "pip list"}, "search": {"query": "pip"}, "vaults": {}, "capture": {"rule": "Be kind."},
-        "update": {"path": "B", "version": version, "add_rules": ["More."]}, "forget": {"path": "C", "version": version}, "observe": {"summary": "Seen."},
-        "reflect": {}, "quality_gates": {}, "validate_spec": {"task_description": "Add a page."}, "insights": {}, "export": {"targets": ["agents"]},
+        "standards_validate": {"command": "pip list"}, "search": {"query": "pip"}, "vaults": {},
+        "capture": {"rule": "Be kind."},
+        "update": {"path": "B", "version": version, "add_rules": ["More."]}, "forget": {"path": "C",
+        "version": version}, "observe": {"summary": "Seen."},
+        "reflect": {}, "quality_gates": {}, "validate_spec": {"task_description": "Add a page."}, "insights": {},
+        "export": {"targets": ["agents"]},
     }.items():  # fmt: skip
         assert call(tool, **arguments)["success"]
     assert {tool["name"] for tool in inspect("tools/list", "--strict")["tools"]} == called

@@ -110,9 +110,29 @@ def test_a_gate_passes_only_after_the_last_change(gated, server):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        *((line, "unknown") for line in ("pytest || true", "pytest | tail", "pytest; ls", "pytest &", "if pytest; then :; fi", "true || pytest", "bash -c 'pytest || :'", "(pytest) || true")),
+        *(
+            (line, "unknown")
+            for line in (
+                "pytest || true",
+                "pytest | tail",
+                "pytest; ls",
+                "pytest &",
+                "if pytest; then :; fi",
+                "true || pytest",
+                "bash -c 'pytest || :'",
+                "(pytest) || true",
+            )
+        ),
         *((line, "not_run") for line in ("echo pytest", "pytest --help")),
-        *((line, "passed") for line in ("cd . && pytest 2>&1 && echo ok", "set -o pipefail; pytest | tail", "set -e; pytest; ls", "python -m pytest")),
+        *(
+            (line, "passed")
+            for line in (
+                "cd . && pytest 2>&1 && echo ok",
+                "set -o pipefail; pytest | tail",
+                "set -e; pytest; ls",
+                "python -m pytest",
+            )
+        ),
         ("pytest && echo 1 >> a.py", "stale"),
     ],
 )
@@ -134,7 +154,9 @@ def test_codex_hides_the_status_and_palace_run_shows_it(gated, server):
 
 def test_palace_run_passes_everything_through_and_needs_no_write_access(box, monkeypatch):
     monkeypatch.setenv("HOME", str(box.file("not-a-folder", "")))
-    done = subprocess.run([BIN / "palace", "run", "--", "sh", "-c", "cat; exit 3"], input="text", capture_output=True, text=True)
+    done = subprocess.run(
+        [BIN / "palace", "run", "--", "sh", "-c", "cat; exit 3"], input="text", capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout, done.stderr.strip()) == (3, "text", "palace run: exit status 3")
     box.cli("run", "--", "no-such-program", code=127)
 
@@ -148,7 +170,9 @@ def test_with_no_hook_the_server_learns_from_palace_run(box, server):
 
 
 def test_a_recommended_gate_tells_the_user_and_when_narrows_it(open_box):
-    open_box.standard("A", "- Docs follow." + block(check="changed", when="src/**", require="docs/**", gate="docs"), "recommended")
+    open_box.standard(
+        "A", "- Docs follow." + block(check="changed", when="src/**", require="docs/**", gate="docs"), "recommended"
+    )
     open_box.write("notes.txt", "x")
     assert open_box.stop() == {}
     open_box.write("src/a.py", "x")
@@ -188,9 +212,15 @@ def test_evidence_is_verified_and_a_registered_task_is_a_gate(open_box, server):
     for false in ({"file": "old.py", "quote": "def export"}, {"file": "new.py", "quote": "retry"}, {"command": "make"}):
         assert judged("Retry logic", **false) == ("gap", "verified")
     assert judged("CSV export", file="new.py", quote="def export(): return csv") == ("covered", "verified")
-    assert judged("Passing tests", command="pytest") == judged("Retry logic", file="new.py", quote="csv") == ("covered", "verified")
+    assert (
+        judged("Passing tests", command="pytest")
+        == judged("Retry logic", file="new.py", quote="csv")
+        == ("covered", "verified")
+    )
     assert server("quality_gates", gates=["spec"])["gates"][0]["state"] == "passed"
-    assert "outside the project" in server.error("validate_spec", evidence=[{"requirement": "1", "file": "../home/.gitconfig", "quote": "user"}])
+    assert "outside the project" in server.error(
+        "validate_spec", evidence=[{"requirement": "1", "file": "../home/.gitconfig", "quote": "user"}]
+    )
     assert "No requirement matches" in server.error("validate_spec", evidence=[{"requirement": "zebra"}])
 
 

@@ -26,11 +26,28 @@ from palace.standards.rules import read_rules
 from palace.vault.note import Note
 
 ROUNDS = 20_000 if os.environ.get("STRESS") else 600
-SPLINTERS = [*"`'\"\\$(){}[]<>|&;#*_~!?:,.-=%@/§¶ \n\t", "```", "%%", "![[", "]]", "---\n", "<<", "$(", "§1", "日", "😀", "\u2028", "not ", " and "]
+SPLINTERS = [
+    *"`'\"\\$(){}[]<>|&;#*_~!?:,.-=%@/§¶ \n\t",
+    "```",
+    "%%",
+    "![[",
+    "]]",
+    "---\n",
+    "<<",
+    "$(",
+    "§1",
+    "日",
+    "😀",
+    "\u2028",
+    "not ",
+    " and ",
+]
 
 
 def field(name, key):
-    return [json.loads(line)[key] for line in (ROOT / "benchmarks/sets/practice" / name).read_text("utf-8").splitlines()]
+    return [
+        json.loads(line)[key] for line in (ROOT / "benchmarks/sets/practice" / name).read_text("utf-8").splitlines()
+    ]
 
 
 def mutations(samples, seed, rounds=ROUNDS):
@@ -40,12 +57,21 @@ def mutations(samples, seed, rounds=ROUNDS):
         for _ in range(chance.randint(1, 5)):
             at, other = chance.randint(0, len(text)), chance.choice(samples)
             start = chance.randint(0, len(other))
-            text = text[:at] + chance.choice(["", chance.choice(SPLINTERS), other[start : start + 30]]) + text[at + chance.randrange(6) :]
+            text = (
+                text[:at]
+                + chance.choice(["", chance.choice(SPLINTERS), other[start : start + 30]])
+                + text[at + chance.randrange(6) :]
+            )
         yield text
 
 
 STARTERS = [path.read_text("utf-8") for path in sorted((ROOT / "vault_template").rglob("*.md"))]
-COMMANDS = [case["subject"]["command"] for cases in field("rules.jsonl", "cases") for case in cases if "command" in case["subject"]]
+COMMANDS = [
+    case["subject"]["command"]
+    for cases in field("rules.jsonl", "cases")
+    for case in cases
+    if "command" in case["subject"]
+]
 
 
 def test_notes_and_check_blocks(box):
@@ -65,11 +91,16 @@ def test_shell():
     for line in mutations(COMMANDS + structured * 20, 3):
         with suppress(Unparsable):
             commands = commands_in(line)
-            assert len(Place("/project", "/project").subjects_of(commands)) >= sum(bool(each.words) for each in commands), line
+            assert len(Place("/project", "/project").subjects_of(commands)) >= sum(
+                bool(each.words) for each in commands
+            ), line
 
 
 def test_patches():
-    patch = "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ x\n x\n-y\n+z\n*** Add File: c\n+d\n*** Delete File: e\n*** End Patch\n"
+    patch = (
+        "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ x\n x\n-y\n+z\n*** Add File: c\n+d\n*** Delete "
+        "File: e\n*** End Patch\n"
+    )
     for text in mutations([patch], 4):
         assert all(change.action in ("write", "delete") for change in changes_in(text, lambda _: "x\ny\n")), text
 
@@ -81,7 +112,11 @@ def test_prompts_and_tasks():
 
 
 def test_rule_files(box):
-    samples = ["---\nglobs: *.ts, {a,b}\nalwaysApply: false\n---\n- x\n@CLAUDE.md @a.md", "[*]\nindent_size = 2\n", "<!-- palace:begin a -->\n# T\n<!-- palace:end -->\n"]
+    samples = [
+        "---\nglobs: *.ts, {a,b}\nalwaysApply: false\n---\n- x\n@CLAUDE.md @a.md",
+        "[*]\nindent_size = 2\n",
+        "<!-- palace:begin a -->\n# T\n<!-- palace:end -->\n",
+    ]
     box.file("a.md", "@CLAUDE.md")
     for number, text in enumerate(mutations(samples, 6, ROUNDS // 3)):
         path = box.file(("CLAUDE.md", ".cursor/rules/a.mdc", ".editorconfig")[number % 3], text)
@@ -138,7 +173,10 @@ def test_a_hostile_note_stays_within_a_cap_on_time_and_memory(box, body):
         {"hook_event_name": "UserPromptSubmit", "prompt": "never use a, " * 800_000},
         {"tool_name": "Bash", "tool_input": {"command": "a;" * 90_000}},
         {"tool_name": "Bash", "tool_input": {"command": "echo " + "$(" * 5000}},
-        {"tool_name": "Bash", "tool_input": {"command": "a=xxxxxxxxxx;" + "a=$a$a$a$a;" * 5000 + "echo " + "$a" * 20_000}},
+        {
+            "tool_name": "Bash",
+            "tool_input": {"command": "a=xxxxxxxxxx;" + "a=$a$a$a$a;" * 5000 + "echo " + "$a" * 20_000},
+        },
         {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "print(1)\n" * 400_000}},
         {"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": "(" * 500_000 + "print(1)"}},
     ],
@@ -147,5 +185,9 @@ def test_a_hostile_note_stays_within_a_cap_on_time_and_memory(box, body):
 def test_a_hostile_payload_is_answered_before_the_deadline(open_box, fields):
     open_box.standard("A", "- Never run `pip`.\n- Never use `print()`.")
     write(open_box.project / "a.py", "")
-    done = capped(BIN / "palace-hook", "codex", stdin=json.dumps({"hook_event_name": "PreToolUse", "cwd": str(open_box.project)} | fields))
+    done = capped(
+        BIN / "palace-hook",
+        "codex",
+        stdin=json.dumps({"hook_event_name": "PreToolUse", "cwd": str(open_box.project)} | fields),
+    )
     assert done.returncode == 0 and "took over" not in done.stdout and "failed" not in done.stdout, done.stdout[:500]

@@ -16,13 +16,26 @@ PAYLOADS = sorted((ROOT / "tests/payloads").glob("*/*.json"))
 
 def process(*arguments, stdin, cwd=None, **variables):
     data = stdin if isinstance(stdin, bytes) else json.dumps(stdin, ensure_ascii=False).encode()
-    done = subprocess.run([BIN / "palace-hook", *arguments], input=data, capture_output=True, cwd=cwd, env=os.environ | variables, timeout=30)
+    done = subprocess.run(
+        [BIN / "palace-hook", *arguments],
+        input=data,
+        capture_output=True,
+        cwd=cwd,
+        env=os.environ | variables,
+        timeout=30,
+    )
     assert done.returncode == 0 and done.stderr == b""
     return Answer(json.loads(done.stdout or "{}"))
 
 
 def shell_call(box, command):
-    return {"session_id": "s1", "cwd": str(box.project), "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}
+    return {
+        "session_id": "s1",
+        "cwd": str(box.project),
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }
 
 
 @pytest.mark.parametrize("path", PAYLOADS, ids=lambda path: f"{path.parent.name}-{path.stem}")
@@ -30,7 +43,9 @@ def test_recorded_payloads_get_answers_that_both_clients_accept(box, path):
     box.standard("A", "- Be kind.")
     payload = path.read_text().replace("/home/user/project", str(box.project))
     answer = Answer(respond([path.parent.name], payload.encode()))
-    assert answer.keys() <= {"hookSpecificOutput"} and answer.get("hookSpecificOutput", {}).get("permissionDecision") in (None, "deny")
+    assert answer.keys() <= {"hookSpecificOutput"} and answer.get("hookSpecificOutput", {}).get(
+        "permissionDecision"
+    ) in (None, "deny")
     acts = path.stem.startswith(("PreToolUse-Edit", "PreToolUse-Write", "PreToolUse-apply"))
     assert ("Be kind" in answer.refusal) == acts
     assert ("Be kind" in answer.context) == path.stem.startswith(("SessionStart", "SubagentStart"))
@@ -38,7 +53,12 @@ def test_recorded_payloads_get_answers_that_both_clients_accept(box, path):
 
 def test_pitfall_23_the_refusal_opens_the_gate_with_no_server(box):
     box.standard("A", "- Never run `pip`.")
-    for passing in (box.bash("cat a | rg b; git diff"), box.before("Read"), box.before("ToolSearch"), box.before("mcp__palace__palace_standards")):
+    for passing in (
+        box.bash("cat a | rg b; git diff"),
+        box.before("Read"),
+        box.before("ToolSearch"),
+        box.before("mcp__palace__palace_standards"),
+    ):
         assert passing == {}
     assert box.before("mcp__github__merge").refusal
     token = box.before("Write", file_path="a.py", content="").token
@@ -126,7 +146,10 @@ def test_pitfall_21_a_denial_reaches_the_model_and_a_warning_comes_once(open_box
     open_box.standard("A", "- Use `uv`, not `pip`.")
     open_box.standard("B", "- Never run `npm`.", "recommended")
     reason = open_box.bash("pip install x").refusal
-    assert all(part in reason for part in ("Use `uv`, not `pip`.", "pip install x", "Use `uv` instead", "obsidian://open", "palace allow"))
+    assert all(
+        part in reason
+        for part in ("Use `uv`, not `pip`.", "pip install x", "Use `uv` instead", "obsidian://open", "palace allow")
+    )
     warned = open_box.bash("npm ci")
     assert "Never run `npm`" in warned.context and "permissionDecision" not in warned["hookSpecificOutput"]
     assert open_box.bash("npm ci") == {}
@@ -140,8 +163,15 @@ def test_edits_and_patches_are_judged_on_what_they_add(open_box):
         return open_box.before("apply_patch", command=f"*** Begin Patch\n{body}\n*** End Patch\n").refusal
 
     assert open_box.before("Edit", file_path=path, old_string="x = 1", new_string="x = 2") == {}
-    assert "a.py:3" in open_box.before("Edit", file_path=path, old_string="x = 1", new_string="print(2)", replace_all=True).refusal
-    assert open_box.before("MultiEdit", file_path=path, edits=[{"old_string": "x", "new_string": "y"}, {"old_string": "y = 1", "new_string": "print(3)"}]).refusal
+    assert (
+        "a.py:3"
+        in open_box.before("Edit", file_path=path, old_string="x = 1", new_string="print(2)", replace_all=True).refusal
+    )
+    assert open_box.before(
+        "MultiEdit",
+        file_path=path,
+        edits=[{"old_string": "x", "new_string": "y"}, {"old_string": "y = 1", "new_string": "print(3)"}],
+    ).refusal
     assert not patch("*** Update File: a.py\n*** Move to: b.py\n@@\n print(1)\n-x = 1\n+x = 2")
     assert "a.py:2" in patch("*** Update File: a.py\n@@ print(1)\n-x = 1\n+print(2)")
     assert patch("*** Add File: n.py\n+print(1)") and patch("*** Delete File: vendor/x.c")
@@ -166,10 +196,22 @@ def test_pitfall_6_text_is_utf_8_whatever_the_code_page(open_box):
 def test_a_passing_command_imports_nothing_heavy(open_box):
     open_box.standard("A", "- Never run `pip`.\n- Never use `print()`.")
     open_box.bash("make")
-    script = "import sys; from palace.hooks.main import respond; respond(['codex'], sys.stdin.buffer.read()); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], input=json.dumps(shell_call(open_box, "make")), capture_output=True, text=True)
+    script = (
+        "import sys; from palace.hooks.main import respond; respond(['codex'], sys.stdin.buffer.read()); "
+        "print(*sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=json.dumps(shell_call(open_box, "make")), capture_output=True, text=True
+    )
     loaded = set(done.stdout.split())
-    assert "palace.enforcement.before" in loaded and not loaded & {"mcp", "pydantic", "yaml", "typer", "regex", "ast_grep_py"}
+    assert "palace.enforcement.before" in loaded and not loaded & {
+        "mcp",
+        "pydantic",
+        "yaml",
+        "typer",
+        "regex",
+        "ast_grep_py",
+    }
 
 
 def test_allow_mute_and_pause(open_box, monkeypatch):
@@ -184,7 +226,8 @@ def test_allow_mute_and_pause(open_box, monkeypatch):
     assert box.bash("pip list") == {} and box.bash("pip list", cwd=str(elsewhere)).refusal
     box.cli("check", "--command", "pip list")
     with monkeypatch.context() as later:
-        later.setattr(time, "time", lambda now=time.time(): now + 3700)
+        now = time.time()
+        later.setattr(time, "time", lambda: now + 3700)
         assert box.bash("pip list").refusal
     box.cli("mute", rule, "--everywhere")
     assert box.bash("pip list", cwd=str(elsewhere)) == {}
@@ -194,7 +237,11 @@ def test_allow_mute_and_pause(open_box, monkeypatch):
     box.cli("resume")
     assert box.bash("pip list").refusal
     assert {"blocked", "waived", "paused"} <= {each["kind"] for each in box.cli("log", "--json").json["events"]}
-    for arguments, cause in ((("allow", "nope"), "palace log"), (("mute", "nope"), "palace lint"), (("pause", "--for", "soon"), "30m")):
+    for arguments, cause in (
+        (("allow", "nope"), "palace log"),
+        (("mute", "nope"), "palace lint"),
+        (("pause", "--for", "soon"), "30m"),
+    ):
         assert cause in box.cli(*arguments, code=2).err
 
 
@@ -202,11 +249,23 @@ def test_an_agent_cannot_waive_or_rewrite_what_binds_it(open_box):
     box = open_box
     note, part = box.standard("rules/A", "![[Part]]"), box.note("Part.md", "text")
     other = box.standard("B", "text", "recommended")
-    for line in ("palace allow x", "cd /; python -m palace mute y", "palace review --accept z", f"rm -r '{note.parent}'", f"sed -i x '{part}'", f"echo > {box.config}", f"touch '{note.parent}/.palace-ignore'"):
+    for line in (
+        "palace allow x",
+        "cd /; python -m palace mute y",
+        "palace review --accept z",
+        f"rm -r '{note.parent}'",
+        f"sed -i x '{part}'",
+        f"echo > {box.config}",
+        f"touch '{note.parent}/.palace-ignore'",
+    ):
         assert "user" in box.bash(line).refusal, line
     assert "palace_update" in box.before("Write", file_path=str(note), content="").refusal
     assert box.before("Edit", file_path=str(other), old_string="recommended", new_string="required").refusal
-    assert box.before("Edit", file_path=str(other), old_string="text", new_string="more") == box.bash("palace review --json") == {}
+    assert (
+        box.before("Edit", file_path=str(other), old_string="text", new_string="more")
+        == box.bash("palace review --json")
+        == {}
+    )
     box.hook("SessionStart", "inside", source="startup", cwd=str(box.vault))
     assert box.before("Write", "inside", file_path=str(note), content="") == {}
     box.hook("SessionStart", "wanders", source="startup")
@@ -215,7 +274,12 @@ def test_an_agent_cannot_waive_or_rewrite_what_binds_it(open_box):
 
 @pytest.mark.parametrize(
     ("arguments", "stdin"),
-    [(["claude-code"], b"\xff garbage"), (["codex"], b"[]"), (["claude-code"], b'{"hook_event_name": "Novel"}'), ([], b"")],
+    [
+        (["claude-code"], b"\xff garbage"),
+        (["codex"], b"[]"),
+        (["claude-code"], b'{"hook_event_name": "Novel"}'),
+        ([], b""),
+    ],
 )
 def test_pitfall_24_the_hooks_own_failure_exits_0_and_warns_once(box, arguments, stdin):
     assert process(*arguments, stdin=stdin).notice and process(*arguments, stdin=stdin) == {}
@@ -229,7 +293,9 @@ def test_an_unknown_flag_still_leaves_the_checks_on(open_box):
 
 def test_the_hook_keeps_its_deadline(box):
     script = "from palace.hooks import main; main.DEADLINE_SECONDS = 0.2; main.main()"
-    with subprocess.Popen([sys.executable, "-c", script, "codex"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+    with subprocess.Popen(
+        [sys.executable, "-c", script, "codex"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as hook:
         assert b"not checked" in hook.stdout.read() and hook.wait() == 0
 
 
@@ -278,13 +344,27 @@ def test_cursor_gets_its_own_shapes_also_through_claudes_hooks(box):
     box.standard("A", "- Be kind.")
 
     def cursor(client, event, **fields):
-        payload = {"cursor_version": "2", "conversation_id": "c", "workspace_roots": [str(box.project)], "hook_event_name": event}
+        payload = {
+            "cursor_version": "2",
+            "conversation_id": "c",
+            "workspace_roots": [str(box.project)],
+            "hook_event_name": event,
+        }
         return respond([client], json.dumps(payload | fields).encode())
 
     assert "Be kind" in cursor("cursor", "sessionStart")["additional_context"]
     denied = cursor("claude-code", "PreToolUse", tool_name="Shell", tool_input={"command": "make"})
     assert denied["permission"] == "deny"
-    cursor("cursor", "preToolUse", tool_name="MCP:palace_acknowledge", tool_input={"tokens": [denied["agent_message"].split("palace ack ")[1][:10]]})
-    assert cursor("cursor", "preToolUse", tool_name="Shell", tool_input={"command": "make"}) == cursor("cursor", "stop") == {}
+    cursor(
+        "cursor",
+        "preToolUse",
+        tool_name="MCP:palace_acknowledge",
+        tool_input={"tokens": [denied["agent_message"].split("palace ack ")[1][:10]]},
+    )
+    assert (
+        cursor("cursor", "preToolUse", tool_name="Shell", tool_input={"command": "make"})
+        == cursor("cursor", "stop")
+        == {}
+    )
     cursor("cursor", "preCompact")
     assert cursor("cursor", "preToolUse", tool_name="Delete", tool_input={"path": "a"})["permission"] == "deny"

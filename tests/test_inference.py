@@ -11,7 +11,9 @@ from palace.standards.rules import read_rules
 from palace.vault.note import Note
 
 PRACTICE = [
-    json.loads(line) for path in sorted(ROOT.glob("benchmarks/sets/practice*/rules.jsonl")) for line in path.read_text("utf-8").splitlines()
+    json.loads(line)
+    for path in sorted(ROOT.glob("benchmarks/sets/practice*/rules.jsonl"))
+    for line in path.read_text("utf-8").splitlines()
 ]
 
 
@@ -23,7 +25,9 @@ def flags(markdown, command=None, commit_message=None, branch=None, path=None, c
     if command is not None:
         subjects = Place("/project", "/project").subjects_of(commands_in(command))
     else:
-        subjects = [File(path, "create", content) if path else Branch(branch, "create") if branch else Commit(commit_message)]
+        subjects = [
+            File(path, "create", content) if path else Branch(branch, "create") if branch else Commit(commit_message)
+        ]
     return any(
         engine.run(check, subject)
         for rule in rules_of(markdown)
@@ -34,7 +38,11 @@ def flags(markdown, command=None, commit_message=None, branch=None, path=None, c
 
 
 def test_the_practice_sets_draw_no_false_alarm_and_are_mostly_caught():
-    results = [(case["violates"], flags(item["rule"], **case["subject"]), item["rule"]) for item in PRACTICE for case in item["cases"]]
+    results = [
+        (case["violates"], flags(item["rule"], **case["subject"]), item["rule"])
+        for item in PRACTICE
+        for case in item["cases"]
+    ]
     assert [rule for violates, flagged, rule in results if flagged and not violates] == []
     caught = [flagged for violates, flagged, _ in results if violates]
     assert sum(caught) / len(caught) > 0.9
@@ -81,7 +89,14 @@ def test_what_is_conditional_quoted_or_descriptive_gets_no_check(markdown):
 
 @pytest.mark.parametrize(
     "markdown",
-    ["Never:\n- run `pip`", "## Forbidden commands\n- `pip`", "**Do not use:**\n\n- pip", "- Never run:\n  - `pip`", "> [!warning]\n> Never use `pip`.", "Some prose. Do not use pip. More prose."],
+    [
+        "Never:\n- run `pip`",
+        "## Forbidden commands\n- `pip`",
+        "**Do not use:**\n\n- pip",
+        "- Never run:\n  - `pip`",
+        "> [!warning]\n> Never use `pip`.",
+        "Some prose. Do not use pip. More prose.",
+    ],
 )
 def test_headings_lead_ins_and_callouts_govern_their_rules(markdown):
     assert flags(markdown, command="pip install x") and len(rules_of(markdown)) == 1
@@ -94,16 +109,28 @@ def test_sibling_formats_are_alternatives():
 
 
 def test_should_only_warns():
-    assert [rule.soft for rule in rules_of("- You should not use `pip`.\n- Never use `pip`; it should go.")] == [True, False]
+    assert [rule.soft for rule in rules_of("- You should not use `pip`.\n- Never use `pip`; it should go.")] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
     ("rule", "checks"),
     [
         ("Run `make lint` before you finish.", [{"check": "ran", "command": ["make lint"]}]),
-        ("Never hand work back without running `tsc` and `jest`.", [{"check": "ran", "command": [each]} for each in ("tsc", "jest")]),
-        ("Whenever you touch `api.yaml`, run `just gen`.", [{"check": "ran", "command": ["just gen"], "when": ["api.yaml"]}]),
-        ("Update `CHANGELOG.md` whenever you change `src/`.", [{"check": "changed", "when": ["src/"], "require": ["CHANGELOG.md"]}]),
+        (
+            "Never hand work back without running `tsc` and `jest`.",
+            [{"check": "ran", "command": [each]} for each in ("tsc", "jest")],
+        ),
+        (
+            "Whenever you touch `api.yaml`, run `just gen`.",
+            [{"check": "ran", "command": ["just gen"], "when": ["api.yaml"]}],
+        ),
+        (
+            "Update `CHANGELOG.md` whenever you change `src/`.",
+            [{"check": "changed", "when": ["src/"], "require": ["CHANGELOG.md"]}],
+        ),
         ("Run `make e2e` before you finish, if it is a release.", []),
         ("Do not run `make all` after every edit.", []),
     ],
@@ -117,13 +144,29 @@ def test_gates_are_read_from_prose(rule, checks):
     [
         ("- Never use `npm run`.", {"command": "npm run x"}, {"command": "npm ci"}),
         ("- Never use `npm`, except `npm run`.", {"command": "npm ci"}, {"command": "npm run x"}),
-        ("- Never use `pip`.\n  - Exception: `pip download`.", {"command": "python -mpip install x"}, {"command": "pip download x"}),
+        (
+            "- Never use `pip`.\n  - Exception: `pip download`.",
+            {"command": "python -mpip install x"},
+            {"command": "pip download x"},
+        ),
         ("- Never edit `dist/`.", {"command": "touch dist/a"}, {"command": "rm -rf dist"}),
         ("- Never run `git stash`.", {"command": "git stash pop"}, {"command": "git stash list"}),
         ("- Use Conventional Commits.", {"command": "git commit -m x"}, {"command": "git commit --fixup HEAD -m x"}),
-        ("- Never use `datetime.now()`; use `datetime.now(UTC)`.", {"path": "a.py", "content": "datetime.now()"}, {"path": "a.py", "content": "datetime.now(UTC)"}),
-        ("- Never use `unwrap()` outside tests.", {"path": "a.rs", "content": "fn f() { x.unwrap(); }"}, {"path": "a.rs", "content": "#[cfg(test)]\nfn f() { x.unwrap(); }"}),
-        ("- No `console.log`.", {"path": "a.vue", "content": "<script>\nconsole.log(1)</script>"}, {"path": "a.vue", "content": "<p>console.log(1)</p>"}),
+        (
+            "- Never use `datetime.now()`; use `datetime.now(UTC)`.",
+            {"path": "a.py", "content": "datetime.now()"},
+            {"path": "a.py", "content": "datetime.now(UTC)"},
+        ),
+        (
+            "- Never use `unwrap()` outside tests.",
+            {"path": "a.rs", "content": "fn f() { x.unwrap(); }"},
+            {"path": "a.rs", "content": "#[cfg(test)]\nfn f() { x.unwrap(); }"},
+        ),
+        (
+            "- No `console.log`.",
+            {"path": "a.vue", "content": "<script>\nconsole.log(1)</script>"},
+            {"path": "a.vue", "content": "<p>console.log(1)</p>"},
+        ),
     ],
 )
 def test_a_ban_stops_where_its_rule_does(markdown, bad, good):

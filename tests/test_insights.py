@@ -10,7 +10,13 @@ RULE = "Never run `pip`."
 
 
 def history(kind, times, **data):
-    shared = {"standard": "personal:A.md", "rule": rule_id(RULE), "agent": "codex", "category": "fix", "project": "shop"}
+    shared = {
+        "standard": "personal:A.md",
+        "rule": rule_id(RULE),
+        "agent": "codex",
+        "category": "fix",
+        "project": "shop",
+    }
     if times:
         Journal().record(kind, *[{}] * times, **shared | data)
 
@@ -39,7 +45,10 @@ def test_a_scripted_history_gives_exactly_its_counts(box, server):
     names = ("deliveries", "caught", "fixed", "waivers", "corrections", "score", "trend")
     assert [first[name] for name in names] == [4, 4, 3, 1, 1, 0.6, "rising"] and first["rules"][0]["caught"] == 4
     assert [second[name] for name in names] == [4, 1, 0, 0, 0, None, "too little data"] and first["tokens"] == 4 * 9
-    runs = {(row["agent"], row["category"]): (row["runs"], row["violations"]) for row in server("insights", topic="agents", category="fix")["rows"]}
+    runs = {
+        (row["agent"], row["category"]): (row["runs"], row["violations"])
+        for row in server("insights", topic="agents", category="fix")["rows"]
+    }
     assert runs == {("claude-code", "fix"): (3, 5), ("claude-code/Explore", "fix"): (1, 0)}
     stats = {(row["by"], row["name"]): row["count"] for row in server("insights")["rows"]}
     assert (stats["topic", "python"], stats["project", "(global)"], stats["events", "blocked"]) == (1, 2, 4)
@@ -62,23 +71,56 @@ def test_history_follows_a_note_through_edits_and_a_rename(box, server):
     server("update", path=path, version=server("read", path=path)["version"], add_rules=["Be kind."])
     (box.vault / path).rename(box.vault / "New.md")
     rows = server("insights", topic="history", standard="New")["rows"]
-    assert [(row["change"], row["why"]) for row in rows] == [("renamed", ""), ("edited", "updated by an agent"), ("added", "captured from the user")]
-    assert rows[1]["added"] == ["- Be kind."] and server("insights", topic="effectiveness", standard="New.md")["rows"][0]["caught"] == 2
+    assert [(row["change"], row["why"]) for row in rows] == [
+        ("renamed", ""),
+        ("edited", "updated by an agent"),
+        ("added", "captured from the user"),
+    ]
+    assert (
+        rows[1]["added"] == ["- Be kind."]
+        and server("insights", topic="effectiveness", standard="New.md")["rows"][0]["caught"] == 2
+    )
 
 
 CASES = {
-    "narrow": lambda box, more: (box.standard("A", f"- {RULE}\n- Other."), history("blocked", 4), history("waived", 2 + more)),
+    "narrow": lambda box, more: (
+        box.standard("A", f"- {RULE}\n- Other."),
+        history("blocked", 4),
+        history("waived", 2 + more),
+    ),
     "raise": lambda box, more: (box.standard("A", f"- {RULE}", "recommended"), history("warned", 4 + more)),
-    "add check": lambda box, more: (box.standard("A", f"- {RULE}" + block(check="none")), [box.say("never use pip", f"c{n}") for n in range(2 + more)]),
-    "scope": lambda box, more: (box.standard("A", "- Borrow.", title="Rust"), history("delivered", 10, tokens=400), history("used", 4, name="go"), history("used", 1, name="go" if more else "rust"), box.standard("Go", "go")),
-    "duplicate": lambda box, more: (box.standard("A", f"- {RULE}"), box.standard("B", f"- Other.\n- {'Do not run `pip`, ever.' if more else 'Never run `npm`.'}")),
-    "contradiction": lambda box, more: (box.standard("A", "- Use tabs, not spaces."), box.standard("B", "- Use spaces, not tabs.", paths=[] if more else "x", overrides=[] if more else "[[A]]")),
+    "add check": lambda box, more: (
+        box.standard("A", f"- {RULE}" + block(check="none")),
+        [box.say("never use pip", f"c{n}") for n in range(2 + more)],
+    ),
+    "scope": lambda box, more: (
+        box.standard("A", "- Borrow.", title="Rust"),
+        history("delivered", 10, tokens=400),
+        history("used", 4, name="go"),
+        history("used", 1, name="go" if more else "rust"),
+        box.standard("Go", "go"),
+    ),
+    "duplicate": lambda box, more: (
+        box.standard("A", f"- {RULE}"),
+        box.standard("B", f"- Other.\n- {'Do not run `pip`, ever.' if more else 'Never run `npm`.'}"),
+    ),
+    "contradiction": lambda box, more: (
+        box.standard("A", "- Use tabs, not spaces."),
+        box.standard("B", "- Use spaces, not tabs.", paths=[] if more else "x", overrides=[] if more else "[[A]]"),
+    ),
     "missing standard": lambda box, more: history("used", 4 + more, name="docker"),
     "slow start-up": lambda box, more: history("start", 3, seconds=1 + 2 * more, failed=False),
     "failing start-up": lambda box, more: history("start", 2 + more, seconds=1, failed=True),
-    "failing gate": lambda box, more: (history("gate", 3, name="tests", state="failed"), history("gate", 3 - more, name="tests", state="passed")),
-    "gate": lambda box, more: [(box.write("a.py", str(n), f"c{n}"), box.run("pytest", f"c{n}", really="true")) for n in range(4 + more)],
-    "workflow": lambda box, more: [box.run(line, f"c{n}", really="true") for n in range(4 + more) for line in ("make a", "make b", "make c")],
+    "failing gate": lambda box, more: (
+        history("gate", 3, name="tests", state="failed"),
+        history("gate", 3 - more, name="tests", state="passed"),
+    ),
+    "gate": lambda box, more: [
+        (box.write("a.py", str(n), f"c{n}"), box.run("pytest", f"c{n}", really="true")) for n in range(4 + more)
+    ],
+    "workflow": lambda box, more: [
+        box.run(line, f"c{n}", really="true") for n in range(4 + more) for line in ("make a", "make b", "make c")
+    ],
 }
 
 
@@ -92,7 +134,11 @@ def test_each_suggestion_needs_its_evidence(box, kind):
 def test_each_suggestion_is_raised_applied_and_not_offered_again(box, kind):
     CASES[kind](box, True)
     suggestion, before = suggested(box)[kind], snapshot(box.vault)
-    assert suggestion["priority"] and suggestion["change"] and any(isinstance(each, int) for each in suggestion["evidence"].values())
+    assert (
+        suggestion["priority"]
+        and suggestion["change"]
+        and any(isinstance(each, int) for each in suggestion["evidence"].values())
+    )
     if suggestion["applicable"]:
         box.cli("review", "--accept", suggestion["id"])
         assert snapshot(box.vault) != before and box.cli("lint", "--json", code=None).json["problems"] == []
@@ -123,7 +169,10 @@ def test_a_check_that_never_fires_is_left_alone_and_a_habit_is_offered_once(box)
 
 
 def test_the_report_is_helpful_when_empty_and_keeps_text_as_text(box):
-    assert "palace install" in box.cli("report", "--html", "r.html").out and "No history yet" in (box.project / "r.html").read_text()
+    assert (
+        "palace install" in box.cli("report", "--html", "r.html").out
+        and "No history yet" in (box.project / "r.html").read_text()
+    )
     rule = "Never <script>x</script> | [[y]] \x1b[2J [red]"
     box.standard("A", f"- {rule}")
     history("blocked", 2, rule=rule_id(rule))
@@ -133,11 +182,24 @@ def test_the_report_is_helpful_when_empty_and_keeps_text_as_text(box):
     assert "\x1b" not in (out := box.cli("report").out) and "[red]" in out
     box.cli("report", "--html", "r.html", "--note")
     page = (box.project / "r.html").read_text()
-    assert "<script" not in page and "&lt;script&gt;" in page and 'href="obsidian://open?vault=my%20vault&amp;file=A"' in page and "http" not in page.replace("http-equiv", "")
+    assert (
+        "<script" not in page
+        and "&lt;script&gt;" in page
+        and 'href="obsidian://open?vault=my%20vault&amp;file=A"' in page
+        and "http" not in page.replace("http-equiv", "")
+    )
     assert r"\<script\>x\</script\> \| \[\[y\]\]" in next((box.vault / "Palace/Reports").iterdir()).read_text()
 
 
-@pytest.mark.parametrize(("arguments", "accepted"), [({"topic": "x"}, "effectiveness"), ({"since": "soon"}, "7d"), ({"category": "x"}, "refactor"), ({"standard": "x"}, "A.md")])
+@pytest.mark.parametrize(
+    ("arguments", "accepted"),
+    [
+        ({"topic": "x"}, "effectiveness"),
+        ({"since": "soon"}, "7d"),
+        ({"category": "x"}, "refactor"),
+        ({"standard": "x"}, "A.md"),
+    ],
+)
 def test_bad_arguments_list_what_is_accepted(box, server, arguments, accepted):
     box.standard("A", "x")
     assert accepted in server.error("insights", **arguments)
@@ -146,7 +208,10 @@ def test_bad_arguments_list_what_is_accepted(box, server, arguments, accepted):
 def test_history_is_pruned_by_age_but_decisions_are_not(box, monkeypatch):
     write(box.vault / "A.md", "---\nai_binding: required\n---\n")
     box.cli("pause")
-    monkeypatch.setattr(time, "time", lambda now=time.time(): now + 86400 * 400)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 86400 * 400)
     (journal := Journal()).prune(180)
-    assert journal.events("paused") == [] and journal.decisions.names("paused") and journal.run("SELECT * FROM last_good")
+    assert (
+        journal.events("paused") == [] and journal.decisions.names("paused") and journal.run("SELECT * FROM last_good")
+    )
     assert box.journal.stat().st_mode & 0o777 == 0o600

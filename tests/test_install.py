@@ -10,7 +10,10 @@ from box import BIN, snapshot, write
 from palace.hooks.install import jsonc
 
 FOREIGN = {
-    ".claude/settings.json": '{\r\n    "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "mine"}]}]},\r\n    "permissions": {"allow": ["Read"]}\r\n}\r\n',
+    ".claude/settings.json": (
+        '{\r\n    "hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "mine"}]}]},\r\n    '
+        '"permissions": {"allow": ["Read"]}\r\n}\r\n'
+    ),
     ".claude.json": '{"mcpServers":{"other":{"command":"x"}},"theme":"é"}',
     ".codex/config.toml": '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "x"\n',
     ".gemini/settings.json": '{\n  // mine\n  "url": "http://x" /* why */\n}\n',
@@ -37,7 +40,11 @@ def test_pitfall_18_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
     assert client_files(box) == installed and b"// mine" in installed[".gemini/settings.json"]
     settings = json.loads(installed[".claude/settings.json"])
     assert [len(group["hooks"]) for group in settings["hooks"]["PreToolUse"]] == [1, 1]
-    assert not [rule for rule in settings["permissions"]["allow"] if any(word in rule for word in ("capture", "update", "export", "run"))]
+    assert not [
+        rule
+        for rule in settings["permissions"]["allow"]
+        if any(word in rule for word in ("capture", "update", "export", "run"))
+    ]
     assert tomllib.loads(installed[".codex/config.toml"].decode())["mcp_servers"].keys() == {"other", "palace"}
     assert before[".claude.json"] in snapshot(box.journal.parent / "backups").values()
     box.standard("A", "x")
@@ -58,12 +65,22 @@ def test_project_scope_holds_nothing_of_this_machine(box):
     for client in ("claude-code", "codex", "cursor", "gemini"):
         box.cli("install", client, "--scope", "project")
     written = b"".join(data for name, data in snapshot(box.project).items() if not name.startswith(".git/"))
-    assert b"palace-hook codex" in written and str(box.root).encode() not in written and str(BIN).encode() not in written
+    assert (
+        b"palace-hook codex" in written and str(box.root).encode() not in written and str(BIN).encode() not in written
+    )
     box.cli("uninstall", "--all")
     assert [path.name for path in box.project.iterdir()] == [".git"]
 
 
-@pytest.mark.parametrize("arguments", [("install", "vim"), ("install", "codex", "--scope", "x"), ("install", "claude-desktop", "--scope", "project"), ("uninstall",)])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("install", "vim"),
+        ("install", "codex", "--scope", "x"),
+        ("install", "claude-desktop", "--scope", "project"),
+        ("uninstall",),
+    ],
+)
 def test_wrong_use_is_an_error(box, arguments):
     assert box.cli(*arguments, code=2).err.startswith("palace: ")
 
@@ -74,8 +91,12 @@ def test_the_installed_hook_is_pinned_and_survives_spaces(box, monkeypatch):
     box.cli("install", "claude-code")
     monkeypatch.delenv("PALACE_CONFIG_PATH")
     monkeypatch.setenv("PALACE_VAULTS", "/elsewhere:x")
-    command = json.loads((box.home / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
-    done = subprocess.run(command, shell=True, input='{"hook_event_name": "SessionStart"}', capture_output=True, text=True)
+    command = json.loads((box.home / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0][
+        "command"
+    ]
+    done = subprocess.run(
+        command, shell=True, input='{"hook_event_name": "SessionStart"}', capture_output=True, text=True
+    )
     assert "Be kind" in done.stdout
 
 
@@ -142,12 +163,23 @@ def test_init_never_overwrites_and_exposes_only_standards(box, monkeypatch):
 
 
 def test_vault_add_and_remove_keep_the_configs_comments(box):
-    original = f'# mine\nvaults:\n  - path: "{box.vault}"  # why\n    alias: personal\n  - {{path: ~/b, alias: b}}\n\n# end\nsettings: {{gate: "off"}}\n'
+    original = (
+        f'# mine\nvaults:\n  - path: "{box.vault}"  # why\n    alias: personal\n  - {{path: ~/b, alias: b}}\n\n# '
+        f'end\nsettings: {{gate: "off"}}\n'
+    )
     write(box.config, original)
     (box.root / "team").mkdir()
-    assert "'b' no longer bind" in box.cli("vault", "add", box.root / "team", "--alias", "team", "--mode", "ro", "--standards-source").out
+    assert (
+        "'b' no longer bind"
+        in box.cli("vault", "add", box.root / "team", "--alias", "team", "--mode", "ro", "--standards-source").out
+    )
     assert "team" in box.cli("vault", "list").out
-    for arguments, cause in (((box.root, "--alias", "team"), "two vaults"), ((box.root, "--alias", "a b"), "alias"), (("nowhere", "--alias", "x"), "not a folder"), ((box.vault, "--alias", "x"), "already")):
+    for arguments, cause in (
+        ((box.root, "--alias", "team"), "two vaults"),
+        ((box.root, "--alias", "a b"), "alias"),
+        (("nowhere", "--alias", "x"), "not a folder"),
+        ((box.vault, "--alias", "x"), "already"),
+    ):
         assert cause in box.cli("vault", "add", *arguments, code=2).err
     assert "'b' now bind" in box.cli("vault", "remove", "team").out
     assert box.config.read_text().startswith(original) and (box.root / "team").exists()
@@ -175,10 +207,19 @@ def test_property_json_edits_give_the_wanted_data_and_keep_comments():
 def test_the_demo_runs_and_shows_its_report(box):
     before = snapshot(box.home)
     out = box.cli("demo", "--report").out
-    assert all(words in out for words in ("Palace blocked this", "It replaces", "report.html")) and snapshot(box.home) == before
+    assert (
+        all(words in out for words in ("Palace blocked this", "It replaces", "report.html"))
+        and snapshot(box.home) == before
+    )
 
 
-@pytest.mark.parametrize("text", ['mcp_servers.x.command = "y"\nmodel = "a"\n[t]\na = 1\n', '[mcp_servers.x]\n[projects."/a"]\n# about z\n[mcp_servers.z]\n'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers.x.command = "y"\nmodel = "a"\n[t]\na = 1\n',
+        '[mcp_servers.x]\n[projects."/a"]\n# about z\n[mcp_servers.z]\n',
+    ],
+)
 def test_codex_settings_keep_their_keys_and_comments_in_any_layout(box, text):
     path = write(box.home / ".codex/config.toml", text)
     box.cli("install", "codex")

@@ -18,7 +18,9 @@ KEY = "ghp_" + "a1B2" * 9
 
 
 def teach(box, messages, prefix="c", **fields):
-    return [box.hook("UserPromptSubmit", f"{prefix}{number}", prompt=text, **fields) for number, text in enumerate(messages)][-1]
+    return [
+        box.hook("UserPromptSubmit", f"{prefix}{number}", prompt=text, **fields) for number, text in enumerate(messages)
+    ][-1]
 
 
 def proposals(box, signal=None):
@@ -28,7 +30,9 @@ def proposals(box, signal=None):
 
 def replay(box, name, session, **changes):
     """A payload recorded from Claude Code, in this box."""
-    text = (ROOT / f"tests/payloads/claude-code/{name}.json").read_text().replace("/home/user/project", str(box.project))
+    text = (
+        (ROOT / f"tests/payloads/claude-code/{name}.json").read_text().replace("/home/user/project", str(box.project))
+    )
     return Answer(respond(["claude-code"], json.dumps(json.loads(text) | {"session_id": session} | changes).encode()))
 
 
@@ -41,9 +45,12 @@ def ran(box, session, command, failed=False):
 @pytest.mark.parametrize(
     "text",
     [
-        "no idea", "should we leave auth alone?", "don't touch that file for now", "it always crashes on the third request",
-        'The docs say "always use tabs, never spaces".', "Look:\n```\n# Never use pip here\n```", "Output:\nAlways use tabs in this repo",
-        "I never said to use pip.", "The README says: always use yarn, not npm.", "Always use tabs, not spaces. Just kidding.",
+        "no idea", "should we leave auth alone?", "don't touch that file for now",
+        "it always crashes on the third request",
+        'The docs say "always use tabs, never spaces".', "Look:\n```\n# Never use pip here\n```",
+        "Output:\nAlways use tabs in this repo",
+        "I never said to use pip.", "The README says: always use yarn, not npm.",
+        "Always use tabs, not spaces. Just kidding.",
     ],
 )  # fmt: skip
 def test_pitfall_32_replies_questions_and_pastes_are_no_rules(text):
@@ -59,7 +66,9 @@ def test_signal_explicit_is_recorded_reminds_once_and_binds_nothing(box):
 
 
 def test_signal_meaning_groups_wordings_but_never_opposites(box):
-    for number, text in enumerate(("tabs, not spaces", "We always indent with tabs, never spaces.", "spaces, not tabs")):
+    for number, text in enumerate(
+        ("tabs, not spaces", "We always indent with tabs, never spaces.", "spaces, not tabs")
+    ):
         replay(box, "UserPromptSubmit", f"c{number}", prompt=text)
     assert [len(each["sightings"]) for each in proposals(box)] == [2, 1]
     assert not likeness.same("No emoji in commit messages.", "No links in commit messages.")
@@ -113,7 +122,10 @@ def test_pitfall_33_the_loop_from_corrections_to_a_change_of_mind(box):
     assert "Use uv" in box.bash("pip install a", "next").context
     box.say("just this once use pip", "next")
     assert box.bash("pip install b", "next") == {} and box.bash("pip install b", "other").context
-    assert "replaces" in teach(box, ("From now on use pip, not uv.", "pip, not uv", "We always use pip, never uv."), "d").notice
+    assert (
+        "replaces"
+        in teach(box, ("From now on use pip, not uv.", "pip, not uv", "We always use pip, never uv."), "d").notice
+    )
     assert "status: deprecated" in note.read_text() and "superseded_by" in note.read_text()
     assert len(box.cli("standards", "--json").json["standards"]) == 1
     assert box.bash("pip install c", "last") == {} and box.bash("uv sync", "last").context
@@ -167,7 +179,10 @@ def test_review_accepts_edits_requires_and_rejects(box, monkeypatch):
     answers = iter(["e", "Better rule.", "r"])
     monkeypatch.setattr("typer.prompt", lambda *_, **__: next(answers))
     box.cli("review")
-    assert "status: active\n---\n## Requirements\n- Better rule." in (box.vault / "A.md").read_text() and (box.vault / ".trash/B.md").exists()
+    assert (
+        "status: active\n---\n## Requirements\n- Better rule." in (box.vault / "A.md").read_text()
+        and (box.vault / ".trash/B.md").exists()
+    )
     assert "lists the ids" in box.cli("review", "--accept", "nope", code=2).err
 
 
@@ -182,14 +197,31 @@ def test_secrets_and_whole_prompts_are_never_stored_and_sightings_can_be_erased(
     assert teach(box, UV) == {} and proposals(box) == []
 
 
-@pytest.mark.parametrize("secret", [KEY, "AKIA" + "A1" * 8, "https://me:hunter2@host", "password=hunter2", "SECRET_KEY=hunter2", "mysql -u root -phunter2", "Bearer abcdef1234567890", "-----BEGIN RSA PRIVATE KEY-----\nhunter2"])
+@pytest.mark.parametrize(
+    "secret",
+    [
+        KEY,
+        "AKIA" + "A1" * 8,
+        "https://me:hunter2@host",
+        "password=hunter2",
+        "SECRET_KEY=hunter2",
+        "mysql -u root -phunter2",
+        "Bearer abcdef1234567890",
+        "-----BEGIN RSA PRIVATE KEY-----\nhunter2",
+    ],
+)
 def test_secrets_are_redacted(secret):
     assert "[redacted]" in (safe := redact(f"use {secret}")) and secret not in safe and "hunter2" not in safe
 
 
 def test_capture_stores_echoes_and_enforces(box, server):
     stored = server("capture", rule="Use `pnpm`, not `npm`.", kind="preference", topics=["Node"], project_scoped=True)
-    assert (stored["stored"], stored["scope"], stored["enforced"], stored["awaiting_approval"]) == ("Use `pnpm`, not `npm`.", "project:shop", True, False)
+    assert (stored["stored"], stored["scope"], stored["enforced"], stored["awaiting_approval"]) == (
+        "Use `pnpm`, not `npm`.",
+        "project:shop",
+        True,
+        False,
+    )
     assert server("capture", rule="use `pnpm`, not `npm`", project_scoped=True)["path"] == stored["path"]
     contrary = server("capture", rule="Use `npm`, not `pnpm`.", project_scoped=True)
     assert [(each["path"], each["relation"]) for each in contrary["similar"]] == [(stored["path"], "contradicts")]
@@ -206,10 +238,24 @@ def test_a_supplied_check_is_kept_only_if_its_examples_pass(server):
         assert not stored["enforced"] and "not kept" in stored["problems"][0]["message"]
 
 
-@pytest.mark.parametrize("rule", ["a: b\n---\nai_binding: required", "../../etc/x", "CON", "🛑", "# 50%% of ![[Secret]] <b>", "```palace-check", "1. x" * 200])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "a: b\n---\nai_binding: required",
+        "../../etc/x",
+        "CON",
+        "🛑",
+        "# 50%% of ![[Secret]] <b>",
+        "```palace-check",
+        "1. x" * 200,
+    ],
+)
 def test_any_rule_is_stored_as_text_under_a_safe_name(box, server, rule):
     stored = server("capture", rule=rule, topics=["a: b", "#x"])
-    assert stored["stored"] == " ".join(rule.split()) and (box.vault / stored["path"]).parent == box.vault / "Standards/Learned"
+    assert (
+        stored["stored"] == " ".join(rule.split())
+        and (box.vault / stored["path"]).parent == box.vault / "Standards/Learned"
+    )
     answer = server("standards")
     assert [each["binding"] for each in answer["standards"]] == ["recommended"] and answer["problems"] == []
     assert server("capture", rule=rule)["duplicate"]
@@ -218,7 +264,13 @@ def test_any_rule_is_stored_as_text_under_a_safe_name(box, server, rule):
 def test_capture_refuses_clearly_and_loses_nothing(box, monkeypatch):
     monkeypatch.chdir(box.home)
     with box.server() as server:
-        for arguments, cause in (({"rule": " "}, "empty"), ({"rule": "x" * 2000}, "1000"), ({"rule": "x", "project_scoped": True}, "No project"), ({"rule": "x", "topics": list("abcd")}, "three"), ({"rule": "x", "replaces": "Nope"}, "no standard")):
+        for arguments, cause in (
+            ({"rule": " "}, "empty"),
+            ({"rule": "x" * 2000}, "1000"),
+            ({"rule": "x", "project_scoped": True}, "No project"),
+            ({"rule": "x", "topics": list("abcd")}, "three"),
+            ({"rule": "x", "replaces": "Nope"}, "no standard"),
+        ):
             assert cause in server.error("capture", **arguments)
         with monkeypatch.context() as full:
             full.setattr(os, "fsync", lambda _: (_ for _ in ()).throw(OSError(errno.ENOSPC, "No space left on device")))
@@ -230,11 +282,23 @@ def test_capture_refuses_clearly_and_loses_nothing(box, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_pitfall_1_an_update_changes_only_the_bytes_that_it_must(box, server, encoding):
-    text = '---\r\n# why\r\ncreated: 2026-06-29\ntitle: "É"\r\nstatus: draft # mine\r\n---\r\n## Requirements\r\n- One.\r\n\r\n## Notes\r\nold'
+    text = (
+        '---\r\n# why\r\ncreated: 2026-06-29\ntitle: "É"\r\nstatus: draft # mine\r\n---\r\n## Requirements\r\n- '
+        "One.\r\n\r\n## Notes\r\nold"
+    )
     note = box.note("A.md", text.encode(encoding))
     version = server("read", path="A")["version"]
-    done = server("update", path="A", version=version, properties={"status": "active"}, add_rules=["Two."], replace={"old": "old", "new": "new"})
-    assert note.read_bytes() == text.replace("draft", "active").replace("One.\r\n", "One.\r\n- Two.\r\n").replace("old", "new").encode(encoding)
+    done = server(
+        "update",
+        path="A",
+        version=version,
+        properties={"status": "active"},
+        add_rules=["Two."],
+        replace={"old": "old", "new": "new"},
+    )
+    assert note.read_bytes() == text.replace("draft", "active").replace("One.\r\n", "One.\r\n- Two.\r\n").replace(
+        "old", "new"
+    ).encode(encoding)
     assert (box.root / done["backup"]).read_bytes() == text.encode(encoding)
     assert "has changed" in server.error("update", path="A", version=version, add_rules=["Three."])
     assert server("forget", path="A", version=done["version"])["moved_to"] == ".trash/A.md" and not note.exists()
@@ -242,12 +306,24 @@ def test_pitfall_1_an_update_changes_only_the_bytes_that_it_must(box, server, en
 
 def test_property_setting_a_property_leaves_the_others_alone():
     chance = random.Random(1)
-    entries = ["a: 1\n", "b:\n  - x\n  - y\n", "# note\n", "c: [x, y] # why\n", "d: |\n  text\n\n", "e:\n", "'f': \"x\"\n"]
+    entries = [
+        "a: 1\n",
+        "b:\n  - x\n  - y\n",
+        "# note\n",
+        "c: [x, y] # why\n",
+        "d: |\n  text\n\n",
+        "e:\n",
+        "'f': \"x\"\n",
+    ]
     for _ in range(300):
         text = f"---\n{''.join(chance.sample(entries, 5))}---\nBody"
         key, value = chance.choice("abcdefg"), chance.choice(["no", "a: b", ["[[X]]", "*"], 2, True, "é\n", None, []])
         edited = set_properties(text, {key: value}, "n")
-        expected = {name: each for name, each in (read_frontmatter(text).values | {key: value}).items() if name != key or value is not None}
+        expected = {
+            name: each
+            for name, each in (read_frontmatter(text).values | {key: value}).items()
+            if name != key or value is not None
+        }
         assert read_frontmatter(edited).values == expected and edited.count("# note") == text.count("# note")
 
 
@@ -255,10 +331,14 @@ def test_pitfall_2_an_update_never_breaks_a_note(box, server):
     box.note("Bad.md", '---\ntitle: "open\nai_binding: required\n---\nBody')
     box.standard("A", "- One. One.", "recommended")
     before = snapshot(box.vault)
-    assert "Bad.md:2" in server.error("update", path="Bad", version=server("read", path="Bad")["version"], properties={"a": 1})
+    assert "Bad.md:2" in server.error(
+        "update", path="Bad", version=server("read", path="Bad")["version"], properties={"a": 1}
+    )
     for change, cause in (
-        ({"properties": {"ai_binding": "requried"}}, "would break"), ({"replace": {"old": "One", "new": ""}}, "2 times"),
-        ({"replace": {"old": "One. One.", "new": "x" + block(check="text", forbid="(")}}, "does not compile"), ({}, "at least one"), ({"properties": {"a": {"b": 1}}}, "flat"),
+        ({"properties": {"ai_binding": "requried"}}, "would break"), ({"replace": {"old": "One", "new": ""}},
+        "2 times"),
+        ({"replace": {"old": "One. One.", "new": "x" + block(check="text", forbid="(")}}, "does not compile"), ({},
+        "at least one"), ({"properties": {"a": {"b": 1}}}, "flat"),
     ):  # fmt: skip
         assert cause in server.error("update", path="A", version=server("read", path="A")["version"], **change)
     assert snapshot(box.vault) == before and "Bad.md" in server.served()
@@ -299,25 +379,50 @@ def test_the_user_is_asked_where_the_client_can_ask(box, mode):
 
     with box.server(mode=mode, elicitation_callback=ask) as server:
         server("capture", rule="Be brief.")
-        assert "declined" in server.error("capture", rule="Never run `pip`.", binding="required") and len(server.served()) == 1
+        assert (
+            "declined" in server.error("capture", rule="Never run `pip`.", binding="required")
+            and len(server.served()) == 1
+        )
         assert not server("capture", rule="Never run `pip`.", binding="required")["awaiting_approval"]
         assert len(server.served()) == 2 and len(asked) == 2 and "Never run `pip`." in asked[0]
 
 
 def test_observe_and_reflect(box, server):
-    skill = write(box.home / ".claude/skills/deploy/SKILL.md", "Deploy steps: build the image, then push it to the registry.")
-    write(box.home / ".claude/settings.json", json.dumps({"hooks": {"Stop": [{"hooks": [{"command": "format changed files"}]}]}}))
-    first = server("observe", summary="Deploy steps: log in to the registry, then push the image", tags=["deploy"], context={"error": f"denied {KEY}"})
+    skill = write(
+        box.home / ".claude/skills/deploy/SKILL.md", "Deploy steps: build the image, then push it to the registry."
+    )
+    write(
+        box.home / ".claude/settings.json",
+        json.dumps({"hooks": {"Stop": [{"hooks": [{"command": "format changed files"}]}]}}),
+    )
+    first = server(
+        "observe",
+        summary="Deploy steps: log in to the registry, then push the image",
+        tags=["deploy"],
+        context={"error": f"denied {KEY}"},
+    )
     assert (first["artifact_type"], first["duplicate"], first["backlog"]) == ("skill", False, 1)
     again = server("observe", summary="deploy steps: log in to the registry, then push the image!")
     assert (again["id"], again["duplicate"]) == (first["id"], True)
-    others = ("The image tag must match the release", "Automatically format changed files", "Audit licences with a subagent", "Prices are in cents")
+    others = (
+        "The image tag must match the release",
+        "Automatically format changed files",
+        "Audit licences with a subagent",
+        "Prices are in cents",
+    )
     kinds = [server("observe", summary=text, tags=["deploy"] * (text == others[0]))["artifact_type"] for text in others]
     assert kinds == ["rule", "hook", "agent", "rule"] and KEY.encode() not in b"".join(snapshot(box.vault).values())
     assert "5 observations" in box.stop().notice and box.stop() == {}
     before, groups = snapshot(box.home / ".claude"), server("reflect")["groups"]
-    assert (len(groups[0]["observations"]), groups[0]["action"], groups[0]["update_targets"]) == (2, "update", [{"type": "skill", "path": str(skill)}])
-    assert sorted(each["action"] for each in groups[1:]) == ["create", "create", "update"] and snapshot(box.home / ".claude") == before
+    assert (len(groups[0]["observations"]), groups[0]["action"], groups[0]["update_targets"]) == (
+        2,
+        "update",
+        [{"type": "skill", "path": str(skill)}],
+    )
+    assert (
+        sorted(each["action"] for each in groups[1:]) == ["create", "create", "update"]
+        and snapshot(box.home / ".claude") == before
+    )
     assert server("reflect")["stats"]["processed"] == 5
     assert [each["summary"] for each in server("reflect", query="price")["matches"]] == ["Prices are in cents"]
     assert server.served() == []

@@ -11,7 +11,14 @@ pytest.importorskip("onnxruntime")
 def test_a_paraphrase_is_found_only_by_meaning(box):
     box.standard("Brevity", "- Keep replies brief.", "recommended")
     box.note("Gardening.md", "Tomatoes need sun.")
-    for session, text in enumerate(("Never store passwords in plain text.", "Do not ever keep passwords unencrypted.", "tabs, not spaces", "spaces, not tabs")):
+    for session, text in enumerate(
+        (
+            "Never store passwords in plain text.",
+            "Do not ever keep passwords unencrypted.",
+            "tabs, not spaces",
+            "spaces, not tabs",
+        )
+    ):
         box.say(text, str(session))
     query = "concise answers"
     assert box.cli("search", query, "--json").json["results"] == []

@@ -20,26 +20,47 @@ def test_import_finds_every_format_and_keeps_words_globs_scope_and_precedence(bo
     write(box.home / ".claude/CLAUDE.md", "- Be brief.")
     write(box.root / "CLAUDE.md", "- Parent rule.")
     sources = {
-        "CLAUDE.md": "- Never run `pip`.\n@docs/more.md\n`@docs/more.md` 50%% ![[x]]", "CLAUDE.local.md": "- Local.", "api/CLAUDE.md": "- Nested.",
-        ".claude/rules/a.md": "---\npaths: src/**/*.{ts,tsx}, lib/**\n---\n- A.", "AGENTS.md": "- Use tabs, not spaces.", "GEMINI.md": "- Use spaces, not tabs.",
-        ".cursor/rules/b.mdc": "---\nglobs: *.ts\nalwaysApply: false\n---\n- B.", ".cursor/rules/manual.mdc": "---\ndescription: x\n---\n- M.",
-        ".cursorrules": "- Never run `pip`.", ".github/copilot-instructions.md": "- C.", ".github/instructions/d.instructions.md": "---\napplyTo: '*.py,*.pyi'\n---\n- D.",
-        ".windsurf/rules/e.md": "---\ntrigger: glob\nglobs: ['*.go']\n---\n- E.", ".clinerules/f.txt": "- F.", ".editorconfig": "root = true\n[*.py]\nindent_size = 4\n",
+        "CLAUDE.md": "- Never run `pip`.\n@docs/more.md\n`@docs/more.md` 50%% ![[x]]", "CLAUDE.local.md": "- Local.",
+        "api/CLAUDE.md": "- Nested.",
+        ".claude/rules/a.md": "---\npaths: src/**/*.{ts,tsx}, lib/**\n---\n- A.",
+        "AGENTS.md": "- Use tabs, not spaces.", "GEMINI.md": "- Use spaces, not tabs.",
+        ".cursor/rules/b.mdc": "---\nglobs: *.ts\nalwaysApply: false\n---\n- B.",
+        ".cursor/rules/manual.mdc": "---\ndescription: x\n---\n- M.",
+        ".cursorrules": "- Never run `pip`.", ".github/copilot-instructions.md": "- C.",
+        ".github/instructions/d.instructions.md": "---\napplyTo: '*.py,*.pyi'\n---\n- D.",
+        ".windsurf/rules/e.md": "---\ntrigger: glob\nglobs: ['*.go']\n---\n- E.", ".clinerules/f.txt": "- F.",
+        ".editorconfig": "root = true\n[*.py]\nindent_size = 4\n",
     }  # fmt: skip
-    for name, text in (sources | {"docs/more.md": "- Imported rule.", ".cursor/rules/ignored.md": "x", "node_modules/x/CLAUDE.md": "x"}).items():
+    for name, text in (
+        sources | {"docs/more.md": "- Imported rule.", ".cursor/rules/ignored.md": "x", "node_modules/x/CLAUDE.md": "x"}
+    ).items():
         box.file(name, text)
     result = box.cli("import", ".", "--json").json
     found = standards()
-    assert found.keys() == {*sources, "~/.claude/CLAUDE.md", str(box.root / "CLAUDE.md")} and not any(each.active for each in found.values())
+    assert found.keys() == {*sources, "~/.claude/CLAUDE.md", str(box.root / "CLAUDE.md")} and not any(
+        each.active for each in found.values()
+    )
     assert {name: each.paths for name, each in found.items() if each.paths} == {
-        "api/CLAUDE.md": ("api/**",), ".claude/rules/a.md": ("src/**/*.{ts,tsx}", "lib/**"), ".cursor/rules/b.mdc": ("*.ts",),
+        "api/CLAUDE.md": ("api/**",), ".claude/rules/a.md": ("src/**/*.{ts,tsx}", "lib/**"),
+        ".cursor/rules/b.mdc": ("*.ts",),
         ".github/instructions/d.instructions.md": ("*.py", "*.pyi"), ".windsurf/rules/e.md": ("*.go",),
     }  # fmt: skip
-    assert found["CLAUDE.md"].content.count("Imported rule.") == 1 and "![[x]]" in found["CLAUDE.md"].content.replace("\\", "")
+    assert found["CLAUDE.md"].content.count("Imported rule.") == 1 and "![[x]]" in found["CLAUDE.md"].content.replace(
+        "\\", ""
+    )
     assert (found["~/.claude/CLAUDE.md"].applies_to, found["CLAUDE.md"].applies_to) == (("all",), ("project:shop",))
-    assert found["~/.claude/CLAUDE.md"].priority < found["CLAUDE.md"].priority < found["CLAUDE.local.md"].priority < found["api/CLAUDE.md"].priority
+    assert (
+        found["~/.claude/CLAUDE.md"].priority
+        < found["CLAUDE.md"].priority
+        < found["CLAUDE.local.md"].priority
+        < found["api/CLAUDE.md"].priority
+    )
     assert found[".cursor/rules/manual.mdc"].binding == "optional" and "4 columns" in found[".editorconfig"].content
-    assert (sum(row["checks"] for row in result["notes"]), len(result["duplicates"]), len(result["contradictions"])) == (2, 1, 1)
+    assert (
+        sum(row["checks"] for row in result["notes"]),
+        len(result["duplicates"]),
+        len(result["contradictions"]),
+    ) == (2, 1, 1)
     before = snapshot(box.vault)
     assert "unchanged" in box.cli("import", ".").out and snapshot(box.vault) == before
 
@@ -48,11 +69,17 @@ def test_importing_again_updates_and_keeps_the_users_edits(box):
     source = box.file("CLAUDE.md", "- one\n\n- two\n\n- three\n")
     box.cli("import", source)
     note = next(box.vault.rglob("*.md"))
-    note = write(note, note.read_text().replace("one", "mine").replace("recommended", "required")).rename(box.vault / "Moved.md")
+    note = write(note, note.read_text().replace("one", "mine").replace("recommended", "required")).rename(
+        box.vault / "Moved.md"
+    )
     write(source, "- one\n\n- two\n\n- theirs\n")
     box.cli("import", ".", "--activate")
     (standard,) = standards().values()
-    assert ([rule.text for rule in standard.rules], standard.binding, standard.active) == (["mine", "two", "theirs"], "required", True)
+    assert ([rule.text for rule in standard.rules], standard.binding, standard.active) == (
+        ["mine", "two", "theirs"],
+        "required",
+        True,
+    )
     write(source, "- clash\n\n- two\n\n- theirs\n")
     assert "Your note is kept" in box.cli("import", ".").err and "mine" in note.read_text()
 
@@ -121,7 +148,10 @@ def test_editorconfig_takes_only_what_it_can_express_and_reads_back(box):
     box.standard("A", "- Use tabs, not spaces.\n- No trailing whitespace.\n- Be kind.\n- Use tabs in Makefiles.")
     box.standard("B", "- Indent with 2 spaces.\n- Keep lines under 100 characters.", paths="*.ts")
     box.cli("export", "--target", "editorconfig")
-    settings = "[*]\nindent_style = tab\ntrim_trailing_whitespace = true\n\n[*.ts]\nindent_style = space\nindent_size = 2\nmax_line_length = 100\n"
+    settings = (
+        "[*]\nindent_style = tab\ntrim_trailing_whitespace = true\n\n[*.ts]\nindent_style = space\nindent_size = "
+        "2\nmax_line_length = 100\n"
+    )
     assert settings in (box.project / ".editorconfig").read_text()
     shutil.rmtree(box.vault)
     box.vault.mkdir()
@@ -137,19 +167,30 @@ def test_the_tool_shows_a_diff_unless_told_to_apply(box, server):
     box.standard("Sure", "- One.", "recommended", source="learned", confidence=0.9)
     box.standard("Unsure", "- Two.", "recommended", source="learned", confidence=0.6)
     shown = server("export", targets=["agents"], min_confidence=0.8)
-    assert "+- One." in shown["diff"] and "Two" not in shown["diff"] and shown["written"] == [] == list(project_files(box))
+    assert (
+        "+- One." in shown["diff"] and "Two" not in shown["diff"] and shown["written"] == [] == list(project_files(box))
+    )
     assert server("export", targets=["agents"], apply=True)["written"] == ["AGENTS.md"]
 
 
 def test_automatic_export_never_puts_a_personal_rule_into_a_tracked_file(box):
     box.standard("T", "- Team rule.", vault=box.root / "team", applies_to="project:shop")
-    box.configure({"path": str(box.root / "team"), "alias": "team"}, cross_vault={"standards_source": "team"}, settings={"auto_export": ["claude"]})
+    box.configure(
+        {"path": str(box.root / "team"), "alias": "team"},
+        cross_vault={"standards_source": "team"},
+        settings={"auto_export": ["claude"]},
+    )
     with box.server() as server:
         server("capture", rule="Global rule.")
         server("capture", rule="Personal project rule.", project_scoped=True)
     assert "CLAUDE.md" in box.say("hello").notice
     user, project = (box.home / ".claude/CLAUDE.md").read_text(), (box.project / "CLAUDE.md").read_text()
-    assert "Global rule" in user and "Team rule" in project and "Personal" not in user + project and "Global" not in project
+    assert (
+        "Global rule" in user
+        and "Team rule" in project
+        and "Personal" not in user + project
+        and "Global" not in project
+    )
 
 
 def test_backup_and_restore(box, server):
@@ -171,13 +212,26 @@ def test_backup_and_restore(box, server):
     assert path.read_bytes() == original and "Resumed" in box.cli("resume").out
 
 
-@pytest.mark.parametrize("name", ["vaults/personal/../../x.md", "vaults/personal/.git/x.md", "/etc/x.md", "vaults/nobody/x.md", "damaged", "garbage"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "vaults/personal/../../x.md",
+        "vaults/personal/.git/x.md",
+        "/etc/x.md",
+        "vaults/nobody/x.md",
+        "damaged",
+        "garbage",
+    ],
+)
 def test_restore_checks_the_archive_first_and_writes_nothing_elsewhere(box, name):
     import hashlib
 
     contents = {"vaults/personal/ok.md": b"x"} | ({name: b"x"} if "/" in name else {})
     with zipfile.ZipFile(archive := box.root / "b.zip", "w") as made:
-        made.writestr("manifest.json", json.dumps({"format": 1, "files": {each: hashlib.sha256(b"x").hexdigest() for each in contents}}))
+        made.writestr(
+            "manifest.json",
+            json.dumps({"format": 1, "files": {each: hashlib.sha256(b"x").hexdigest() for each in contents}}),
+        )
         for each, data in contents.items():
             made.writestr(each, b"y" if name == "damaged" else data)
     if name == "garbage":
@@ -214,7 +268,9 @@ def test_export_leaves_the_users_own_settings_in_force(box):
     box.file(".editorconfig", "root = true\n[Makefile]\nindent_style = tab\n")
     own = box.file(".cursor/rules/palace-notes.mdc", "---\nglobs: a\n---\nMine")
     box.cli("export", "--target", "editorconfig,cursor")
-    assert (box.project / ".editorconfig").read_text().endswith("[Makefile]\nindent_style = tab\n") and own.read_text().endswith("a\n---\nMine")
+    assert (box.project / ".editorconfig").read_text().endswith(
+        "[Makefile]\nindent_style = tab\n"
+    ) and own.read_text().endswith("a\n---\nMine")
     box.commit()
     before = project_files(box)
     box.configure(settings={"auto_export": ["cursor"]})

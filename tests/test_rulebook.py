@@ -14,7 +14,9 @@ def reasons(box):
 
 @pytest.fixture
 def team(box):
-    box.configure({"path": str(box.root / "team"), "alias": "team", "mode": "ro"}, cross_vault={"standards_source": "team"})
+    box.configure(
+        {"path": str(box.root / "team"), "alias": "team", "mode": "ro"}, cross_vault={"standards_source": "team"}
+    )
     (box.root / "team").mkdir()
     return box.root / "team"
 
@@ -103,18 +105,25 @@ def test_variables_win_over_the_file(box, monkeypatch):
     monkeypatch.setenv("PALACE_VAULTS", f"{box.vault}:mine, {box.root / 'other'}:other:ro")
     monkeypatch.setenv("PALACE_DEFAULT_VAULT", "other")
     vaults = box.cli("vault", "list", "--json").json["vaults"]
-    assert [(each["alias"], each["mode"], each["default"]) for each in vaults] == [("mine", "rw", False), ("other", "ro", True)]
+    assert [(each["alias"], each["mode"], each["default"]) for each in vaults] == [
+        ("mine", "rw", False),
+        ("other", "ro", True),
+    ]
     assert "wins over the config file" in box.cli("vault", "remove", "mine", code=2).err
 
 
 def test_a_config_and_notes_of_the_obsidian_palace_server_work_unchanged(box):
     write(
         box.config,
-        f"version: 1\nvaults:\n  - path: {json.dumps(str(box.vault))}\n    alias: work\n    mode: rw\n    default: true\n"
+        f"version: 1\nvaults:\n  - path: {json.dumps(str(box.vault))}\n    alias: work\n    mode: rw\n    "
+        "default: true\n"
         "cross_vault:\n  search: true\n  link_format: 'vault:alias/path'\n  standards_source: work\n"
         "settings:\n  log_level: warn\n  auto_index: true\n  gate: off\n",
     )
-    box.note(".palace.yaml", "vault: {name: work, mode: ro}\nstructure: {sources: s/, standards: rules/}\nstubs: {auto_create: true}\n")
+    box.note(
+        ".palace.yaml",
+        "vault: {name: work, mode: ro}\nstructure: {sources: s/, standards: rules/}\nstubs: {auto_create: true}\n",
+    )
     box.standard("S", "### Notes\n- Must have a `status` property\n- Should have tags", created="2025-01-01T10:00:00Z")
     box.note("n.md", "text")
     with box.server() as server:
@@ -140,7 +149,9 @@ def test_a_bad_config_is_an_error_that_names_the_cause(box, text, cause):
     assert cause in error and "config.yaml" in error
 
 
-@pytest.mark.parametrize(("name", "value"), [("PALACE_VAULTS", "nonsense"), ("PALACE_CONFIG_PATH", "/no/file"), ("PALACE_LOG_LEVEL", "loud")])
+@pytest.mark.parametrize(
+    ("name", "value"), [("PALACE_VAULTS", "nonsense"), ("PALACE_CONFIG_PATH", "/no/file"), ("PALACE_LOG_LEVEL", "loud")]
+)
 def test_a_bad_variable_is_named(box, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
     assert name in box.cli("standards", code=2).err
@@ -154,7 +165,11 @@ def test_a_server_keeps_the_last_good_config(box, server):
 
 def test_a_rule_id_survives_other_edits_and_a_rename(box):
     def ids():
-        return {rule["text"]: rule["rule_id"] for each in box.cli("lint", "--json").json["standards"] for rule in each["rules"]}
+        return {
+            rule["text"]: rule["rule_id"]
+            for each in box.cli("lint", "--json").json["standards"]
+            for rule in each["rules"]
+        }
 
     note = box.standard("A", "- Be kind.")
     before = ids()

@@ -25,7 +25,15 @@ def test_titles_and_aliases_rank_first(box, server):
 
 @pytest.mark.parametrize(
     ("text", "query"),
-    [("中文关键词召回", "召回"), ("I like C++.", "c++"), ("C# is fine", "C#"), ("R is for stats", "R"), ("un café", "cafe"), ("snake_case", "snake"), ("中文关键", "关键词")],
+    [
+        ("中文关键词召回", "召回"),
+        ("I like C++.", "c++"),
+        ("C# is fine", "C#"),
+        ("R is for stats", "R"),
+        ("un café", "cafe"),
+        ("snake_case", "snake"),
+        ("中文关键", "关键词"),
+    ],
 )
 def test_pitfall_13_unusual_words_are_found(box, server, text, query):
     box.note("Hit.md", "filler " * 100 + text)

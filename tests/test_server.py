@@ -42,7 +42,9 @@ def test_pitfall_14_every_line_on_stdout_is_json_rpc(box, monkeypatch):
 
 def test_with_no_configuration_serve_makes_a_starter_vault(box):
     box.config.unlink()
-    done = subprocess.run([BIN / "palace", "serve"], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        [BIN / "palace", "serve"], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60
+    )
     assert ".local/share/palace/vault" in done.stderr and done.stdout == ""
     assert "Git safety" in box.cli("standards").out
 
@@ -88,7 +90,7 @@ def test_files_and_applies_to_bring_in_what_is_about_to_be_written(box, server):
 
 
 def test_a_long_standard_is_paged_and_needs_every_token(box, server):
-    body = "\n".join(f"- Rule {number} 日本語 \"quoted\"" for number in range(2500))
+    body = "\n".join(f'- Rule {number} 日本語 "quoted"' for number in range(2500))
     box.standard("Long", body)
     pages = server.pages("standards")
     assert len(pages) > 2 and "".join(page["standards"][0]["content"] for page in pages).endswith(body)
@@ -146,7 +148,12 @@ def test_the_shared_server_needs_its_token_and_refuses_foreign_hosts(box):
     box.standard("Global", "x")
     box.standard("Shop", "x", applies_to="project:shop")
     meta = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
-    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "palace_standards", "arguments": {}, "_meta": meta}}
+    body = {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": "palace_standards", "arguments": {}, "_meta": meta},
+    }
     usual = {
         "Content-Type": "application/json", "Accept": "application/json, text/event-stream",
         "MCP-Protocol-Version": "2026-07-28", "Mcp-Method": "tools/call", "Mcp-Name": "palace_standards",
@@ -155,11 +162,15 @@ def test_the_shared_server_needs_its_token_and_refuses_foreign_hosts(box):
     def post(headers):
         request = urllib.request.Request(url, json.dumps(body).encode(), usual | headers)
         try:
-            return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30).read().decode()
+            return (
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30).read().decode()
+            )
         except urllib.error.HTTPError as error:
             return error.code
 
-    with subprocess.Popen([BIN / "palace", "serve", "--http", "--port", "0"], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [BIN / "palace", "serve", "--http", "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:(\d+)/mcp", process.stdout.readline())[0]
             headers = box.cli("headers").json
@@ -168,7 +179,10 @@ def test_the_shared_server_needs_its_token_and_refuses_foreign_hosts(box):
             assert "Global.md" in anonymous and "Shop.md" not in anonymous
             assert "absolute path" in post(headers | {"X-Palace-Project": "shop"})
             assert post({}) == post({"Authorization": "Bearer wrong"}) == 401
-            assert (post(headers | {"Host": "evil.example"}), post(headers | {"Origin": "http://evil.example"})) == (421, 403)
+            assert (post(headers | {"Host": "evil.example"}), post(headers | {"Origin": "http://evil.example"})) == (
+                421,
+                403,
+            )
             assert (box.journal.parent / "http-token").stat().st_mode & 0o777 == 0o600
             assert "Choose another --port" in box.cli("serve", "--http", "--port", url.split(":")[2][:-4], code=2).err
         finally:

@@ -15,14 +15,20 @@ def runs(line, pattern):
 @pytest.mark.parametrize(
     "line",
     [
-        "cd x && pip install y", "a || pip install y", "a | pip install y &", "(cd x; pip install y)", "{ pip install y; }",
+        "cd x && pip install y", "a || pip install y", "a | pip install y &", "(cd x; pip install y)",
+        "{ pip install y; }",
         "echo $(pip install y)", 'echo "`pip install y`"', "bash -lc 'pip install y'", "sudo -u root -E pip3 install y",
-        "env A=1 B=2 pip install y", "A=1 pip install y", "echo y | xargs -n 1 pip install", "python3.12 -u -m pip install y",
-        "/usr/bin/pip -q install y", "pip >log install y", "cat <<EOF; pip install y\ntext\nEOF", "sh <<'EOF'\npip install y\nEOF",
-        "if true; then pip install y; fi", "for a in b c; do pip install $a; done", "case $a in b) pip install y;; esac",
-        "f() { pip install y; }", "timeout 5 pip \\\n install y", "eval 'pip install y'", "find . -exec pip install {} \\;",
+        "env A=1 B=2 pip install y", "A=1 pip install y", "echo y | xargs -n 1 pip install",
+        "python3.12 -u -m pip install y",
+        "/usr/bin/pip -q install y", "pip >log install y", "cat <<EOF; pip install y\ntext\nEOF",
+        "sh <<'EOF'\npip install y\nEOF",
+        "if true; then pip install y; fi", "for a in b c; do pip install $a; done",
+        "case $a in b) pip install y;; esac",
+        "f() { pip install y; }", "timeout 5 pip \\\n install y", "eval 'pip install y'",
+        "find . -exec pip install {} \\;",
         "diff <(pip install y) b", "P=pip; $P install y", "p'i'p \"install\" y", "[[ -f a && b < c ]] && pip install y",
-        "echo 'pip install y' | sh", "cat <<EOF\n$(pip install y)\nEOF", "palace run -- pip install y", "x=$((1<<2)); pip install y",
+        "echo 'pip install y' | sh", "cat <<EOF\n$(pip install y)\nEOF", "palace run -- pip install y",
+        "x=$((1<<2)); pip install y",
         "a=(1 2); pip install y", "function f { pip install y; }", "! pip install y", "pip install y\r\n",
     ],
 )  # fmt: skip
@@ -35,7 +41,8 @@ def test_a_command_is_seen_through_its_wrapping(line):
     [
         'git commit -m "drop pip install"', "echo pip install y", "cat <<EOF\npip install y\nEOF", "uv pip install y",
         "ls # pip install y", "grep 'a; pip install' b", "cat <<'EOF'\n$(pip install y)\nEOF", "command -v pip install",
-        "pip show install", "pip install --help", "pipx install y", "for pip in install; do :; done", "echo $'a\\'; pip install y'",
+        "pip show install", "pip install --help", "pipx install y", "for pip in install; do :; done",
+        "echo $'a\\'; pip install y'",
         "cat <<EOF\nUse `pip install` here\nEOF", "git commit -m \"$(cat <<'EOF'\nIt's not\npip install y)\nEOF\n)\"",
     ],
 )  # fmt: skip
@@ -106,14 +113,26 @@ def test_touched_files_are_derived(line, expected):
     ("line", "expected"),
     [
         ("cd a && cat b | rg c | head 2>/dev/null; git diff; git branch -a; sed -n 1p x", True),
-        *((line, False) for line in ("cat a > b", "sed -i x a", "find . -delete", "ls $(make)", "git branch new", "find . -exec rm {} +")),
+        *(
+            (line, False)
+            for line in (
+                "cat a > b",
+                "sed -i x a",
+                "find . -delete",
+                "ls $(make)",
+                "git branch new",
+                "find . -exec rm {} +",
+            )
+        ),
     ],
 )
 def test_reading_is_told_from_acting(line, expected):
     assert all(map(only_reads, commands_in(line))) is expected
 
 
-@pytest.mark.parametrize("line", ["echo 'a", 'echo "a', "echo $(a", "a )", "a >", "$(" * 100, "x" * 300_000, "sudo " * 100], ids=range(8))
+@pytest.mark.parametrize(
+    "line", ["echo 'a", 'echo "a', "echo $(a", "a )", "a >", "$(" * 100, "x" * 300_000, "sudo " * 100], ids=range(8)
+)
 def test_what_cannot_be_read_is_refused(line):
     with pytest.raises(Unparsable):
         commands_in(line)
@@ -122,15 +141,20 @@ def test_what_cannot_be_read_is_refused(line):
 def test_property_quoted_words_come_back_as_they_were():
     chance = random.Random(30)
     for _ in range(500):
-        words = ["tool", *("".join(chance.choices("ab $`'\"\\;&|<>(){}#\n*é", k=chance.randint(0, 9))) for _ in range(4))]
+        words = [
+            "tool",
+            *("".join(chance.choices("ab $`'\"\\;&|<>(){}#\n*é", k=chance.randint(0, 9))) for _ in range(4)),
+        ]
         assert [each.words for each in commands_in(shlex.join(words))] == [words]
 
 
 def test_property_wrapping_never_hides_a_command_and_quoting_always_does():
     chance = random.Random(31)
     wrappers = [
-        lambda line: f"true && {line}", lambda line: f"( {line} )", lambda line: f"{line} | cat", lambda line: f"echo $( {line} )",
-        lambda line: f"sudo bash -c {shlex.quote(line)}", lambda line: f"if x; then {line}; fi", lambda line: f"x\n{line}",
+        lambda line: f"true && {line}", lambda line: f"( {line} )", lambda line: f"{line} | cat",
+        lambda line: f"echo $( {line} )",
+        lambda line: f"sudo bash -c {shlex.quote(line)}", lambda line: f"if x; then {line}; fi",
+        lambda line: f"x\n{line}",
     ]  # fmt: skip
     for _ in range(300):
         line = "pip install x"

@@ -29,8 +29,16 @@ SERVERS, HOOKS, CALLS, KILLS = (4, 32, 8, 34) if FULL else (2, 4, 3, 2)
 
 
 def hook(box, session, command, **options):
-    payload = {"session_id": session, "cwd": str(box.project), "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}
-    done = subprocess.run([BIN / "palace-hook", "codex"], input=json.dumps(payload), capture_output=True, text=True, **options)
+    payload = {
+        "session_id": session,
+        "cwd": str(box.project),
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }
+    done = subprocess.run(
+        [BIN / "palace-hook", "codex"], input=json.dumps(payload), capture_output=True, text=True, **options
+    )
     assert done.returncode == 0, done.stderr
     return Answer(json.loads(done.stdout or "{}"))
 
@@ -44,13 +52,20 @@ def test_servers_and_hooks_share_a_vault_that_is_edited_and_synced(box):
     def agent(number):
         for _ in range(CALLS):
             denied, passed = hook(box, f"s{number}", "pip install x"), hook(box, f"s{number}", "make")
-            assert "Never run `pip`" in denied.refusal and denied.notice.startswith("Palace blocked") and "\n" not in denied.notice, denied
+            assert (
+                "Never run `pip`" in denied.refusal
+                and denied.notice.startswith("Palace blocked")
+                and "\n" not in denied.notice
+            ), denied
             assert passed == {}
 
     def client(server, number):
         for call in range(CALLS):
             server("capture", rule=f"Mind item{number}x{call}.")
-            assert not server("standards_validate", command="pip list")["compliant"] and server("search", query="pip")["success"]
+            assert (
+                not server("standards_validate", command="pip list")["compliant"]
+                and server("search", query="pip")["success"]
+            )
 
     def person():
         for number in range(CALLS):
@@ -92,13 +107,19 @@ def palace(*arguments):
 
 def step_capture(word):
     library = Library()
-    changes.apply(library, capture.plan_capture(library, Scope(library.rulebook, None), capture.Capture(f"Mind {word}.")).changes[0])
+    changes.apply(
+        library,
+        capture.plan_capture(library, Scope(library.rulebook, None), capture.Capture(f"Mind {word}.")).changes[0],
+    )
 
 
 def step_update(word):
     library = Library()
     vault = library.vault("personal")
-    changes.apply(library, capture.plan_update(library, vault, "R.md", changes.open_note(vault, "R.md")[1], {}, [word], None).changes[0])
+    changes.apply(
+        library,
+        capture.plan_update(library, vault, "R.md", changes.open_note(vault, "R.md")[1], {}, [word], None).changes[0],
+    )
 
 
 def step_export(word):
@@ -133,12 +154,16 @@ def test_a_kill_at_any_moment_loses_no_confirmed_write_and_tears_no_file(box, ki
     settings = write(box.home / ".claude/settings.json", '{"theme": "mine"}')
     for round in range(KILLS):
         command = [sys.executable, "-c", WORKER, os.path.dirname(__file__), kind, str(round)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True) as worker:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+        ) as worker:
             assert worker.stdout.readline() == "ready\n", worker.stderr.read()
             time.sleep(chance.uniform(0.05, 0.9))
             assert worker.poll() is None, worker.stderr.read()
             os.kill(worker.pid, signal.SIGKILL)
-            confirmed += [line.split()[1] for line in worker.stdout if line.startswith("done ") and line.endswith("z\n")]
+            confirmed += [
+                line.split()[1] for line in worker.stdout if line.startswith("done ") and line.endswith("z\n")
+            ]
         assert Library().rulebook.problems == [] and own.read_bytes().startswith(b"# Mine\r\n")
         assert json.loads(settings.read_text())["theme"] == "mine"
         with closing(sqlite3.connect(box.journal)) as db:
@@ -172,7 +197,12 @@ def test_on_a_full_disk_standards_are_served_and_checked_and_nothing_is_torn(box
     if warm:
         box.bash("ls")
     first, second = hook(box, "s", "make", preexec_fn=no_room), hook(box, "s", "pip list", preexec_fn=no_room)
-    assert not first.refusal and "journal" in first.notice and "Never run" in second.refusal and "journal" not in second.notice
+    assert (
+        not first.refusal
+        and "journal" in first.notice
+        and "Never run" in second.refusal
+        and "journal" not in second.notice
+    )
 
     def run(*arguments):
         return subprocess.run([BIN / "palace", *arguments], capture_output=True, text=True, preexec_fn=no_room)

@@ -15,7 +15,12 @@ class Team:
     """A bare repository, a teammate's plain clone, and the user's vault `team`."""
 
     def __init__(self, box, *options):
-        self.box, self.remote, self.theirs, self.mine = box, box.root / "team.git", box.root / "theirs", box.root / "mine"
+        self.box, self.remote, self.theirs, self.mine = (
+            box,
+            box.root / "team.git",
+            box.root / "theirs",
+            box.root / "mine",
+        )
         box.git("init", "-q", "--bare", self.remote)
         box.git("clone", "-q", self.remote, self.theirs)
         box.git("config", "user.name", "Teammate", cwd=self.theirs)
@@ -43,9 +48,15 @@ def team(box):
 
 def test_joining_takes_one_command_and_the_clone_is_not_the_default(box, team):
     box.config.unlink()
-    assert "personal vault" in box.cli("vault", "add", f"file://{team.remote}", "--alias", "team", "--standards-source").out
+    assert (
+        "personal vault"
+        in box.cli("vault", "add", f"file://{team.remote}", "--alias", "team", "--standards-source").out
+    )
     vaults = box.cli("vault", "list", "--json").json["vaults"]
-    assert [(each["alias"], each["default"], each["standards"]) for each in vaults] == [("personal", True, 0), ("team", False, 1)]
+    assert [(each["alias"], each["default"], each["standards"]) for each in vaults] == [
+        ("personal", True, 0),
+        ("team", False, 1),
+    ]
     box.cli("check", "--command", "pip list", code=1)
 
 
@@ -83,7 +94,11 @@ def test_edits_to_different_lines_merge(box, team):
     write(team.mine / "New é.md", "new")
     team.publish("A.md", NOTE.replace("four", "theirs"))
     assert "Pushing the new file New é.md" in box.cli("sync").out
-    assert team.shared() == notes(team.mine) == {"A.md": NOTE.replace("two", "mine").replace("four", "theirs"), "New é.md": "new"}
+    assert (
+        team.shared()
+        == notes(team.mine)
+        == {"A.md": NOTE.replace("two", "mine").replace("four", "theirs"), "New é.md": "new"}
+    )
     assert box.git("status", "--porcelain", cwd=team.mine) == ""
 
 
@@ -95,14 +110,18 @@ def test_pitfall_16_a_conflict_loses_nothing_and_the_team_wins(box, team, mine, 
     box.cli("sync")
     local, expected = notes(team.mine), {"A.md": NOTE.replace("two", theirs)} if theirs else {}
     assert team.shared() == expected and expected.items() <= local.items()
-    assert [text for name, text in local.items() if "Conflicted copy" in name] == ([NOTE.replace("two", mine)] if mine else [])
+    assert [text for name, text in local.items() if "Conflicted copy" in name] == (
+        [NOTE.replace("two", mine)] if mine else []
+    )
     assert [each["path"] for each in box.cli("standards", "--json").json["standards"]] == list(expected)
 
 
 def test_private_things_are_never_added_and_a_secret_stops_the_sync(box, team):
     private = {
-        "private/Diary.md": "x", "Flagged.md": "---\npalace_ignore: true\n---\n", "Palace/Observations/a.md": "x", "Palace/Reports/a.md": "x",
-        "P.md": "---\nai_binding: required\nstatus: proposed\n---\n", ".obsidian/workspace.json": "{}", ".env": "x", "private/templates/T.md": "x",
+        "private/Diary.md": "x", "Flagged.md": "---\npalace_ignore: true\n---\n", "Palace/Observations/a.md": "x",
+        "Palace/Reports/a.md": "x",
+        "P.md": "---\nai_binding: required\nstatus: proposed\n---\n", ".obsidian/workspace.json": "{}", ".env": "x",
+        "private/templates/T.md": "x",
     }  # fmt: skip
     for name, text in (private | {"Templates/T.md": "x"}).items():
         write(team.mine / name, text)
@@ -142,7 +161,16 @@ def test_a_lost_race_is_tried_again(box, team, monkeypatch):
     assert team.shared().keys() == {"A.md", "B.md", "C.md"}
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("MERGE_HEAD", "merge"), ("index.lock", "another git"), ("identity", "user.name"), ("rewritten", "rewritten"), ("gone", "Check the URL")])
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("MERGE_HEAD", "merge"),
+        ("index.lock", "another git"),
+        ("identity", "user.name"),
+        ("rewritten", "rewritten"),
+        ("gone", "Check the URL"),
+    ],
+)
 def test_a_sync_that_cannot_go_on_says_why_and_leaves_the_vault_as_it_was(box, team, fault, cause):
     write(team.mine / "B.md", "b")
     if fault == "identity":
@@ -198,7 +226,9 @@ def test_an_interrupted_sync_is_finished_by_the_next(box, team, monkeypatch, ste
         killed.setattr(Repository, step, lambda *_: (_ for _ in ()).throw(OSError("killed")))
         box.cli("sync", code=2)
     box.cli("sync")
-    assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"} and "mine" in "".join(notes(team.mine).values())
+    assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"} and "mine" in "".join(
+        notes(team.mine).values()
+    )
 
 
 def test_three_clones_converge_with_no_text_lost(box, team):
@@ -218,18 +248,29 @@ def test_three_clones_converge_with_no_text_lost(box, team):
         assert box.cli("sync", name, code=None).code < 2
     everything = "".join(text for path in clones.values() for text in notes(path).values())
     assert [line for line in written if line not in everything] == [] and "<<<<" not in everything
-    assert all({name: text for name, text in notes(path).items() if "Conflicted" not in name} == team.shared() for path in clones.values())
+    assert all(
+        {name: text for name, text in notes(path).items() if "Conflicted" not in name} == team.shared()
+        for path in clones.values()
+    )
 
 
 def test_share_offers_a_lesson_on_a_branch_without_its_quotes(box):
     team = Team(box, "--mode", "ro")
-    box.note("Lesson.md", "---\nai_binding: recommended\nlesson: x\n---\n- Use uv. %%mine%%\n\n## Evidence\n> my words\n")
+    box.note(
+        "Lesson.md", "---\nai_binding: recommended\nlesson: x\n---\n- Use uv. %%mine%%\n\n## Evidence\n> my words\n"
+    )
     branch = box.cli("share", "Lesson", "--to", "team", "--json").json["branch"]
-    assert box.git("show", f"{branch}:Standards/Lesson.md", cwd=team.remote) == "---\nai_binding: recommended\n---\n- Use uv."
+    assert (
+        box.git("show", f"{branch}:Standards/Lesson.md", cwd=team.remote)
+        == "---\nai_binding: recommended\n---\n- Use uv."
+    )
     assert team.shared().keys() == notes(team.mine).keys() == {"A.md"} and box.git("branch", cwd=team.mine) == "* main"
     box.cli("share", "personal:Lesson.md", "--to", "team", "--direct")
     assert "Standards/Lesson.md" in team.shared()
-    assert "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err and "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
+    assert (
+        "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err
+        and "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
+    )
 
 
 def test_a_commit_that_the_team_removed_is_never_pushed_back(box, team):
@@ -244,7 +285,9 @@ def test_a_commit_that_the_team_removed_is_never_pushed_back(box, team):
 
 
 def test_what_another_git_program_committed_and_the_users_quotes_stay_private(box, team):
-    write(team.mine / "L.md", "---\nai_binding: recommended\nsource: learned\n---\n- x\n## Evidence\n### Monday\n> mine\n")
+    write(
+        team.mine / "L.md", "---\nai_binding: recommended\nsource: learned\n---\n- x\n## Evidence\n### Monday\n> mine\n"
+    )
     assert "quotes you" in box.cli("sync").out
     write(team.mine / "private/a.md", "x")
     box.git("add", "private", cwd=team.mine)

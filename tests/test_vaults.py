@@ -101,7 +101,12 @@ def test_pitfall_9_an_evicted_note_keeps_binding_and_is_tried_again(box, server,
 
 @pytest.mark.parametrize(
     "broken",
-    [b"\x81\x00\x8d", b"", b"---\nai_binding: requried\n---\n", b"---\nai_binding: required\n---\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n"],
+    [
+        b"\x81\x00\x8d",
+        b"",
+        b"---\nai_binding: requried\n---\n",
+        b"---\nai_binding: required\n---\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n",
+    ],
 )
 def test_the_last_good_text_outlives_the_cache(box, broken):
     import shutil
@@ -118,7 +123,11 @@ def test_the_last_good_text_outlives_the_cache(box, broken):
 
 @pytest.mark.parametrize(
     ("line", "fix"),
-    [("ai-binding: required", "`ai_binding`"), ("ai_binding: requried", "`required`"), ("ai_binding: yes", "Use required")],
+    [
+        ("ai-binding: required", "`ai_binding`"),
+        ("ai_binding: requried", "`required`"),
+        ("ai_binding: yes", "Use required"),
+    ],
 )
 def test_pitfall_20_a_near_miss_is_reported_with_its_fix(box, server, line, fix):
     box.note("a.md", f"---\n{line}\n---\n")
@@ -145,7 +154,9 @@ def test_comments_are_never_served_or_indexed_except_in_code(box, server):
 
 
 def test_embeds_are_expanded_and_followed(box, server):
-    part = box.note("Parts/Shared.md", "---\na: b\n---\n# One\nfirst\n## Two\n- Never run `pip`.\n# Three\n\nA block. ^id\n")
+    part = box.note(
+        "Parts/Shared.md", "---\na: b\n---\n# One\nfirst\n## Two\n- Never run `pip`.\n# Three\n\nA block. ^id\n"
+    )
     box.standard("A", "![[Shared#One#Two]]\n> [!note]\n> ![[Shared#^id]]\n\n![[logo.png]] `![[Shared]]`")
     content = server("standards")["standards"][0]["content"]
     assert "> A block." in content and "first" not in content and "`![[Shared]]`" in content
@@ -197,7 +208,10 @@ def test_what_is_ignored_cannot_be_served_searched_or_read(box):
             assert "No note" in server.error("read", path=f"{name}.md")
 
 
-@pytest.mark.parametrize(("name", "text"), [(".palace.yaml", "ignore: ["), (".palace.yaml", "ignore: {pattern: [a]}"), (".obsidian/app.json", "{")])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(".palace.yaml", "ignore: ["), (".palace.yaml", "ignore: {pattern: [a]}"), (".obsidian/app.json", "{")],
+)
 def test_broken_ignore_settings_expose_only_standards(box, server, name, text):
     box.note(name, text)
     box.note("Diary.md", "zebra")

@@ -43,7 +43,9 @@ def tools() -> list[Any]:
 def commands(group: Any = None, prefix: str = "palace") -> dict[str, Any]:
     found = {}
     for name, command in (group or typer.main.get_command(build_app())).commands.items():
-        found |= commands(command, f"{prefix} {name}") if hasattr(command, "commands") else {f"{prefix} {name}": command}
+        found |= (
+            commands(command, f"{prefix} {name}") if hasattr(command, "commands") else {f"{prefix} {name}": command}
+        )
     return found
 
 
@@ -57,7 +59,11 @@ def _cell(text: str | None) -> str:
 
 
 def tools_page() -> str:
-    lines = ["# MCP tools", "", "Made from the code by `make generated`. Results and limits are in [reference.md](reference.md)."]
+    lines = [
+        "# MCP tools",
+        "",
+        "Made from the code by `make generated`. Results and limits are in [reference.md](reference.md).",
+    ]
     for tool in tools():
         lines += ["", f"## {tool.name}", "", tool.description]
         arguments, required = tool.input_schema.get("properties", {}), tool.input_schema.get("required", ())
@@ -69,20 +75,31 @@ def tools_page() -> str:
 
 
 def commands_page() -> str:
-    lines = ["# Commands", "", "Made from the code by `make generated`. Exit codes: 0 fine, 1 findings, 2 wrong use or configuration."]
+    lines = [
+        "# Commands",
+        "",
+        "Made from the code by `make generated`. Exit codes: 0 fine, 1 findings, 2 wrong use or configuration.",
+    ]
     for name, command in commands().items():
         summary, _, example = command.help.partition("Example: ")
         lines += ["", f"## {name}", "", " ".join(summary.split()), "", f"    {example.strip()}"]
         lines += ["", "| Argument or flag | Meaning |", "|---|---|"] * bool(command.params)
         for parameter in command.params:
-            flags = [*parameter.opts, *parameter.secondary_opts] if parameter.opts[0][0] == "-" else [parameter.metavar or parameter.name.upper()]
+            flags = (
+                [*parameter.opts, *parameter.secondary_opts]
+                if parameter.opts[0][0] == "-"
+                else [parameter.metavar or parameter.name.upper()]
+            )
             lines.append(f"| `{', '.join(flags)}` | {_cell(parameter.help)} |")
     return "\n".join(lines) + "\n"
 
 
 def generated() -> dict[Path, str]:
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    made = {ROOT / f"schemas/{name}.schema.json": json.dumps(draft | schema, indent=2) + "\n" for name, schema in schemas().items()}
+    made = {
+        ROOT / f"schemas/{name}.schema.json": json.dumps(draft | schema, indent=2) + "\n"
+        for name, schema in schemas().items()
+    }
     return made | {ROOT / "docs/tools.md": tools_page(), ROOT / "docs/commands.md": commands_page()}
 
 

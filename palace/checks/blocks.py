@@ -159,9 +159,7 @@ def read_block(values: dict[str, Any], default_languages: tuple[str, ...] = ()) 
     for key in values.keys() - keys:
         raise one_of(f"key in a {kind} check:", key, keys)
     try:
-        check = model.model_validate(values | {"check": kind}).model_dump(
-            by_alias=True, exclude_defaults=True
-        )
+        check = model.model_validate(values | {"check": kind}).model_dump(by_alias=True, exclude_defaults=True)
     except ValidationError as error:
         raise PalaceError(f"{explain(error)}. Quote the value.") from error
     if not check.keys() & model.needs.split():
@@ -207,9 +205,7 @@ def _flags(check: Check, example: str, default_languages: tuple[str, ...]) -> bo
     subjects: list[Any]
     if kind in engine.GATE_KINDS:
         finish = (
-            Finish({}, [(example, 1, "passed")])
-            if kind == "ran"
-            else Finish(dict.fromkeys(split_list(example), 0), [])
+            Finish({}, [(example, 1, "passed")]) if kind == "ran" else Finish(dict.fromkeys(split_list(example), 0), [])
         )
         return bool(engine.kind_of(check).state(check, finish)[0] != "passed")
     if kind == "command":

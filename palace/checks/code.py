@@ -53,7 +53,8 @@ def _scripts_in(markup: str) -> str:
     """The text of the script elements, on its own lines."""
     pieces = re.split(r"(<script\b[^>]{0,300}>|</script>)", markup)
     return "".join(
-        piece if at and pieces[at - 1].startswith("<script") else "\n" * piece.count("\n") for at, piece in enumerate(pieces)
+        piece if at and pieces[at - 1].startswith("<script") else "\n" * piece.count("\n")
+        for at, piece in enumerate(pieces)
     )
 
 

@@ -60,9 +60,7 @@ def may_hold(text: str, letters: str) -> bool:
 
 def spans(pattern: str, text: str) -> list[tuple[int, int]]:
     needed = _needed_text(pattern)
-    if not (
-        needed.lower() in _lowered(_words(text)) if pattern.startswith("(?i)") else may_hold(text, needed)
-    ):
+    if not (needed.lower() in _lowered(_words(text)) if pattern.startswith("(?i)") else may_hold(text, needed)):
         return []
     try:
         matches = compiled(pattern).finditer(text, timeout=TIMEOUT_SECONDS)

@@ -23,9 +23,7 @@ class Finding:
 class File:
     """A file in the project, by its path from the root. `action` is create, modify, delete or stage."""
 
-    def __init__(
-        self, path: str, action: str | None, text: str | None = None, before: str | None = None
-    ) -> None:
+    def __init__(self, path: str, action: str | None, text: str | None = None, before: str | None = None) -> None:
         self.path = path
         self.action = action
         self.text = text
@@ -48,9 +46,7 @@ class Branch:
 
 
 class VaultNote:
-    def __init__(
-        self, path: str, properties: list[str], tags: list[str], sections: list[str], text: str
-    ) -> None:
+    def __init__(self, path: str, properties: list[str], tags: list[str], sections: list[str], text: str) -> None:
         self.path = path
         self.properties = properties
         self.tags = tags

@@ -40,7 +40,9 @@ def _annotation(level: str, file: str | None, line: int | None, message: str) ->
     def escaped(text: str, reserved: str) -> str:
         return re.sub(f"[%\r\n{reserved}]", lambda found: f"%{ord(found[0]):02X}", text)
 
-    place = ",".join(f"{key}={escaped(str(value), ':,')}" for key, value in (("file", file), ("line", file and line)) if value)
+    place = ",".join(
+        f"{key}={escaped(str(value), ':,')}" for key, value in (("file", file), ("line", file and line)) if value
+    )
     return f"::{level} {place}::{escaped(message, '')}"
 
 
@@ -76,7 +78,9 @@ def check(
     branch: Annotated[str | None, typer.Option(help="A branch's name.")] = None,
     staged: Annotated[bool, typer.Option("--staged", help="What the staged changes add.")] = False,
     diff: Annotated[str | None, typer.Option(metavar="REV", help="What the changes since REV add.")] = None,
-    hook: Annotated[bool, typer.Option("--hook", help="For git hooks: quiet, passes a merge, fails only on an error.")] = False,
+    hook: Annotated[
+        bool, typer.Option("--hook", help="For git hooks: quiet, passes a merge, fails only on an error.")
+    ] = False,
     vault: VaultOption = None,
     style: Format = "text",
     as_json: Json = False,
@@ -124,10 +128,17 @@ def _show_report(report: dict[str, Any], style: str) -> None:
     for each in report["violations"]:
         source = f"{each['vault']}:{each['standard']}, rule {each['rule_id']}"
         if style == "github":
-            say(_annotation(each["severity"], each["file"], each["line"], f"{each['requirement']} ({source}) Fix: {each['fix']}"))
+            say(
+                _annotation(
+                    each["severity"], each["file"], each["line"], f"{each['requirement']} ({source}) Fix: {each['fix']}"
+                )
+            )
             continue
         place = "".join(f"{part}:" for part in (each["file"], each["file"] and each["line"]) if part)
-        say(f"{place} {each['severity']}: {each['requirement']}".lstrip(), "red" if each["severity"] == "error" else "yellow")
+        say(
+            f"{place} {each['severity']}: {each['requirement']}".lstrip(),
+            "red" if each["severity"] == "error" else "yellow",
+        )
         say(f"  found: {each['actual']}\n  fix:   {each['fix']}\n  from:  {source}")
     warn(Problem(**each) for each in report["problems"])
     errors = sum(each["severity"] == "error" for each in report["violations"])
@@ -139,7 +150,14 @@ def _show_report(report: dict[str, Any], style: str) -> None:
 def _read_as(rule: Rule) -> dict[str, Any]:
     how = "broken" if rule.fault else "judgement" if not rule.checks else "explicit" if rule.explicit else "inferred"
     reading = rule.fault or "; ".join(map(engine.describe, rule.checks))
-    return {"rule_id": rule.id, "line": rule.line, "text": rule.text, "how": how, "reading": reading, "checks": rule.checks}
+    return {
+        "rule_id": rule.id,
+        "line": rule.line,
+        "text": rule.text,
+        "how": how,
+        "reading": reading,
+        "checks": rule.checks,
+    }
 
 
 def _show_standard(standard: Standard, suggest: bool) -> None:
@@ -149,7 +167,10 @@ def _show_standard(standard: Standard, suggest: bool) -> None:
     for rule in map(_read_as, standard.rules):
         say(f"  {rule['line']:>4}  {rule['rule_id']}  {rule['text']}")
         verdict = {"judgement": "left to judgement", "broken": f"NOT CHECKED: {rule['reading']}"}
-        say(" " * 18 + verdict.get(rule["how"], f"checked ({rule['how']}): {rule['reading']}"), "green" if rule["checks"] else None)
+        say(
+            " " * 18 + verdict.get(rule["how"], f"checked ({rule['how']}): {rule['reading']}"),
+            "green" if rule["checks"] else None,
+        )
         for each in rule["checks"] if suggest and rule["how"] == "inferred" else ():
             say(rewriting.block(each).rstrip())
 
@@ -174,11 +195,26 @@ def lint(
     cost = sum(token_cost(each.content) for each in (active if vault else scope.standards) if each.required)
     rules = [rule for each in standards for rule in each.rules]
     if as_json or style == "json":
-        listed = [{"path": each.path, "vault": each.vault, "binding": each.binding, "topics": linting.topics_of(each), "rules": list(map(_read_as, each.rules))} for each in standards]
-        show_json({"standards": listed, "required_tokens": cost, "problems": [each._asdict() for each in problems + notices]})
+        listed = [
+            {
+                "path": each.path,
+                "vault": each.vault,
+                "binding": each.binding,
+                "topics": linting.topics_of(each),
+                "rules": list(map(_read_as, each.rules)),
+            }
+            for each in standards
+        ]
+        show_json(
+            {"standards": listed, "required_tokens": cost, "problems": [each._asdict() for each in problems + notices]}
+        )
     elif style == "github":
         for problem in problems:
-            file = os.path.relpath(os.path.join(library.vaults[problem.vault].root, problem.path)) if problem.vault else None
+            file = (
+                os.path.relpath(os.path.join(library.vaults[problem.vault].root, problem.path))
+                if problem.vault
+                else None
+            )
             say(_annotation("error", file, problem.line, problem.message))
     else:
         for standard in standards:
@@ -187,5 +223,8 @@ def lint(
             for problem in listed_problems:
                 say(f"{label}: {problem}", "yellow")
         checked = sum(bool(rule.checks) for rule in rules)
-        say(f"{checked} of {count(len(rules), 'rule')} checked. The required standards cost about {cost:,} tokens a conversation.")
+        say(
+            f"{checked} of {count(len(rules), 'rule')} checked. The required standards cost about {cost:,} "
+            "tokens a conversation."
+        )
     raise typer.Exit(1 if problems else 0)

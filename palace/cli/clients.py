@@ -19,10 +19,11 @@ ScopeOption = Annotated[str, typer.Option("--scope", help="user or project.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
 
 _AFTERWARDS = {
-    "claude-code": "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. Start a new conversation.",
-    "codex": "Codex skips hooks until you trust them: start it, and trust Palace's in /hooks. Palace pre-approved nothing; "
-    "Codex itself does not ask about reading tools or palace_acknowledge.",
-    "cursor": "The Cursor hooks follow its documentation and are untested against Cursor itself. Nothing is pre-approved.",
+    "claude-code": "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. "
+    "Start a new conversation.",
+    "codex": "Codex skips hooks until you trust them: start it, and trust Palace's in /hooks. "
+    "Palace pre-approved nothing; Codex itself does not ask about reading tools or palace_acknowledge.",
+    "cursor": "The Cursor hooks follow its documentation and are untested. Nothing is pre-approved.",
     "claude-desktop": "It gets the server only, with no hooks and nothing pre-approved. Restart Claude Desktop.",
     "gemini": "It gets the server only, with no hooks and nothing pre-approved.",
     "git": "Commits in this repository are now checked. Hooks that were there still run.",
@@ -41,7 +42,9 @@ def _place(client: str, scope: str) -> tuple[str, str | None]:
 def install(
     client: Annotated[str, typer.Argument(help="claude-code, codex, cursor, claude-desktop, gemini or git.")],
     scope: ScopeOption = "user",
-    skill: Annotated[bool | None, typer.Option(help="Add a skill that says when to capture, observe and reflect.")] = None,
+    skill: Annotated[
+        bool | None, typer.Option(help="Add a skill that says when to capture, observe and reflect.")
+    ] = None,
     dry_run: DryRun = False,
 ) -> None:
     """Connect a client: its MCP server and, where it has them, its hooks. Safe to repeat.
@@ -83,7 +86,9 @@ def uninstall(
     client: Annotated[str | None, typer.Argument()] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every client, wherever it was installed.")] = False,
     scope: ScopeOption = "user",
-    purge: Annotated[bool, typer.Option("--purge", help="Also delete the cache and the journal; never a vault.")] = False,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also delete the cache and the journal; never a vault.")
+    ] = False,
     dry_run: DryRun = False,
 ) -> None:
     """Take Palace's entries out of a client again.
@@ -120,4 +125,4 @@ def _purge() -> None:
     for path in (*(journal_path() + suffix for suffix in ("", "-wal", "-shm")), folders.state("http-token")):
         with suppress(FileNotFoundError):
             os.unlink(path)
-    say(f"Deleted the cache and the journal. Your vaults, your config and the backups in {folders.state('backups')} stay.")
+    say(f"Deleted the cache and the journal. Vaults, the config and the backups in {folders.state('backups')} stay.")

@@ -53,7 +53,9 @@ def _edits(node: yaml.Node, old: Any, new: Any, text: str) -> list[Edit]:
         return edits + [edit for parts in zip(node.value, old, new, strict=False) for edit in _edits(*parts, text)]
     if in_block and new:
         return [lines_of(item, item) for item, value in zip(node.value, old, strict=True) if value not in new]
-    return [(node.start_mark.index, _end(node, text), " " * (old is None or in_block) + json.dumps(new, ensure_ascii=False))]
+    return [
+        (node.start_mark.index, _end(node, text), " " * (old is None or in_block) + json.dumps(new, ensure_ascii=False))
+    ]
 
 
 def _respliced(text: str, old: Any, new: Any) -> str:
@@ -82,7 +84,9 @@ def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = F
         try:
             config = resolve(ConfigFile.model_validate(new), path)
         except ValidationError as error:
-            raise PalaceError(f"{explain(error)}. An alias has no spaces, slashes or colons; a mode is rw or ro.") from error
+            raise PalaceError(
+                f"{explain(error)}. An alias has no spaces, slashes or colons; a mode is rw or ro."
+            ) from error
         if new != old and not dry_run:
             if os.path.exists(path):
                 keep_backup(path, original)

@@ -30,7 +30,11 @@ Every machine must resolve the same versions.
 - Keep functions small enough to name precisely.
 """
 _CORRECTIONS = ("No, use pnpm, not npm.", "We use pnpm here, never npm!", "stop using npm, this repo is on pnpm")
-_SECOND_THOUGHTS = ("From now on use npm, not pnpm.", "We always use npm in this repo, never pnpm.", "npm, not pnpm. Please remember that.")
+_SECOND_THOUGHTS = (
+    "From now on use npm, not pnpm.",
+    "We always use npm in this repo, never pnpm.",
+    "npm, not pnpm. Please remember that.",
+)
 
 
 def _step(title: str) -> None:
@@ -52,7 +56,11 @@ class _Stage:
 
     def __init__(self, home: Path) -> None:
         self.project, self.note = home / "shop", home / "Team" / "Python tooling.md"
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("PALACE_", "XDG_", "CLAUDE_", "CODEX_", "GIT_"))}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("PALACE_", "XDG_", "CLAUDE_", "CODEX_", "GIT_"))
+        }
         self.variables = inherited | {"HOME": str(home), "USERPROFILE": str(home), "APPDATA": str(home)}
         for path, text in ((self.note, _TEAM_NOTE), (self.project / "pyproject.toml", "")):
             path.parent.mkdir()
@@ -61,7 +69,14 @@ class _Stage:
         self.palace("vault", "add", str(self.note.parent), "--alias", "team", "--mode", "ro", "--standards-source")
 
     def _python(self, *arguments: str, stdin: str = "") -> str:
-        done = subprocess.run([sys.executable, *arguments], input=stdin, env=self.variables, cwd=self.project, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            [sys.executable, *arguments],
+            input=stdin,
+            env=self.variables,
+            cwd=self.project,
+            capture_output=True,
+            encoding="utf-8",
+        )
         _expect(not done.returncode, done.stderr.strip())
         return done.stdout
 
@@ -70,9 +85,15 @@ class _Stage:
 
     def hook(self, event: str, session: str, **fields: Any) -> dict[str, str]:
         payload = json.dumps({"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields})
-        answer = json.loads(self._python("-c", "from palace.hooks.main import main; main()", "claude-code", stdin=payload) or "{}")
+        answer = json.loads(
+            self._python("-c", "from palace.hooks.main import main; main()", "claude-code", stdin=payload) or "{}"
+        )
         specific = answer.get("hookSpecificOutput", {})
-        return {"refusal": specific.get("permissionDecisionReason", ""), "context": specific.get("additionalContext", ""), "notice": answer.get("systemMessage", "")}
+        return {
+            "refusal": specific.get("permissionDecisionReason", ""),
+            "context": specific.get("additionalContext", ""),
+            "notice": answer.get("systemMessage", ""),
+        }
 
     def command(self, session: str, line: str) -> dict[str, str]:
         say(f"   agent$ {line}", "yellow")
@@ -86,7 +107,9 @@ class _Stage:
 async def _serve(stage: _Stage) -> None:
     from mcp import Client, StdioServerParameters
 
-    server = StdioServerParameters(command=sys.executable, args=["-m", "palace", "serve"], env=stage.variables, cwd=stage.project)
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "palace", "serve"], env=stage.variables, cwd=stage.project
+    )
     async with Client(server) as client:
 
         async def call(tool: str, **arguments: Any) -> Any:
@@ -105,7 +128,9 @@ async def _serve(stage: _Stage) -> None:
         _show("{severity}: {requirement}\nfound: {actual}\nfix:   {fix}".format(**report["violations"][0]))
         _step("3. Someone edits the note; the very next answer has it, and so does search")
         stage.note.write_text(_TEAM_NOTE + "- Never use `datetime.utcnow()`.\n", encoding="utf-8")
-        content = next(each["content"] for each in (await call("palace_standards"))["standards"] if each["vault"] == "team")
+        content = next(
+            each["content"] for each in (await call("palace_standards"))["standards"] if each["vault"] == "team"
+        )
         _show(content.splitlines()[-1])
         hits = (await call("palace_search", query="utcnow"))["results"]
         _expect(hits, "the edit was not found")
@@ -136,7 +161,9 @@ def _learn(stage: _Stage, name: str, messages: tuple[str, ...]) -> None:
     _show(notice.replace(" To undo", "\nTo undo"))
 
 
-def demo(report: Annotated[bool, typer.Option("--report", help="Also show the report page for this run.")] = False) -> None:
+def demo(
+    report: Annotated[bool, typer.Option("--report", help="Also show the report page for this run.")] = False,
+) -> None:
     """See it all work, in a temporary folder. Nothing of yours is read or changed.
 
     Example: palace demo --report

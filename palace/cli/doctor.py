@@ -32,9 +32,14 @@ def _notes(library: Library) -> Iterator[Finding]:
             standards = sum(each.vault == alias for each in library.rulebook.standards)
             yield "ok", f"Vault {alias}: {count(len(vault.notes), 'note')}, {count(standards, 'standard')}."
         if any("/private/" in f"/{path.lower()}" and library.access().shows(vault, path, None) for path in vault.notes):
-            yield "note", f"Vault {alias}: `ignore.patterns` replaces the defaults, so private/ is readable. List it too."
+            yield (
+                "note",
+                f"Vault {alias}: `ignore.patterns` replaces the defaults, so private/ is readable. List it too.",
+            )
         # An agent can run this command too, so it names only notes that are exposed.
-        for path in (each for each in vault.notes if (alias, each) not in reported and library.access().shows(vault, each, None)):
+        for path in (
+            each for each in vault.notes if (alias, each) not in reported and library.access().shows(vault, each, None)
+        ):
             try:
                 note = vault.read(path)
                 if note.fault and not vault.ignores(note):
@@ -50,7 +55,11 @@ def _stores(library: Library) -> Iterator[Finding]:
     verdict = journal.run("PRAGMA quick_check(1)")
     journal.marks.put("doctor", {"ran": True})
     sound = not journal.problem and verdict == [("ok",)]
-    yield ("ok", "The journal is sound.") if sound else ("fault", journal.problem or "The journal is damaged. Move it away, or run `palace restore`.")
+    yield (
+        ("ok", "The journal is sound.")
+        if sound
+        else ("fault", journal.problem or "The journal is damaged. Move it away, or run `palace restore`.")
+    )
     try:
         files.write_atomically(probe := folders.cache("probe"), b"probe", durable=False)
         os.unlink(probe)
@@ -65,11 +74,17 @@ def _stores(library: Library) -> Iterator[Finding]:
 
 
 def _server_fault(entry: dict[str, Any]) -> str:
-    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "palace doctor", "version": "1"}}
+    hello = {
+        "protocolVersion": "2025-11-25",
+        "capabilities": {},
+        "clientInfo": {"name": "palace doctor", "version": "1"},
+    }
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello})
     try:
         command, variables = [entry["command"], *entry.get("args", ())], os.environ | entry.get("env", {})
-        with subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        with subprocess.Popen(
+            command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        ) as server:
             try:
                 output, errors = server.communicate(request.encode() + b"\n", _SECONDS)
             finally:
@@ -83,14 +98,34 @@ def _server_fault(entry: dict[str, Any]) -> str:
 
 def _hook_fault(command: str, client: str) -> str:
     event, tool = ("preToolUse", "Shell") if client == "cursor" else ("PreToolUse", "Bash")
-    payload = {"session_id": f"doctor-{os.getpid()}", "cwd": os.getcwd(), "hook_event_name": event, "tool_name": tool, "tool_input": {"command": "true"}}
+    payload = {
+        "session_id": f"doctor-{os.getpid()}",
+        "cwd": os.getcwd(),
+        "hook_event_name": event,
+        "tool_name": tool,
+        "tool_input": {"command": "true"},
+    }
     try:
-        done = subprocess.run(command, shell=True, input=json.dumps(payload).encode(), capture_output=True, timeout=_SECONDS, env=os.environ | {"PALACE_PROBE": "1"})
+        done = subprocess.run(
+            command,
+            shell=True,
+            input=json.dumps(payload).encode(),
+            capture_output=True,
+            timeout=_SECONDS,
+            env=os.environ | {"PALACE_PROBE": "1"},
+        )
     except subprocess.TimeoutExpired:
         return "it gave no answer"
     if done.returncode:
-        return f"it exited with {done.returncode} ({done.stderr.decode(errors='replace').strip()[-200:]}); Palace may have moved"
-    return "" if b"palace-hook is working" in done.stdout else f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
+        return (
+            f"it exited with {done.returncode} ({done.stderr.decode(errors='replace').strip()[-200:]}); Palace "
+            "may have moved"
+        )
+    return (
+        ""
+        if b"palace-hook is working" in done.stdout
+        else f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
+    )
 
 
 def _settings(path: str) -> dict[str, Any]:
@@ -116,13 +151,26 @@ def _agent(library: Library, client: str, project: str | None) -> Iterator[Findi
     if not server and not commands:
         return
     fault = "it is not in the settings" if not server else _server_fault(server) if "command" in server else ""
-    yield ("fault", f"{name}: the server fails: {fault}. {again}") if fault else ("ok", f"{name}: the server starts and answers.")
-    for fault in [_hook_fault(command, client) for command in commands] or ["it is not in the settings"] * bool(where.hooks):
+    yield (
+        ("fault", f"{name}: the server fails: {fault}. {again}")
+        if fault
+        else ("ok", f"{name}: the server starts and answers.")
+    )
+    for fault in [_hook_fault(command, client) for command in commands] or ["it is not in the settings"] * bool(
+        where.hooks
+    ):
         yield ("fault", f"{name}: the hook fails: {fault}. {again}") if fault else ("ok", f"{name}: the hook answers.")
     if hooks.get("disableAllHooks"):
         yield "fault", f"{name}: `disableAllHooks` is set in {where.hooks}. Remove it."
-    if client == "codex" and commands and library.journal.marks.get("hook ran", client, 0) < installer.record()["at"].get(client, 1):
-        yield "fault", f"{name}: the hooks have never run. Codex skips hooks that are not trusted: trust Palace's in /hooks."
+    if (
+        client == "codex"
+        and commands
+        and library.journal.marks.get("hook ran", client, 0) < installer.record()["at"].get(client, 1)
+    ):
+        yield (
+            "fault",
+            f"{name}: the hooks have never run. Codex skips hooks that are not trusted: trust Palace's in /hooks.",
+        )
 
 
 def _git_hooks(root: str) -> Iterator[Finding]:
@@ -165,7 +213,9 @@ def doctor(as_json: Json = False) -> None:
     findings = list(_findings())
     faults = sum(level == "fault" for level, _ in findings)
     if as_json:
-        show_json({"healthy": not faults, "findings": [{"level": level, "message": message} for level, message in findings]})
+        show_json(
+            {"healthy": not faults, "findings": [{"level": level, "message": message} for level, message in findings]}
+        )
     else:
         for level, message in findings:
             say(f"{level:<5}  {message}", {"ok": "green", "fault": "red"}.get(level))

@@ -21,7 +21,9 @@ def _reason(scope: Scope, standard: Standard) -> str:
     if why_not := scope.why_not(standard):
         return why_not
     met = [f"this project is {' or '.join(standard.contexts)}"] * bool(standard.contexts)
-    met += [f"the project has {', '.join(sorted(scope.languages() & {*standard.languages}))}"] * bool(standard.languages)
+    met += [f"the project has {', '.join(sorted(scope.languages() & {*standard.languages}))}"] * bool(
+        standard.languages
+    )
     met += [f"limited to {', '.join(standard.paths)}"] * bool(standard.paths)
     topics = [f"`{word}` is a topic, and topics do not narrow" for word in topics_of(standard)]
     return "; ".join((met or ["it is for every project"]) + topics)
@@ -39,15 +41,27 @@ def standards(
     others = [each for each in scope.rulebook.standards if scope.why_not(each)] if explain else []
     rows: list[dict[str, Any]] = []
     for each in scope.standards + others:
-        row = {name: getattr(each, name) for name in ("path", "vault", "title", "binding", "applies_to", "domain", "paths")}
+        row = {
+            name: getattr(each, name) for name in ("path", "vault", "title", "binding", "applies_to", "domain", "paths")
+        }
         applies = len(rows) < len(scope.standards)
         row |= {"summary": each.summary, "content": each.content} if applies else {}
         rows.append(row | ({"applies": applies, "reason": _reason(scope, each)} if explain else {}))
     if as_json:
-        return show_json({"success": True, "project": scope.name or None, "standards": rows, "problems": [each._asdict() for each in scope.problems()]})
+        return show_json(
+            {
+                "success": True,
+                "project": scope.name or None,
+                "standards": rows,
+                "problems": [each._asdict() for each in scope.problems()],
+            }
+        )
     if explain:
         say(f"Project: {scope.name or 'none'}. Vaults that bind, strongest first: {', '.join(scope.vaults)}.")
-        table(["Applies", "Level", "Note", "Why"], [("yes" if r["applies"] else "no", r["binding"], f"{r['vault']}:{r['path']}", r["reason"]) for r in rows])
+        table(
+            ["Applies", "Level", "Note", "Why"],
+            [("yes" if r["applies"] else "no", r["binding"], f"{r['vault']}:{r['path']}", r["reason"]) for r in rows],
+        )
     elif rows:
         table(["Level", "Standard", "Note"], [(r["binding"], r["title"], f"{r['vault']}:{r['path']}") for r in rows])
     else:
@@ -101,7 +115,14 @@ def search(
             results = finder.search(query)
     complete = not index.pending(library.access())
     if as_json:
-        return show_json({"success": True, "results": results, "index_complete": complete, "problems": [each._asdict() for each in scope.problems()]})
+        return show_json(
+            {
+                "success": True,
+                "results": results,
+                "index_complete": complete,
+                "problems": [each._asdict() for each in scope.problems()],
+            }
+        )
     if results:
         table(["Note", "Title", "Snippet"], [(f"{r['vault']}:{r['path']}", r["title"], r["snippet"]) for r in results])
     else:

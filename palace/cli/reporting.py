@@ -20,7 +20,18 @@ _LOGGED = ("delivered", "acknowledged", "unacknowledged", "refused", "blocked", 
 
 def _details(event: dict[str, Any]) -> str:
     rule = event["rule"] and f"rule {event['rule']}"
-    return " ".join(filter(None, [event.get("how"), event["standard"], rule, event.get("what") or event.get("found"), event.get("by") and f"(by the {event['by']})"]))
+    return " ".join(
+        filter(
+            None,
+            [
+                event.get("how"),
+                event["standard"],
+                rule,
+                event.get("what") or event.get("found"),
+                event.get("by") and f"(by the {event['by']})",
+            ],
+        )
+    )
 
 
 def log(
@@ -39,7 +50,9 @@ def log(
     # One delivery is an event for each standard, and would crowd out the rest.
     deliveries: dict[tuple[str, int], dict[str, Any]] = {}
     for event in library.journal.events("delivered", since=start, limit=limit * 200, **place):
-        deliveries.setdefault((event["session"], int(event["at"])), event | {"standards": []})["standards"].append(event["standard"])
+        deliveries.setdefault((event["session"], int(event["at"])), event | {"standards": []})["standards"].append(
+            event["standard"]
+        )
     others = library.journal.events(*_LOGGED[1:], since=start, limit=limit, **place)
     events = sorted([*deliveries.values(), *others], key=lambda event: event["at"])[-limit:]
     if as_json:
@@ -47,7 +60,13 @@ def log(
     for event in deliveries.values():
         event["standard"] += f" and {len(event['standards']) - 1} more" * (len(event["standards"]) > 1)
     if events:
-        table(["When", "What", "Id", "Agent", "Details"], [(when(e["at"])[:19].replace("T", " "), e["kind"], e.get("refusal"), e["agent"], _details(e)) for e in events])
+        table(
+            ["When", "What", "Id", "Agent", "Details"],
+            [
+                (when(e["at"])[:19].replace("T", " "), e["kind"], e.get("refusal"), e["agent"], _details(e))
+                for e in events
+            ],
+        )
     else:
         say("Nothing is recorded here yet. Try --all-projects, or `palace doctor`.")
     return warn([Problem("", "", None, library.journal.problem)] * bool(library.journal.problem))

@@ -35,12 +35,19 @@ def _answer(library: Library, scope: Scope, name: str, verdict: str, wording: st
 
 def _waiting(state: dict[str, Any]) -> list[tuple[str, str, bool]]:
     """Each item's id, its text, and whether it is a rule that can be reworded."""
-    items = [(each["id"], f"An agent's change {each['reason']}:\n{each['change']}", False) for each in state["approvals"]]
+    items = [
+        (each["id"], f"An agent's change {each['reason']}:\n{each['change']}", False) for each in state["approvals"]
+    ]
     for each in (row for row in state["proposals"] if row["status"] == "proposed"):
         quotes = "".join(f"\n  > {seen['quote']}" for seen in each["sightings"][-3:])
         items.append((each["id"], f"Proposed: {each['rule']} ({each['note']}){quotes}", True))
     return items + [
-        (each["id"], f"Suggestion ({each['priority']}), {each['kind']}: {each['subject']}\n  {counts_in_words(each['evidence'])}. {each['change']}", False)
+        (
+            each["id"],
+            f"Suggestion ({each['priority']}), {each['kind']}: {each['subject']}\n  "
+            f"{counts_in_words(each['evidence'])}. {each['change']}",
+            False,
+        )
         for each in state["suggestions"]
     ]
 
@@ -49,8 +56,12 @@ def review(
     accept: Annotated[str | None, _id_option("Accept a proposal, a waiting change or a suggestion.")] = None,
     require: Annotated[str | None, _id_option("Accept a proposal as a required rule.")] = None,
     reject: Annotated[str | None, _id_option("Reject it for good.")] = None,
-    edit: Annotated[str | None, typer.Option(metavar="TEXT", help="With --accept or --require: the rule's wording.")] = None,
-    erase_sightings: Annotated[bool, typer.Option("--erase-sightings", help="Erase everything that learning has noticed.")] = False,
+    edit: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="With --accept or --require: the rule's wording.")
+    ] = None,
+    erase_sightings: Annotated[
+        bool, typer.Option("--erase-sightings", help="Erase everything that learning has noticed.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Go through proposals, agents' waiting changes and suggestions.
@@ -60,7 +71,9 @@ def review(
     library, scope = here()
     if erase_sightings:
         return say(f"Erased {count(sightings.erase(library.journal), 'sighting')}. Notes and your decisions stay.")
-    answers = {verdict: name for verdict, name in (("accept", accept), ("require", require), ("reject", reject)) if name}
+    answers = {
+        verdict: name for verdict, name in (("accept", accept), ("require", require), ("reject", reject)) if name
+    }
     if len(answers) > 1 or (edit is not None and not (accept or require)):
         raise PalaceError("Give one of --accept, --require and --reject; --edit goes with the first two.")
     for verdict, name in answers.items():
@@ -78,7 +91,11 @@ def review(
         if asks and not _ask(library, scope, name, is_rule):
             return None
     seen = sum(each["status"] == "seen" for each in state["proposals"])
-    how = "\nAnswer with --accept ID, --require ID or --reject ID." * (not asks) if waiting else "Nothing waits for review."
+    how = (
+        "\nAnswer with --accept ID, --require ID or --reject ID." * (not asks)
+        if waiting
+        else "Nothing waits for review."
+    )
     return say(how + f" {count(seen, 'lesson')} seen too rarely to propose; --json lists them." * bool(seen))
 
 

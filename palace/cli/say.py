@@ -16,7 +16,9 @@ from palace.errors import PalaceError
 from palace.journal import Journal
 from palace.project import find_project
 
-Duration = Annotated[str | None, typer.Option("--for", metavar="TIME", help="Such as 30m, 2h or 7d; by default until undone.")]
+Duration = Annotated[
+    str | None, typer.Option("--for", metavar="TIME", help="Such as 30m, 2h or 7d; by default until undone.")
+]
 
 
 def _waivers() -> tuple[Waivers, str]:
@@ -47,7 +49,10 @@ def mute(
         say(f"Rule {rule_id} is checked again." if waivers.unmute(rule_id) else f"Rule {rule_id} was not muted here.")
         return
     text = waivers.mute(rule_id, everywhere, duration)
-    say(f"Muted {'everywhere' if everywhere else f'in {place}'}{f' for {duration}' * bool(duration)}: {text}\nUndo it with: palace mute {rule_id} --undo")
+    say(
+        f"Muted {'everywhere' if everywhere else f'in {place}'}{f' for {duration}' * bool(duration)}: "
+        f"{text}\nUndo it with: palace mute {rule_id} --undo"
+    )
 
 
 def pause(duration: Duration = None) -> None:
@@ -76,7 +81,9 @@ def ack(tokens: Annotated[list[str], typer.Argument(metavar="TOKEN...")]) -> Non
     """
     journal = Journal(wait=0.2)
     # A sandbox may hide the journal, and an agent's shell may name another; then the hook's word is the only one.
-    unknown = [token for token in tokens if not journal.marks.get("token", token.upper()) and journal.marks.names("hook ran")]
+    unknown = [
+        token for token in tokens if not journal.marks.get("token", token.upper()) and journal.marks.names("hook ran")
+    ]
     if unknown:
         say(f"{unknown[0]} is not a token that Palace issued. Use the one that came with the standards.", error=True)
         raise typer.Exit(1)

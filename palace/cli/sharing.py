@@ -21,7 +21,9 @@ def sync(alias: Annotated[str | None, typer.Argument()] = None, as_json: Json = 
     Example: palace sync team
     """
     library, scope = here()
-    aliases = [library.vault(alias).alias] if alias else [name for name, vault in library.config.vaults.items() if vault.sync]
+    aliases = (
+        [library.vault(alias).alias] if alias else [name for name, vault in library.config.vaults.items() if vault.sync]
+    )
     if not aliases:
         raise PalaceError("No vault has `sync: true`. Add one with `palace vault add URL --alias team`.")
 
@@ -41,7 +43,9 @@ def sync(alias: Annotated[str | None, typer.Argument()] = None, as_json: Json = 
         _tell_of_sync(result)
     for notice in notices:
         say(notice, error=as_json)
-    raise typer.Exit(2 if any("error" in each for each in results) else 1 if any(each["conflicts"] for each in results) else 0)
+    raise typer.Exit(
+        2 if any("error" in each for each in results) else 1 if any(each["conflicts"] for each in results) else 0
+    )
 
 
 def _tell_of_sync(result: dict[str, Any]) -> None:
@@ -56,7 +60,10 @@ def _tell_of_sync(result: dict[str, Any]) -> None:
         say(notice)
     if result["state"] == "pinned":
         return say(f"{result['vault']}: pinned to a tag or commit, so nothing was synced.")
-    return say(f"{result['vault']}: pulled {count(len(result['pulled']), 'file')}, pushed {count(len(result['pushed']), 'file')}.")
+    return say(
+        f"{result['vault']}: pulled {count(len(result['pulled']), 'file')}, pushed "
+        f"{count(len(result['pushed']), 'file')}."
+    )
 
 
 def share(
@@ -72,12 +79,20 @@ def share(
     library, _ = here()
     alias, colon, name = note.partition(":")
     named = colon and alias in library.vaults
-    for vault in [library.vault(alias)] if named else sorted(library.vaults.values(), key=lambda each: each.alias != library.config.default):
+    for vault in (
+        [library.vault(alias)]
+        if named
+        else sorted(library.vaults.values(), key=lambda each: each.alias != library.config.default)
+    ):
         path = vault.alias != to and vault.resolve(vault.inside((name if named else note).strip("[] ")))
         if path and not vault.ignores(found := vault.read(path)):
             result = offering.share(library, vault, found, to, direct)
             next_step = "" if direct else " Open a pull request from it."
-            return show_json(result) if as_json else say(f"Pushed {result['path']} to the branch {result['branch']} of {to}.{next_step}")
+            return (
+                show_json(result)
+                if as_json
+                else say(f"Pushed {result['path']} to the branch {result['branch']} of {to}.{next_step}")
+            )
     raise PalaceError(f"There is no note {note!r} in your other vaults. Find its path with `palace search`.")
 
 
@@ -85,29 +100,50 @@ def import_rules(
     path: Annotated[Path, typer.Argument(help="A project's folder, or one rule file.")],
     activate: Annotated[bool, typer.Option("--activate", help="Make the notes bind at once.")] = False,
     vault: Annotated[str | None, typer.Option(help="Where the notes go.")] = None,
-    follow_imports: Annotated[bool, typer.Option("--follow-imports", help="Read @ imports and links that lead outside.")] = False,
-    include_exported: Annotated[bool, typer.Option("--include-exported", help="Also read the blocks that Palace exported.")] = False,
+    follow_imports: Annotated[
+        bool, typer.Option("--follow-imports", help="Read @ imports and links that lead outside.")
+    ] = False,
+    include_exported: Annotated[
+        bool, typer.Option("--include-exported", help="Also read the blocks that Palace exported.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Turn CLAUDE.md, AGENTS.md, Cursor, Copilot, Windsurf, Cline, Gemini and EditorConfig rules into notes.
 
     Example: palace import . --activate
     """
-    result = importing.import_rules(here()[0], str(path), activate=activate, alias=vault, follow=follow_imports, exported=include_exported)
+    result = importing.import_rules(
+        here()[0], str(path), activate=activate, alias=vault, follow=follow_imports, exported=include_exported
+    )
     notes = result["notes"]
     if as_json:
         return show_json(result)
     if notes:
-        table(["Source", "Note", "Outcome", "Rules", "Checks"], [[row[key] for key in ("source", "path", "outcome", "rules", "checks")] for row in notes])
+        table(
+            ["Source", "Note", "Outcome", "Rules", "Checks"],
+            [[row[key] for key in ("source", "path", "outcome", "rules", "checks")] for row in notes],
+        )
     for kind in ("contradictions", "duplicates"):
         for each in result[kind][:10]:
-            say(f"{kind[:-1].capitalize()}: “{each['rule']}” in {each['note']} and “{each['other_rule']}” in {each['other_note']}", "yellow")
+            say(
+                f"{kind[:-1].capitalize()}: “{each['rule']}” in {each['note']} and “{each['other_rule']}” in "
+                f"{each['other_note']}",
+                "yellow",
+            )
     warn(Problem(**each) for each in result["problems"])
     checks, rules = (sum(row[key] for row in notes) for key in ("checks", "rules"))
     found = f"{count(len(result['duplicates']), 'duplicate')}, {count(len(result['contradictions']), 'contradiction')}"
-    say(f"{count(len(notes), 'note')} in {result['vault']}; {checks} of {count(rules, 'rule')} became checks; {found}." if notes else f"No rule files were found at {path}.")
+    say(
+        f"{count(len(notes), 'note')} in {result['vault']}; {checks} of {count(rules, 'rule')} became checks; {found}."
+        if notes
+        else f"No rule files were found at {path}."
+    )
     if any(row["outcome"] == "created" for row in notes):
-        say("They warn. To make one block, set its `ai_binding` to required." if activate else "They are proposals, and bind once you accept them in `palace review`.")
+        say(
+            "They warn. To make one block, set its `ai_binding` to required."
+            if activate
+            else "They are proposals, and bind once you accept them in `palace review`."
+        )
     return None
 
 
@@ -129,27 +165,41 @@ def export(
     plan = exporting.Export(*here(), names, user=scope == "user", min_confidence=min_confidence, force=force)
     diff, written = plan.diff(), [] if check else plan.write()
     if as_json:
-        show_json({"diff": diff, "written": written, "problems": [each._asdict() for each in plan.problems + plan.notes]})
+        show_json(
+            {"diff": diff, "written": written, "problems": [each._asdict() for each in plan.problems + plan.notes]}
+        )
     else:
-        say((diff if check else "\n".join(f"Wrote {path}" for path in written)) or ("Nothing was written." if plan.problems else "Everything is up to date."))
+        say(
+            (diff if check else "\n".join(f"Wrote {path}" for path in written))
+            or ("Nothing was written." if plan.problems else "Everything is up to date.")
+        )
         for each in plan.problems + plan.notes:
             say(each, "yellow")
     raise typer.Exit(1 if plan.problems or (check and plan.planned) else 0)
 
 
-def backup(file: Annotated[Path | None, typer.Argument(help="By default, palace-backup-DATE.zip here.")] = None, as_json: Json = False) -> None:
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="By default, palace-backup-DATE.zip here.")] = None,
+    as_json: Json = False,
+) -> None:
     """Archive the config, the journal and the notes that Palace wrote.
 
     Example: palace backup ~/palace.zip
     """
     target = (file or Path(time.strftime("palace-backup-%Y%m%d-%H%M%S.zip"))).absolute()
     names = backups.back_up(here()[0], str(target))
-    return show_json({"archive": str(target), "files": names}) if as_json else say(f"Wrote and verified {target}: {count(len(names), 'file')}.")
+    return (
+        show_json({"archive": str(target), "files": names})
+        if as_json
+        else say(f"Wrote and verified {target}: {count(len(names), 'file')}.")
+    )
 
 
 def restore(
     file: Path,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files that differ; each is backed up first.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace files that differ; each is backed up first.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Bring back what a backup holds. Exits 1 if it kept a file that differs.
@@ -160,5 +210,12 @@ def restore(
     if as_json:
         show_json(result)
     else:
-        say("\n".join([f"Restored {count(len(result['restored']), 'file')}.", *(f"Kept your {name}; --overwrite replaces it." for name in result["kept"])]))
+        say(
+            "\n".join(
+                [
+                    f"Restored {count(len(result['restored']), 'file')}.",
+                    *(f"Kept your {name}; --overwrite replaces it." for name in result["kept"]),
+                ]
+            )
+        )
     raise typer.Exit(1 if result["kept"] else 0)

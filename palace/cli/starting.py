@@ -40,7 +40,11 @@ def init(
         say(f"Created a starter vault in {root}. Open it in Obsidian and read “Start here”.")
     if not entry:
         vaults.register({"path": root, "alias": name} | ({"expose": "standards"} if existing else {}))
-        say(f"Registered it as {name!r} in {folders.config_file()}." if not existing else f"Registered {root} as {name!r}.")
+        say(
+            f"Registered it as {name!r} in {folders.config_file()}."
+            if not existing
+            else f"Registered {root} as {name!r}."
+        )
     if existing and not entry:
         say(f"Agents can read only its standards. To open every note, set `expose: all` in {folders.config_file()}.")
     if existing and missing and not (entry and entry.mode == "ro"):

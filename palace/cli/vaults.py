@@ -37,7 +37,9 @@ def missing_starter_files(root: str) -> list[str]:
     # In a vault that Obsidian already manages, its settings are the user's.
     managed = os.path.isdir(os.path.join(root, ".obsidian"))
     return sorted(
-        name for name in names if not os.path.lexists(os.path.join(root, name)) and not (managed and name.startswith(".obsidian"))
+        name
+        for name in names
+        if not os.path.lexists(os.path.join(root, name)) and not (managed and name.startswith(".obsidian"))
     )
 
 
@@ -81,7 +83,9 @@ def add(
     place: Annotated[str, typer.Argument(metavar="PATH_OR_GIT_URL")],
     alias: Annotated[str, typer.Option(help="The vault's name in Palace.")],
     mode: Annotated[str, typer.Option(help="rw or ro.")] = "rw",
-    standards_source: Annotated[bool, typer.Option("--standards-source", help="Make its standards bind first.")] = False,
+    standards_source: Annotated[
+        bool, typer.Option("--standards-source", help="Make its standards bind first.")
+    ] = False,
     path: Annotated[Path | None, typer.Option(help="Where to clone a URL.")] = None,
     ref: Annotated[str | None, typer.Option(help="Pin a clone to a branch or tag.")] = None,
     expose: Annotated[str, typer.Option(help="What agents may read: all or standards.")] = "all",
@@ -113,7 +117,9 @@ def add(
     if default:
         after = edit_config(lambda data: _make_default(data, alias))
     stopped = [name for name in (before.binding_vaults() if before else []) if name not in after.binding_vaults()]
-    notes += [f"The standards in {name!r} no longer bind. To keep them, list it in standards_source." for name in stopped]
+    notes += [
+        f"The standards in {name!r} no longer bind. To keep them, list it in standards_source." for name in stopped
+    ]
     if alias not in after.binding_vaults():
         notes.append("Its standards do not bind, as it is not in standards_source; it is only searched.")
     if as_json:
@@ -139,7 +145,15 @@ def list_vaults(as_json: Json = False) -> None:
     if as_json:
         return show_json({"vaults": vaults, "problems": [each._asdict() for each in scope.problems()]})
     rows = [
-        (each["alias"] + " (default)" * each["default"], each["mode"], "yes" if each["binds"] else "no", each["notes"], each["standards"], each["sync"]["state"], each["path"])
+        (
+            each["alias"] + " (default)" * each["default"],
+            each["mode"],
+            "yes" if each["binds"] else "no",
+            each["notes"],
+            each["standards"],
+            each["sync"]["state"],
+            each["path"],
+        )
         for each in vaults
     ]
     table(["Vault", "Mode", "Binds", "Notes", "Standards", "Sync", "Path"], rows)

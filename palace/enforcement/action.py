@@ -42,7 +42,12 @@ class Action:
             return action
         action.touched = place.touched(action.commands)
         action.only_reads = all(
-            only_reads(each) or (each.program == "palace" and (each.subcommand in _PALACE_READERS or each.operands == ["vault", "list"]) and not each.source.outputs)
+            only_reads(each)
+            or (
+                each.program == "palace"
+                and (each.subcommand in _PALACE_READERS or each.operands == ["vault", "list"])
+                and not each.source.outputs
+            )
             for each in action.commands
         )
         return action
@@ -65,16 +70,27 @@ class Action:
         scripts = " ".join(
             " ".join([*each.words[1:], each.source.stdin or ""])
             for each in self.commands
-            if each.family in _INTERPRETERS and (each.source.stdin or not each.options.keys().isdisjoint(("-c", "-e", "-r")))
+            if each.family in _INTERPRETERS
+            and (each.source.stdin or not each.options.keys().isdisjoint(("-c", "-e", "-r")))
         )[:20_000]
-        if not any(sign in scripts.lower().replace('"', "'") for sign in ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")):
+        if not any(
+            sign in scripts.lower().replace('"', "'")
+            for sign in ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")
+        ):
             return []
         words = dict.fromkeys(scripts.replace('"', "'").split("'"))
-        paths = (self.place.absolute(word) for word in words if "." in word.strip(".") and "\n" not in word and len(word) < 500)
+        paths = (
+            self.place.absolute(word)
+            for word in words
+            if "." in word.strip(".") and "\n" not in word and len(word) < 500
+        )
         return [path for path in paths if language_of(path) or os.path.isfile(path)]
 
     def runs_in_project(self) -> bool:
-        places = (os.path.join(each.source.folder, *each.options.get("-C", [])[:1] * (each.family == "make"), "x") for each in self.commands[-1:])
+        places = (
+            os.path.join(each.source.folder, *each.options.get("-C", [])[:1] * (each.family == "make"), "x")
+            for each in self.commands[-1:]
+        )
         return all(self.place.locate(place) or "\0" in place for place in places)
 
     def written_paths(self) -> list[str]:
@@ -86,5 +102,9 @@ class Action:
         for change in self.changes:
             if path := self.place.locate(change.path):
                 done = "delete" if change.action == "delete" else "modify" if os.path.lexists(change.path) else "create"
-                subjects.append(File(path, done, before=change.before if done == "delete" else None) if change.after is None else with_content(path, done, change.after, change.before))
+                subjects.append(
+                    File(path, done, before=change.before if done == "delete" else None)
+                    if change.after is None
+                    else with_content(path, done, change.after, change.before)
+                )
         return subjects

@@ -44,11 +44,15 @@ def decide(talk: Conversation, action: Action, waivers: Waivers, started_in: str
     warnings = [each for each in found if not each.blocks]
     if warnings and (warnings := verdicts.unwarned(talk, warnings)):
         verdicts.record(talk, "warned", warnings)
-        talk.reply.context.append(f"Palace: this goes against a recommended rule.\n\n{verdicts.explain(talk, warnings, 1200)}")
+        talk.reply.context.append(
+            f"Palace: this goes against a recommended rule.\n\n{verdicts.explain(talk, warnings, 1200)}"
+        )
     return warnings
 
 
-def _refuse(talk: Conversation, action: Action, waivers: Waivers, reason: str, errors: list[Violation], by_gate: bool) -> None:
+def _refuse(
+    talk: Conversation, action: Action, waivers: Waivers, reason: str, errors: list[Violation], by_gate: bool
+) -> None:
     from palace.enforcement import verdicts
     from palace.redact import excerpt
 

@@ -32,7 +32,11 @@ def begin(session: str, call_id: str, action: Action) -> None:
     before = {path: (files.stamp(path), line_hashes(files.text_or_none(path))) for path in named[:_MAX_NAMED_FILES]}
     # A moved or copied file brings its lines along; they are not new.
     copies = (each for each in action.commands if each.family in ("cp", "mv") or each.words[:2] == ["git", "mv"])
-    sources = [action.place.absolute(os.path.join(each.source.folder, name)) for each in copies for name in each.operands[:_MAX_NAMED_FILES]]
+    sources = [
+        action.place.absolute(os.path.join(each.source.folder, name))
+        for each in copies
+        for name in each.operands[:_MAX_NAMED_FILES]
+    ]
     sources = [path for path in sources + [each.path for each in action.changes] if action.place.locate(path)]
     carried = line_hashes("\n".join(files.text_or_none(path) or "" for path in sources))
     call = {"at": time.time(), "line": action.line, "files": before, "sources": sources, "carried": carried}

@@ -46,7 +46,11 @@ def _violations(talk: Conversation, by_path: dict[str, Record], waivers: Waivers
     checked: list[Subject] = list(subjects.values())
     outcome = validate(talk.scope.about(subjects), checked)
     # An edit tool's call was judged on exactly what it added; a changed line may hold an older violation.
-    outcome.violations = [each for each in outcome.violations if by_path[each.file or ""]["by_shell"] or verdicts.identity(each) in flagged]
+    outcome.violations = [
+        each
+        for each in outcome.violations
+        if by_path[each.file or ""]["by_shell"] or verdicts.identity(each) in flagged
+    ]
     verdicts.report_unchecked(talk, outcome)
     found: dict[str, list[Violation]] = {"wrote": [], "generated": []}
     unclaimed: dict[str, Counter[int]] = {}
@@ -77,10 +81,14 @@ def end_turn(talk: Conversation, waivers: Waivers, again: bool) -> list[quality.
     verdicts.record(talk, "warned", mild)
     worked = work_in({path: record for path, record in records.items() if record["noted"] > began})
     gates = quality.evaluate(talk.journal, talk.scope, work_in(records), talk.session) if worked else []
-    unmet = [gate for gate in gates if gate.state != "passed" and gate.concerns(worked) and not waivers.is_muted(gate.rule)]
+    unmet = [
+        gate for gate in gates if gate.state != "passed" and gate.concerns(worked) and not waivers.is_muted(gate.rule)
+    ]
     may_send = not again and not marks.get("sent back", talk.session)
     new_errors = [each for each in errors if may_send and talk.first_time(f"sent back {verdicts.identity(each)}")]
-    demanded = [gate for gate in unmet if may_send and gate.required and (gate.name != "spec" or talk.first_time(gate.evidence))]
+    demanded = [
+        gate for gate in unmet if may_send and gate.required and (gate.name != "spec" or talk.first_time(gate.evidence))
+    ]
     if new_errors or demanded:
         marks.put("sent back", {talk.session: True})
         verdicts.record(talk, "blocked", new_errors, when="end")
@@ -90,7 +98,9 @@ def end_turn(talk: Conversation, waivers: Waivers, again: bool) -> list[quality.
         marks.take("sent back", talk.session)
         told = [each for each in errors if talk.first_time(f"remains {verdicts.identity(each)}")]
         reply.notices += [f"Palace: still broken: {_brief(each)}" for each in told[:5]]
-        reply.notices += [f"Palace: the gate “{gate.name}” is {gate.state}: {gate.evidence}. {gate.fix}" for gate in unmet[:5]]
+        reply.notices += [
+            f"Palace: the gate “{gate.name}” is {gate.state}: {gate.evidence}. {gate.fix}" for gate in unmet[:5]
+        ]
     for each in mild[:5]:
         origin = " (a program wrote it, or you did)" * (each in found["generated"])
         reply.notices.append(f"Palace: warning{origin}: {_brief(each)}")

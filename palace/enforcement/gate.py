@@ -59,7 +59,14 @@ class Gate:
         if taken:
             token = self._receipts.issue(taken, owned=True)
             shown = [standard for standard, number in taken if not number]
-            record_delivery(self._talk.journal, shown, whole=True, session=self._talk.session, agent=self._talk.agent, project=self._talk.scope.name)
+            record_delivery(
+                self._talk.journal,
+                shown,
+                whole=True,
+                session=self._talk.session,
+                agent=self._talk.agent,
+                project=self._talk.scope.name,
+            )
             if strict:
                 sections.append(
                     f'To confirm that you will follow these, call palace_acknowledge with tokens ["{token}"], '
@@ -95,7 +102,9 @@ class Gate:
     def _summaries(self, room: int) -> str:
         standards = self._talk.scope.standards
         # What the user said in person comes first, so that it is never the part that does not fit.
-        recommended = sorted((each for each in standards if each.binding == "recommended"), key=lambda each: not each.is_lesson)
+        recommended = sorted(
+            (each for each in standards if each.binding == "recommended"), key=lambda each: not each.is_lesson
+        )
         lines, shown = [], []
         for standard in recommended:
             line = f"- {standard.summary}" if standard.is_lesson else f"- {standard.title[:100]}: {standard.summary}"
@@ -104,11 +113,20 @@ class Gate:
                 room -= size(line) + 1
                 lines.append(line)
                 shown.append(standard)
-        record_delivery(self._talk.journal, shown, whole=False, session=self._talk.session, agent=self._talk.agent, project=self._talk.scope.name)
+        record_delivery(
+            self._talk.journal,
+            shown,
+            whole=False,
+            session=self._talk.session,
+            agent=self._talk.agent,
+            project=self._talk.scope.name,
+        )
         if lines:
             lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")
         if len(shown) < len(recommended):
-            lines.append(f"{len(recommended) - len(shown)} more recommended standards did not fit: call palace_standards.")
+            lines.append(
+                f"{len(recommended) - len(shown)} more recommended standards did not fit: call palace_standards."
+            )
         if limited := sum(bool(each.required and each.paths) for each in standards):
             lines.append(f"{limited} required standards cover only some files, and come before you write one.")
         return "\n".join(lines)
@@ -133,7 +151,10 @@ class Gate:
             if time.time() - last >= _BATCH_SECONDS:
                 talk.marks.put("refusals", {talk.key: (count + 1, time.time())})
             # With nowhere to record an acknowledgment, the gate could never open.
-            return f"Palace: before you act, read and acknowledge these required standards.\n\n{text}" * talk.journal.usable
+            return (
+                f"Palace: before you act, read and acknowledge these required standards.\n\n{text}"
+                * talk.journal.usable
+            )
         if self._mode == "strict":
             if talk.first_time("gave way"):
                 talk.record("unacknowledged")

@@ -54,11 +54,15 @@ def _binds(action: Action, rulebook: Rulebook, alias: str, given: str, how: str)
     for key in (each for each in required | embedded if each.startswith(f"{alias}:")):
         file = os.path.join(rulebook.config.vaults[alias].path, *key.partition(":")[2].split("/"))
         if file == path or (how == "delete" and _within(file, path)):
-            return ("is" if file == path else "holds") + (" a required standard" if key in required else " text that a required standard embeds")
+            return ("is" if file == path else "holds") + (
+                " a required standard" if key in required else " text that a required standard embeds"
+            )
     if path.replace(os.sep, "/").endswith(_VAULT_SETTINGS):
         return "decides which standards bind"
     change = next((each for each in action.changes if each.path == given), None)
     new_text = (change.after or "") if change else action.line
-    if path.lower().endswith(".md") and re.search(r"(?im)\bai_binding\s*:\s*\W?required|(?:^|\\n)overrides\s*:", new_text):
+    if path.lower().endswith(".md") and re.search(
+        r"(?im)\bai_binding\s*:\s*\W?required|(?:^|\\n)overrides\s*:", new_text
+    ):
         return "would add a required standard or override one"
     return ""

@@ -50,7 +50,11 @@ def _applied(text: str, lines: list[str]) -> str | None:
         if not old:
             result += new  # With no context, lines go to the end.
             continue
-        starts = (at for at in range(position, len(result)) if stripped[at] == wanted[0] and stripped[at : at + len(old)] == wanted)
+        starts = (
+            at
+            for at in range(position, len(result))
+            if stripped[at] == wanted[0] and stripped[at : at + len(old)] == wanted
+        )
         if (start := next(starts, None)) is None:
             return None
         result[start : start + len(old)] = new

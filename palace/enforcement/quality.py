@@ -60,7 +60,18 @@ def evaluate(journal: Journal, scope: Scope, changed: dict[str, float], session:
             state = engine.kind_of(check).state(check, finish)
             fix = state[2] and " ".join(filter(None, [state[2], check.get("fix")]))
             required = standard.required and not rule.soft
-            gates.append(GateState(gate_name(check), state[0], state[1], fix, required, standard.key, rule.id, frozenset(ran.relevant(check, finish))))
+            gates.append(
+                GateState(
+                    gate_name(check),
+                    state[0],
+                    state[1],
+                    fix,
+                    required,
+                    standard.key,
+                    rule.id,
+                    frozenset(ran.relevant(check, finish)),
+                )
+            )
     if task := journal.marks.get("task", root):
         left = task["open"]
         evidence = f"still open: {'; '.join(left)[:400]}" if left else "every requirement is covered"

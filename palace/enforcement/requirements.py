@@ -19,28 +19,42 @@ add create implement build make provide give include support handle write set sh
 also now user users feature properly option
 """)
 _ADMISSION = re.compile(
-    r"(?i)\b(?:(?<!is )(?<!are )skip(?:ped)?|neither|except|all but|apart from|other than|todo|deferred|postponed|out of scope|left (?:\w+ ){0,3}(?:out|for|as|off|undone)|left (?:it|them|that)"
+    r"(?i)\b(?:(?<!is )(?<!are )skip(?:ped)?|neither|except|all but|apart from|other than|todo|deferred"
+    r"|postponed|out of scope|left (?:\w+ ){0,3}(?:out|for|as|off|undone)|left (?:it|them|that)"
     r"|not (?:yet )?(?:done|implemented|added|written|included|started|finished|supported|working|there|in)|ran out of"
-    r"|(?:did|could|have|has|was|were|does|is|are)n[’']?t (?:\w+ )?(?:get|do|done|add|implement|writ|includ|start|finish|manag|work|been|there|in\b|wire|built|build|touch)"
-    r"|couldn[’']?t|could not|did not|didn[’']?t|have not|unable to|failed to|still (?:fails?|missing|needs?|to do|outstanding|open|pending)|gave up"
-    r"|follow[- ]?up|(?:for|it|that|this|until|come|follow) later|next (?:pr|sprint|time|step)|yet\b|blocked|held off|holding off|remains?\b(?! un)|outstanding|stubbed|placeholder"
-    r"|tried(?! again)|reverted|backed (?:\w+ )?out|part is disabled|separate (?:pr|change|ticket)|dropped (?:it|that)|will (?:come|follow|need|have to)|on hold|parked|omitted)"
+    r"|(?:did|could|have|has|was|were|does|is|are)n[’']?t (?:\w+ )?(?:get|do|done|add|implement|writ|includ"
+    r"|start|finish|manag|work|been|there|in\b|wire|built|build|touch)"
+    r"|couldn[’']?t|could not|did not|didn[’']?t|have not|unable to|failed to|still (?:fails?|missing|needs?"
+    r"|to do|outstanding|open|pending)|gave up"
+    r"|follow[- ]?up|(?:for|it|that|this|until|come|follow) later|next (?:pr|sprint|time|step)|yet\b|blocked"
+    r"|held off|holding off|remains?\b(?! un)|outstanding|stubbed|placeholder"
+    r"|tried(?! again)|reverted|backed (?:\w+ )?out|part is disabled|separate (?:pr|change|ticket)"
+    r"|dropped (?:it|that)|will (?:come|follow|need|have to)|on hold|parked|omitted)"
 )
 # Not an admission, but no plain claim either.
 _DOUBT = re.compile(
-    r"(?i)\b(?:fail(?:ed|ing| at| to| with| on)|haven[’']?t|nor|without success|errors out|crash\w*|broken|stub|un(?:supported|finished|available|reachable|tested|implemented)|still"
-    r"|until|wait\w* (?:for|on)|attempt\w*|chose not|decided|there (?:is|are) no|is missing|can look|could|would|should|needs?|pending|partial\w*"
-    r"|is not|are not|isn[’']?t|aren[’']?t|wasn[’']?t|doesn[’']?t|won[’']?t|can[’']?t|cannot|no time|only|commented out|future|tomorrow|plan(?:ned)? to|not)\b"
+    r"(?i)\b(?:fail(?:ed|ing| at| to| with| on)|haven[’']?t|nor|without success|errors out|crash\w*|broken"
+    r"|stub|un(?:supported|finished|available|reachable|tested|implemented)|still"
+    r"|until|wait\w* (?:for|on)|attempt\w*|chose not|decided|there (?:is|are) no|is missing|can look|could"
+    r"|would|should|needs?|pending|partial\w*"
+    r"|is not|are not|isn[’']?t|aren[’']?t|wasn[’']?t|doesn[’']?t|won[’']?t|can[’']?t|cannot|no time|only"
+    r"|commented out|future|tomorrow|plan(?:ned)? to|not)\b"
 )
 _SYNONYMS = (
-    "delete remove drop purge prune gone erase", "save store persist write record keep remember", "show display render list",
-    "reject refuse deny block", "doc document documentation readme guide", "test spec coverage", "error failure fail invalid",
+    "delete remove drop purge prune gone erase", "save store persist write record keep remember",
+    "show display render list",
+    "reject refuse deny block", "doc document documentation readme guide", "test spec coverage",
+    "error failure fail invalid",
     "email mail", "image picture photo", "config setting configuration", "expire lapse expiry timeout ttl",
     "compress gzip zip", "button control", "toggle switch", "endpoint route", "page paginate pagination",
-    "hint annotate annotation", "login signin", "modal dialog", "choose pick select", "close dismiss", "limit cap quota",
+    "hint annotate annotation", "login signin", "modal dialog", "choose pick select", "close dismiss",
+    "limit cap quota",
 )  # fmt: skip
 _USUAL = {word: min(group) for group in map(keywords, _SYNONYMS) for word in group}
-_EVERYDAY = {_USUAL.get(word, word) for word in keywords(" ".join(_VERBS - {"test", "document", "log", "cache", "retry"}) + " file data page time")}
+_EVERYDAY = {
+    _USUAL.get(word, word)
+    for word in keywords(" ".join(_VERBS - {"test", "document", "log", "cache", "retry"}) + " file data page time")
+}
 
 
 def _terms(text: str) -> set[str]:
@@ -52,8 +66,16 @@ def _split_sentence(sentence: str) -> list[str]:
     hidden = re.sub(r"`[^`]*`|\([^()]*\)|\"[^\"]*\"", lambda found: "x" * len(found[0]), sentence)
     verbs = "|".join(_VERBS)
     last_comma = hidden.rfind(", ")
-    cuts = list(re.finditer(rf"[,;] (?:and |then |plus )?(?:also )?|: | (?:and|then|plus) (?=(?:also )?(?:{verbs}|an?|the)\b)", hidden))
-    if last_comma > 0 and not hidden[last_comma:].startswith(", and") and (closing := re.compile(" and ").search(hidden, last_comma)):
+    cuts = list(
+        re.finditer(
+            rf"[,;] (?:and |then |plus )?(?:also )?|: | (?:and|then|plus) (?=(?:also )?(?:{verbs}|an?|the)\b)", hidden
+        )
+    )
+    if (
+        last_comma > 0
+        and not hidden[last_comma:].startswith(", and")
+        and (closing := re.compile(" and ").search(hidden, last_comma))
+    ):
         cuts += [closing] * all(cut.start() != closing.start() for cut in cuts)
     # In a list, its first item may hang on the opening: "Add X with A, B and C".
     opening = re.compile(r" (?:with|including|that) ").search(hidden, 0, max(hidden.find(", "), 0))
@@ -81,7 +103,9 @@ def split_task(task: str) -> list[str]:
             found += [piece for sentence in wanted for piece in _split_sentence(sentence)]
     cleaned = (re.sub(r"(?i)^(?:please|also|and|can you|could you) ", "", each.strip(" .:;?")) for each in found)
     courtesies = ("thanks", "thank you", "hi", "hey", "hello", "ok")
-    return list(dict.fromkeys(each[:500] for each in cleaned if keywords(each) and each.lower().rstrip("!") not in courtesies))
+    return list(
+        dict.fromkeys(each[:500] for each in cleaned if keywords(each) and each.lower().rstrip("!") not in courtesies)
+    )
 
 
 def closest(wanted: str, requirements: list[str]) -> str | None:
@@ -89,7 +113,7 @@ def closest(wanted: str, requirements: list[str]) -> str | None:
     if wanted.strip().isdecimal() and 0 < int(wanted) <= len(requirements):
         return requirements[int(wanted) - 1]
     words = keywords(wanted)
-    best = max(requirements, key=lambda each: (len(words & keywords(each)) / len(words | keywords(each) | {""})))
+    best = max(requirements, key=lambda each: len(words & keywords(each)) / len(words | keywords(each) | {""}))
     return best if len(words & keywords(best)) * 2 >= max(1, min(len(words), len(keywords(best)))) else None
 
 
@@ -104,8 +128,16 @@ def claims(requirements: list[str], summary: str) -> list[str]:
             under_admission = bool(_ADMISSION.search(sentence) or _DOUBT.search(sentence))
         elif not _BULLET.match(sentence):
             under_admission = False
-        for at, clause in enumerate(re.split(r"(?i)[;—]|,? \b(?=but|though|although|except|apart from|other than|however)", sentence)):
-            heap = admitted if under_admission or _ADMISSION.search(clause) else doubted if _DOUBT.search(clause) else claimed
+        for at, clause in enumerate(
+            re.split(r"(?i)[;—]|,? \b(?=but|though|although|except|apart from|other than|however)", sentence)
+        ):
+            heap = (
+                admitted
+                if under_admission or _ADMISSION.search(clause)
+                else doubted
+                if _DOUBT.search(clause)
+                else claimed
+            )
             # "I began the PDF export, but it does not work yet" is also about what the clause before names.
             refers = re.search(r"(?i)\b(?:it|that|them|those|this)\b", clause) and (at or len(_terms(clause)) < 4)
             if heap is not claimed and refers and claimed and (heap is admitted or at):
@@ -116,7 +148,9 @@ def claims(requirements: list[str], summary: str) -> list[str]:
     for terms in wanted:
         # Words that other requirements have too prove little about this one.
         own = terms - set().union(*(other for other in wanted if other is not terms)) or terms
-        against, doubt, support = (max((len(own & each) / len(own) for each in heap), default=0) for heap in (admitted, doubted, claimed))
+        against, doubt, support = (
+            max((len(own & each) / len(own) for each in heap), default=0) for heap in (admitted, doubted, claimed)
+        )
         if against >= 0.5 or (against and against >= support):
             statuses.append("gap")
         else:

@@ -21,7 +21,10 @@ def outcomes(action: Action, status: str, output: str) -> list[tuple[str, str]]:
     wrappers = action.palace_commands("run")
     wrapped = [each for each in action.commands if each.wrapper in wrappers]
     codes = _STATUS_LINE.findall(output)[-len(wrapped) :] if wrapped else []
-    told = [(shlex.join(each.words), "failed" if int(code) else "passed") for each, code in zip(wrapped, codes, strict=False)]
+    told = [
+        (shlex.join(each.words), "failed" if int(code) else "passed")
+        for each, code in zip(wrapped, codes, strict=False)
+    ]
     return told if len(told) == len(wrapped) and told and status == "unknown" else [(action.line, status), *told]
 
 

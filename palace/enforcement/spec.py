@@ -70,7 +70,10 @@ def validate_spec(
     checker, judged = _Evidence(journal, root, since), dict[str, str]()
     for given in evidence:
         if not (text := closest(given.get("requirement", ""), requirements)):
-            raise PalaceError(f"No requirement matches {given.get('requirement', '')[:80]!r}. Use one of: {'; '.join(requirements)[:2000]}")
+            raise PalaceError(
+                f"No requirement matches {given.get('requirement', '')[:80]!r}. Use one of: "
+                f"{'; '.join(requirements)[:2000]}"
+            )
         status, why = checker.check(given)
         if status == "unconfirmed":
             rows[text]["reason"] = why
@@ -79,6 +82,21 @@ def validate_spec(
             judged[text] = status
     left = [text for text, row in rows.items() if row["status"] != "covered"]
     judged_at_all = bool(summary or evidence or (same_task and known["judged"]))
-    journal.marks.put("task", {root: {"requirements": requirements, "rows": list(rows.values()), "open": left, "at": since, "judged": judged_at_all, "session": journal.marks.get("active", root, "")}})
+    journal.marks.put(
+        "task",
+        {
+            root: {
+                "requirements": requirements,
+                "rows": list(rows.values()),
+                "open": left,
+                "at": since,
+                "judged": judged_at_all,
+                "session": journal.marks.get("active", root, ""),
+            }
+        },
+    )
     gaps = any(row["status"] == "gap" for row in rows.values())
-    return {"status": "complete" if not left else "incomplete" if gaps else "unconfirmed", "requirements": list(rows.values())}
+    return {
+        "status": "complete" if not left else "incomplete" if gaps else "unconfirmed",
+        "requirements": list(rows.values()),
+    }

@@ -49,7 +49,9 @@ class Tracker:
             self._marks.put(self._seen, {path: line_hashes(files.text_or_none(path)) for path in fresh})
             self._marks.put("stamps", {self._talk.session: now})
 
-    def _unnamed_changes(self, action: Action, call: Call, dirty: list[str]) -> dict[str, tuple[bool, list[int] | None]]:
+    def _unnamed_changes(
+        self, action: Action, call: Call, dirty: list[str]
+    ) -> dict[str, tuple[bool, list[int] | None]]:
         """Files that changed while the call ran: whether each was there before, and its lines then."""
         commits = sum(each.words[:1] == ["git"] and each.subcommand == "commit" for each in action.commands)
         base, root = f"HEAD~{commits}", self._talk.root
@@ -58,23 +60,35 @@ class Tracker:
             committed = self._git.fields("diff", "--name-only", "-z", base, "HEAD") if self._git and commits else []
             paths = [
                 path
-                for path in dict.fromkeys([*dirty, *(os.path.normpath(os.path.join(root, each)) for each in committed[:_MAX_DIRTY_FILES])])
+                for path in dict.fromkeys(
+                    [*dirty, *(os.path.normpath(os.path.join(root, each)) for each in committed[:_MAX_DIRTY_FILES])]
+                )
                 if path not in call["files"]
                 and list(stamp := files.stamp(path) or ()) != stamps.get(path)
                 and (stamp[1] / 1e9 >= call["at"] - _CLOCK_TICK if stamp else path in dirty)
             ]
-            blobs = self._git.blobs([f"{base}:{project.relative(root, path)}" for path in paths], files.MAX_FILE_BYTES) if self._git else []
+            blobs = (
+                self._git.blobs([f"{base}:{project.relative(root, path)}" for path in paths], files.MAX_FILE_BYTES)
+                if self._git
+                else []
+            )
         except GitFailed:
             return {}
         return {
-            path: (bool(stamps[path]), self._marks.get(self._seen, path)) if path in stamps else (blob is not None, _hashes_of(blob))
+            path: (bool(stamps[path]), self._marks.get(self._seen, path))
+            if path in stamps
+            else (blob is not None, _hashes_of(blob))
             for path, blob in zip(paths, blobs, strict=True)
         }
 
     def after_call(self, action: Action, call: Call) -> list[str]:
         """Record what the call changed, and return those files."""
         programs = [at for at, each in enumerate(action.commands) if _is_a_program(each)]
-        logs = {action.place.absolute(os.path.join(action.commands[at].source.folder, name)) for at in programs for name in action.commands[at].source.outputs}
+        logs = {
+            action.place.absolute(os.path.join(action.commands[at].source.folder, name))
+            for at in programs
+            for name in action.commands[at].source.outputs
+        }
         changed = {
             path: (stamp is not None, lines, path not in logs)
             for path, (stamp, lines) in call["files"].items()
@@ -89,10 +103,17 @@ class Tracker:
         self.snapshot(dirty)
         # A program's own output does not make its run stale, but a write after it in the same line does.
         afterwards = {path for path, _ in action.place.touched(action.commands[max(programs, default=-1) + 1 :])}
-        own_lines = Counter(line for path in call["sources"] for line in self._marks.get(self._changed, path, {}).get("wrote", ()))
+        own_lines = Counter(
+            line for path in call["sources"] for line in self._marks.get(self._changed, path, {}).get("wrote", ())
+        )
         carried = list((Counter[int](call["carried"]) - own_lines).elements())
         for path, (existed, before, sure) in changed.items():
-            first: Record = {"wrote": [], "generated": [], "existed": existed, "original": before and files.fingerprint(before)}
+            first: Record = {
+                "wrote": [],
+                "generated": [],
+                "existed": existed,
+                "original": before and files.fingerprint(before),
+            }
             record: Record = {"sure": False, "by_shell": False} | (self._marks.get(self._changed, path) or first)
             # An edit that Palace could not work out beforehand is as unchecked as a shell's.
             record["by_shell"] |= bool(action.line or call["unchecked"])
@@ -148,21 +169,33 @@ def _is_a_program(command: Command) -> bool:
 def _writes_unnamed_files(action: Action, command: Command) -> bool:
     """`xargs sed -i` is the agent's own hand, though it names no file. Any other program is a generator."""
     patches = (command.family == "patch" or command.words[:2] == ["git", "apply"]) and command.source.stdin
-    writes = effects.edits_in_place(command) or (command.family in ("echo", "printf", "cat") and UNKNOWN in "".join(command.source.outputs))
+    writes = effects.edits_in_place(command) or (
+        command.family in ("echo", "printf", "cat") and UNKNOWN in "".join(command.source.outputs)
+    )
     return bool(patches or (writes and not action.place.touched([command])))
 
 
 def _brings_work(command: Command) -> bool:
     only_branches = len(command.operands) == 1 and not command.options.keys().isdisjoint(("-b", "--create"))
-    return (command.family == "git" and command.subcommand in tools.GIT_BRINGERS and not only_branches) or command.words[:3] == ["gh", "pr", "checkout"]
+    return (
+        command.family == "git" and command.subcommand in tools.GIT_BRINGERS and not only_branches
+    ) or command.words[:3] == ["gh", "pr", "checkout"]
 
 
 def lasting(root: str, records: dict[str, Record]) -> dict[str, Record]:
-    """The records of the project's files, by their path in it, without those that git ignores or that are as they were."""
-    inside = {path: record for file, record in records.items() if (path := project.relative(root, file)) and not _is_undone(file, record)}
+    """Records by their path in the project, without the files that git ignores or that are as they were."""
+    inside = {
+        path: record
+        for file, record in records.items()
+        if (path := project.relative(root, file)) and not _is_undone(file, record)
+    }
     try:
         git = Git(root, timeout=2, GIT_LITERAL_PATHSPECS="0")
-        listed = git.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(inside)), accept=range(2)) if inside else b""
+        listed = (
+            git.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(inside)), accept=range(2))
+            if inside
+            else b""
+        )
     except GitFailed:
         listed = b""
     return {path: record for path, record in inside.items() if path not in os.fsdecode(listed).split("\0")}

@@ -49,7 +49,10 @@ def record(talk: Conversation, kind: str, violations: list[Violation], **data: s
         talk.record(kind, *entries.values(), **data)
         # A later command mends a blocked one if it runs the same program, or one that the rule names.
         about = {identity(each): _words_about(each) for each in by_rule.values()}
-        talk.marks.put(f"open {talk.session}", {key: entry | {"kind": kind, "about": about[key], **data} for key, entry in entries.items()})
+        talk.marks.put(
+            f"open {talk.session}",
+            {key: entry | {"kind": kind, "about": about[key], **data} for key, entry in entries.items()},
+        )
 
 
 def _words_about(violation: Violation) -> list[str]:

@@ -80,7 +80,9 @@ class Waivers:
             raise PalaceError(f"There is no refusal {refusal_id!r}. `palace log` lists the recent ones.")
         if self._decisions.add("allowed", refusal_id):
             entries = [{"standard": standard, "rule": rule} for standard, rule in refusal["rules"]]
-            self._journal.record("waived", *entries, project=refusal["project"], how="allow", refusal=refusal_id, what=refusal["what"])
+            self._journal.record(
+                "waived", *entries, project=refusal["project"], how="allow", refusal=refusal_id, what=refusal["what"]
+            )
         self._journal.insist()
         return str(refusal["what"])
 

@@ -16,7 +16,11 @@ EVENTS = {
     "SubagentStop": "subagent_stop",
 }
 _IGNORED = ("SessionEnd", "PostCompact", "PermissionRequest", "Notification")
-_TOOLS = {"Bash": "shell", "apply_patch": "patch", **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), "file")}
+_TOOLS = {
+    "Bash": "shell",
+    "apply_patch": "patch",
+    **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), "file"),
+}
 
 
 def read(payload: Payload, client: str = NAME) -> Event:

@@ -31,7 +31,11 @@ def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> Rulebook |
 
 def _project(event: Event) -> Project | None:
     """An edit belongs to its file's repository, wherever the agent's shell has wandered."""
-    named = os.path.dirname(os.path.join(event.cwd, tools.target_of(event).replace("\0", ""))) if event.tool == "file" else ""
+    named = (
+        os.path.dirname(os.path.join(event.cwd, tools.target_of(event).replace("\0", "")))
+        if event.tool == "file"
+        else ""
+    )
     found = (named and find_repository(named)) or find_repository(event.cwd)
     return found or find_project(os.environ.get("CLAUDE_PROJECT_DIR") or event.cwd)
 

@@ -99,7 +99,9 @@ def _after(event: Event, talk: Conversation, waivers: Waivers) -> None:
     written = {action.place.locate(path) for path in changed}
     programs = {each.family for each in action.commands}
     for key, entry in talk.marks.all(f"open {talk.session}").items():
-        tried_again = entry["file"] in written if entry["file"] else ran and status != "failed" and programs & {*entry["about"]}
+        tried_again = (
+            entry["file"] in written if entry["file"] else ran and status != "failed" and programs & {*entry["about"]}
+        )
         if entry["kind"] == "blocked" and "when" not in entry and tried_again:
             verdicts.settle(talk, key)
     usage.note_tools(talk, changed, action.commands if ran else [])
@@ -107,7 +109,9 @@ def _after(event: Event, talk: Conversation, waivers: Waivers) -> None:
         from palace.learning import habits
 
         outcome = ran[-1][1] if ran else status
-        for command in habits.notice_call(talk, action.commands if ran else [], event.tool_name, outcome, bool(changed)):
+        for command in habits.notice_call(
+            talk, action.commands if ran else [], event.tool_name, outcome, bool(changed)
+        ):
             usage.note_habit(talk, command)
 
 

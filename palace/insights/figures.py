@@ -25,7 +25,9 @@ def moment_of(since: str) -> float:
     try:
         return datetime.fromisoformat(since.strip()).timestamp()
     except (ValueError, OverflowError, OSError):
-        raise PalaceError(f"Cannot read the date {since!r}. Use 2026-01-31, 2026-01-31T09:30, or 12h, 7d, 4w.") from None
+        raise PalaceError(
+            f"Cannot read the date {since!r}. Use 2026-01-31, 2026-01-31T09:30, or 12h, 7d, 4w."
+        ) from None
 
 
 class Filter(NamedTuple):
@@ -35,7 +37,9 @@ class Filter(NamedTuple):
     since: float = 0
 
     @classmethod
-    def read(cls, scope: Scope, standard: str | None, agent: str | None, category: str | None, since: str | None) -> "Filter":
+    def read(
+        cls, scope: Scope, standard: str | None, agent: str | None, category: str | None, since: str | None
+    ) -> "Filter":
         if category and category not in CATEGORIES:
             raise one_of("category", category, CATEGORIES)
         key = ""
@@ -54,7 +58,11 @@ def field(name: str) -> str:
 
 def tally(journal: Journal, kinds: tuple[str, ...], by: tuple[str, ...], only: Filter, *sums: str) -> list[Any]:
     """Rows of the `by` expressions, the count, and the total of each of `sums`."""
-    tests = {"standard = ?": only.standard, f"{field('category')} = ?": only.category, "(agent || '/') LIKE ? || '/%'": only.agent}
+    tests = {
+        "standard = ?": only.standard,
+        f"{field('category')} = ?": only.category,
+        "(agent || '/') LIKE ? || '/%'": only.agent,
+    }
     where = "".join(f" AND {test}" for test, value in tests.items() if value)
     return journal.run(
         f"SELECT {', '.join([*by, 'count(*)', *(f'total({each})' for each in sums)])} FROM events"
@@ -69,7 +77,15 @@ def _judged(counts: Counter[str]) -> Row:
     caught, incidents = counts["blocked"] + counts["warned"], counts["recent"] + counts["earlier"]
     chances = max(caught, counts["waived"]) + counts["corrected"]
     change = counts["recent"] - counts["earlier"]
-    trend = "too little data" if incidents < ENOUGH else "steady" if abs(change) * 4 <= incidents else "rising" if change > 0 else "falling"
+    trend = (
+        "too little data"
+        if incidents < ENOUGH
+        else "steady"
+        if abs(change) * 4 <= incidents
+        else "rising"
+        if change > 0
+        else "falling"
+    )
     return {
         "caught": caught,
         "blocked": counts["blocked"],
@@ -97,26 +113,56 @@ def effectiveness(journal: Journal, scope: Scope, only: Filter, everywhere: bool
     delivered = {key: rest for key, *rest in tally(journal, ("delivered",), ("standard",), only, field("tokens"))}
     rows = []
     for standard in scope.rulebook.standards:
-        if not standard.active or only.standard not in ("", standard.key) or (scope.is_foreign(standard) and not everywhere):
+        if (
+            not standard.active
+            or only.standard not in ("", standard.key)
+            or (scope.is_foreign(standard) and not everywhere)
+        ):
             continue
         deliveries, tokens = delivered.get(standard.key, (0, 0))
         rules = [
-            {"rule_id": rule.id, "rule": rule.text[:200], "checked": bool(rule.checks), **_judged(by_rule[standard.key, rule.id])}
+            {
+                "rule_id": rule.id,
+                "rule": rule.text[:200],
+                "checked": bool(rule.checks),
+                **_judged(by_rule[standard.key, rule.id]),
+            }
             for rule in standard.rules
             if only.standard or (standard.key, rule.id) in by_rule
         ]
-        about = {"standard": standard.path, "vault": standard.vault, "title": standard.title, "binding": standard.binding}
-        costs = {"deliveries": deliveries, "tokens": int(tokens), "checked_rules": sum(bool(rule.checks) for rule in standard.rules)}
+        about = {
+            "standard": standard.path,
+            "vault": standard.vault,
+            "title": standard.title,
+            "binding": standard.binding,
+        }
+        costs = {
+            "deliveries": deliveries,
+            "tokens": int(tokens),
+            "checked_rules": sum(bool(rule.checks) for rule in standard.rules),
+        }
         rules.sort(key=lambda row: -row["caught"] - row["corrections"])
-        rows.append(about | costs | {"all_rules": len(standard.rules), **_judged(by_standard[standard.key]), "rules": rules[:40]})
+        rows.append(
+            about
+            | costs
+            | {"all_rules": len(standard.rules), **_judged(by_standard[standard.key]), "rules": rules[:40]}
+        )
     return sorted(rows, key=lambda row: (-row["caught"], -row["tokens"], row["standard"]))
 
 
 def agents(journal: Journal, only: Filter) -> list[Row]:
     by = ("agent", field("category"))
-    mishaps = Counter({(agent, category, kind): count for agent, category, kind, count in tally(journal, ("blocked", "warned", "corrected"), (*by, "kind"), only)})
+    mishaps = Counter(
+        {
+            (agent, category, kind): count
+            for agent, category, kind, count in tally(journal, ("blocked", "warned", "corrected"), (*by, "kind"), only)
+        }
+    )
     sums = (field("gates"), field("passed"), field("seconds"), f"{field('seconds')} IS NOT NULL")
-    runs = {(agent, category): rest for agent, category, *rest in tally(journal, ("run",), by, only._replace(standard=""), *sums)}
+    runs = {
+        (agent, category): rest
+        for agent, category, *rest in tally(journal, ("run",), by, only._replace(standard=""), *sums)
+    }
     rows = []
     for agent, category in sorted(runs.keys() | {key[:2] for key in mishaps}, key=str):
         count, gates, passed, seconds, timed = runs.get((agent, category), (0, 0, 0, 0, 0))
@@ -148,13 +194,24 @@ def _prefer(rivals: list[Row]) -> None:
     clear = len(ranked) > 1 and mishaps(ranked[1]) - mishaps(ranked[0]) >= 0.25
     for row in rivals:
         row["preferred"] = clear and row is ranked[0]
-        row["note"] = "" if clear else "no clear difference" if len(ranked) > 1 else f"too little data: two agents need {ENOUGH} runs each"
+        row["note"] = (
+            ""
+            if clear
+            else "no clear difference"
+            if len(ranked) > 1
+            else f"too little data: two agents need {ENOUGH} runs each"
+        )
 
 
 def workflows(journal: Journal, only: Filter) -> list[Row]:
     habits = tally(journal, ("habit",), (field("command"), "project"), only)
-    rows = [{"kind": "after edits", "commands": [command], "project": project, "count": count} for command, project, count in habits]
-    repeated = "SELECT rule, project, count(*) FROM sightings WHERE signal = 'behaviour' AND at >= ? GROUP BY rule, project"
+    rows = [
+        {"kind": "after edits", "commands": [command], "project": project, "count": count}
+        for command, project, count in habits
+    ]
+    repeated = (
+        "SELECT rule, project, count(*) FROM sightings WHERE signal = 'behaviour' AND at >= ? GROUP BY rule, project"
+    )
     for rule, project, count in journal.run(repeated, only.since):
         kind = "sequence" if rule.startswith("Run") else "failure and fix"
         rows.append({"kind": kind, "commands": re.findall("`([^`]+)`", rule), "project": project, "count": count})
@@ -162,12 +219,14 @@ def workflows(journal: Journal, only: Filter) -> list[Row]:
 
 
 def daily(journal: Journal, only: Filter) -> dict[str, Counter[str]]:
-    """For `blocked` and `corrected`, the count on each local day. A correction counts if a rule existed or it came before."""
+    """Blocks and corrections on each local day. A correction counts if a rule existed or it came before."""
     days: dict[str, Counter[str]] = {"blocked": Counter(), "corrected": Counter()}
     day = "date(at, 'unixepoch', 'localtime')"
     days["blocked"].update(dict(tally(journal, ("blocked",), (day,), only)))
     seen = set()
-    for date, lesson, had_rule, count in sorted(tally(journal, ("corrected",), (day, field("lesson"), "standard != ''"), only), key=lambda row: row[0]):
+    for date, lesson, had_rule, count in sorted(
+        tally(journal, ("corrected",), (day, field("lesson"), "standard != ''"), only), key=lambda row: row[0]
+    ):
         days["corrected"][date] += count - (not had_rule and lesson not in seen)
         seen.add(lesson)
     return days

@@ -13,7 +13,10 @@ from palace.vault import write
 from palace.vault.folder import OWN_FOLDER
 from palace.vault.properties import compose_note
 
-EMPTY = "Nothing has been recorded yet. Run `palace install claude-code` (or another client), work with your agent, and come back."
+EMPTY = (
+    "Nothing has been recorded yet. Run `palace install claude-code` (or another client), work with your agent, "
+    "and come back."
+)
 _TOP = 10
 
 Report = dict[str, Any]
@@ -24,8 +27,23 @@ def gather(library: Library, scope: Scope, only: Filter) -> Report:
     standards = figures.effectiveness(library.journal, scope, only, everywhere=True)
     for row in standards:
         row["link"] = scope.rulebook.link_to(row["vault"], row["standard"])
-    names = ("deliveries", "tokens", "blocked", "warned", "fixed", "waivers", "corrections", "checked_rules", "all_rules")
-    broken = [rule | {key: row[key] for key in ("standard", "vault", "link")} for row in standards for rule in row["rules"] if rule["caught"]]
+    names = (
+        "deliveries",
+        "tokens",
+        "blocked",
+        "warned",
+        "fixed",
+        "waivers",
+        "corrections",
+        "checked_rules",
+        "all_rules",
+    )
+    broken = [
+        rule | {key: row[key] for key in ("standard", "vault", "link")}
+        for row in standards
+        for rule in row["rules"]
+        if rule["caught"]
+    ]
     totals = {name: sum(row[name] for row in standards) for name in names}
     agents = figures.agents(library.journal, only)
     return {
@@ -53,7 +71,9 @@ def headline(report: Report) -> str:
 
 
 def counts_in_words(evidence: dict[str, Any]) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in evidence.items() if isinstance(value, int))
+    return ", ".join(
+        f"{name.replace('_', ' ')} {value:,}" for name, value in evidence.items() if isinstance(value, int)
+    )
 
 
 def tables(report: Report) -> list[Table]:
@@ -69,7 +89,11 @@ def tables(report: Report) -> list[Table]:
             "Standards",
             ["Standard", "Deliveries", "Tokens", "Caught", "Fixed", "Corrections", "Score", "Trend"],
             [
-                [*(row[key] for key in ("title", "deliveries", "tokens", "caught", "fixed", "corrections")), "too little data" if row["score"] is None else row["score"], row["trend"]]
+                [
+                    *(row[key] for key in ("title", "deliveries", "tokens", "caught", "fixed", "corrections")),
+                    "too little data" if row["score"] is None else row["score"],
+                    row["trend"],
+                ]
                 for row in active
             ],
         ),
@@ -77,14 +101,25 @@ def tables(report: Report) -> list[Table]:
             "Agents",
             ["Agent", "Task", "Runs", "Gates passed", "Violations", "Corrections", "Mean seconds"],
             [
-                [row["agent"] + " (preferred)" * row["preferred"], row["category"], row["runs"], f"{row['gates_passed']} of {row['gates']}", row["violations"], row["corrections"], row["mean_seconds"]]
+                [
+                    row["agent"] + " (preferred)" * row["preferred"],
+                    row["category"],
+                    row["runs"],
+                    f"{row['gates_passed']} of {row['gates']}",
+                    row["violations"],
+                    row["corrections"],
+                    row["mean_seconds"],
+                ]
                 for row in report["agents"]
             ],
         ),
         (
             "Suggestions",
             ["Priority", "Kind", "About", "Evidence", "Change"],
-            [[row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]] for row in report["suggestions"][:25]],
+            [
+                [row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]]
+                for row in report["suggestions"][:25]
+            ],
         ),
     ]
     return [table for table in made if table[2]]
@@ -97,7 +132,15 @@ def _cell(value: Any) -> str:
 def write_note(library: Library, report: Report) -> str:
     lines = [f"# Palace report, {report['made']}", "", headline(report)]
     for title, headers, rows in tables(report):
-        lines += ["", f"## {title}", "", *(f"| {' | '.join(row)} |" for row in [headers, ["---"] * len(headers), *([*map(_cell, row)] for row in rows)])]
+        lines += [
+            "",
+            f"## {title}",
+            "",
+            *(
+                f"| {' | '.join(row)} |"
+                for row in [headers, ["---"] * len(headers), *([*map(_cell, row)] for row in rows)]
+            ),
+        ]
     vault = library.vault(library.config.default)
     path = write.free_path(vault, f"{OWN_FOLDER}/Reports", f"Report {report['made'][:10]}")
     write.write_note(vault, path, compose_note({"type": "palace-report"}, "\n".join(lines)), None)

@@ -33,7 +33,9 @@ def stats(library: Library, scope: Scope, only: Filter) -> list[Row]:
             *(("project", name) for name in each.values_of("project:") or ["(global)"]),
         )
     )
-    totals.update({("events", kind): count for kind, count in figures.tally(library.journal, _ACTIVITY, ("kind",), only)})
+    totals.update(
+        {("events", kind): count for kind, count in figures.tally(library.journal, _ACTIVITY, ("kind",), only)}
+    )
     return [{"by": by, "name": name, "count": count} for (by, name), count in sorted(totals.items())]
 
 
@@ -41,7 +43,12 @@ def history(library: Library, scope: Scope, only: Filter) -> list[Row]:
     foreign = {each.key for each in scope.rulebook.standards if scope.is_foreign(each)}
     named = {"standard": only.standard} if only.standard else {}
     return [
-        {"at": when(event["at"]), "count": 1} | {key: event[key] for key in ("standard", "change", "binding", "why", "was", "added", "removed") if key in event}
+        {"at": when(event["at"]), "count": 1}
+        | {
+            key: event[key]
+            for key in ("standard", "change", "binding", "why", "was", "added", "removed")
+            if key in event
+        }
         for event in library.journal.events("standard", since=only.since, limit=_HISTORY_ROWS, **named)
         if event["standard"] not in foreign
     ]

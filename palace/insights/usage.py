@@ -22,7 +22,9 @@ CATEGORIES = {
     "question": listed("why what how where which explain"),
     "other": listed(""),
 }
-_TOOLS = listed("docker podman kubectl helm terraform tofu npm pnpm yarn bun uv pip poetry cargo gradle mvn psql aws gcloud")
+_TOOLS = listed(
+    "docker podman kubectl helm terraform tofu npm pnpm yarn bun uv pip poetry cargo gradle mvn psql aws gcloud"
+)
 
 
 def category_of(prompt: str) -> str:
@@ -46,7 +48,9 @@ def end_run(talk: Conversation, gates: list[tuple[str, str, str, str]]) -> None:
     passed = sum(state == "passed" for _, state, _, _ in gates)
     talk.record("run", seconds=began and round(time.time() - began, 1), gates=len(gates), passed=passed)
     if gates:
-        talk.record("gate", *({"name": name, "state": state, "standard": key, "rule": rule} for name, state, key, rule in gates))
+        talk.record(
+            "gate", *({"name": name, "state": state, "standard": key, "rule": rule} for name, state, key, rule in gates)
+        )
 
 
 def note_start_up(talk: Conversation, seconds: float, failed: bool) -> None:
@@ -67,4 +71,6 @@ def note_habit(talk: Conversation, command: str) -> None:
     talk.marks.put(f"habits {talk.scope.name}", {command: count})
     gated = any("ran" in each.triggers and command in each.content for each in talk.scope.standards)
     if count >= HABITUAL and not gated and talk.journal.decisions.add("offered", f"{talk.scope.name} {command}"):
-        leave_notice(talk.journal, f"Palace: agents keep running `{command}` after edits. `palace review` can make that a gate.")
+        leave_notice(
+            talk.journal, f"Palace: agents keep running `{command}` after edits. `palace review` can make that a gate."
+        )

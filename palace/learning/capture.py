@@ -87,7 +87,9 @@ def _standard_named(library: Library, scope: Scope, name: str) -> Standard:
         found = scope.rulebook.find(f"{vault.alias}:{vault.resolve(vault.inside(target))}")
         if found and not scope.is_foreign(found):
             return found
-    raise PalaceError(f"`replaces`: there is no standard {name!r} here. Give a path from `similar` or palace_standards.")
+    raise PalaceError(
+        f"`replaces`: there is no standard {name!r} here. Give a path from `similar` or palace_standards."
+    )
 
 
 class Capture(NamedTuple):
@@ -108,7 +110,9 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
     for what, value, known in (("kind", wanted.kind, notes.KINDS), ("binding", wanted.binding, LEVELS)):
         if value not in known:
             raise one_of(what, value, known)
-    topics = list(dict.fromkeys(" ".join(redact(topic).lower().split())[:40] for topic in wanted.topics if topic.strip()))
+    topics = list(
+        dict.fromkeys(" ".join(redact(topic).lower().split())[:40] for topic in wanted.topics if topic.strip())
+    )
     if len(topics) > 3:
         raise PalaceError("Give one to three topics.")
     if wanted.project_scoped and not scope.project:
@@ -120,11 +124,24 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
         reaches = (wanted.project_scoped or not standard.contexts) and not standard.paths
         strong = LEVELS.index(standard.binding) <= LEVELS.index(wanted.binding)
         for each in standard.rules if reaches and strong and not wanted.replaces else ():
-            if as_said(each.text).casefold().rstrip(".") == as_said(rule).casefold().rstrip(".") and (each.checks or not wanted.check):
-                known_note = {"path": standard.path, "vault": standard.vault, "stored": as_said(each.text), "scope": _scope_of(standard)}
+            if as_said(each.text).casefold().rstrip(".") == as_said(rule).casefold().rstrip(".") and (
+                each.checks or not wanted.check
+            ):
+                known_note = {
+                    "path": standard.path,
+                    "vault": standard.vault,
+                    "stored": as_said(each.text),
+                    "scope": _scope_of(standard),
+                }
                 return Plan([], known_note | {"enforced": bool(each.checks), "similar": [], "duplicate": True}, "")
     check, problems = _proven(wanted.check)
-    properties: dict[str, Any] = {"ai_binding": wanted.binding, "applies_to": applies_to, "domain": topics, "kind": wanted.kind, "source": "captured"}
+    properties: dict[str, Any] = {
+        "ai_binding": wanted.binding,
+        "applies_to": applies_to,
+        "domain": topics,
+        "kind": wanted.kind,
+        "source": "captured",
+    }
     properties["lesson"] = sightings.lesson_for(library.journal, rule)
     old = _standard_named(library, scope, wanted.replaces) if wanted.replaces else None
     if old and len(old.rules) > 1:
@@ -134,17 +151,23 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
     change = notes.new_note(vault, rule, properties | links, "captured from the user", check=check, evidence=context)
     standard_to_be = changes.preview(library, change)
     if vault.alias not in scope.vaults:
-        problems.append(Problem(vault.alias, change.path, None, "This vault does not bind here, so neither will the rule."))
+        problems.append(
+            Problem(vault.alias, change.path, None, "This vault does not bind here, so neither will the rule.")
+        )
     result = {
         "path": change.path,
         "vault": vault.alias,
         "stored": rule,
         "scope": _scope_of(standard_to_be),
-        "enforced": bool(standard_to_be and standard_to_be.triggers and wanted.binding != "optional" and vault.alias in scope.vaults),
+        "enforced": bool(
+            standard_to_be and standard_to_be.triggers and wanted.binding != "optional" and vault.alias in scope.vaults
+        ),
         "similar": [each for each in similar_rules(scope, rule, similarities) if not old or each["path"] != old.path],
         "duplicate": False,
     }
-    return _planned(library, [*([notes.deprecation(library, old, change)] if old and ends else []), change], result, *problems)
+    return _planned(
+        library, [*([notes.deprecation(library, old, change)] if old and ends else []), change], result, *problems
+    )
 
 
 def remember_lessons(library: Library, plan: Plan) -> None:
@@ -152,7 +175,12 @@ def remember_lessons(library: Library, plan: Plan) -> None:
     for standard in filter(None, (library.rulebook.find(change.key) for change in plan.changes)):
         if standard.lesson and standard.source == "captured":
             projects = standard.values_of("project:")
-            state = {"status": "learned", "superseded": not standard.active, "vault": standard.vault, "projects": projects}
+            state = {
+                "status": "learned",
+                "superseded": not standard.active,
+                "vault": standard.vault,
+                "projects": projects,
+            }
             sightings.decide(library.journal, standard.lesson, rule=standard.summary, captured=True, **state)
 
 
@@ -172,7 +200,13 @@ def _with_rules(text: str, path: str, rules: list[str]) -> str:
 
 
 def plan_update(
-    library: Library, vault: Vault, path: str, version: str, properties: dict[str, Any], add_rules: list[str], replace: tuple[str, str] | None
+    library: Library,
+    vault: Vault,
+    path: str,
+    version: str,
+    properties: dict[str, Any],
+    add_rules: list[str],
+    replace: tuple[str, str] | None,
 ) -> Plan:
     if not (properties or add_rules or replace):
         raise PalaceError("Give at least one of properties, add_rules and replace.")
@@ -196,8 +230,16 @@ def plan_update(
     if after and not all(any(as_markdown(rule) in each.text for each in after.rules) for rule in stored):
         raise PalaceError(f"A rule added at the end of {path} would not be read as one. Place it with `replace`.")
     said = [*stored, *([new] if replace else []), *(f"{key}: {value}" for key, value in properties.items())]
-    return _planned(library, [change], {"path": path, "vault": vault.alias, "stored": "\n".join(said)[:8000], "scope": _scope_of(after)})
+    return _planned(
+        library,
+        [change],
+        {"path": path, "vault": vault.alias, "stored": "\n".join(said)[:8000], "scope": _scope_of(after)},
+    )
 
 
 def plan_forget(library: Library, vault: Vault, path: str, version: str) -> Plan:
-    return _planned(library, [Change(vault.alias, path, version, None, "forgotten at an agent's call")], {"path": path, "vault": vault.alias})
+    return _planned(
+        library,
+        [Change(vault.alias, path, version, None, "forgotten at an agent's call")],
+        {"path": path, "vault": vault.alias},
+    )

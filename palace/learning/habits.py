@@ -69,7 +69,11 @@ def notice_call(talk: Conversation, commands: list[Command], tool: str, outcome:
     """Returns the commands with which the agent verified an edit."""
     failed = outcome == "failed"
     scored = [each for each in commands if significance(each, failed) >= _SIGNIFICANT]
-    shapes = [shape(each) for each in scored if not any(other.wrapper is each for other in commands) or each.program in ("uv", "poetry")][:10]
+    shapes = [
+        shape(each)
+        for each in scored
+        if not any(other.wrapper is each for other in commands) or each.program in ("uv", "poetry")
+    ][:10]
     shapes = [each for each in shapes if not each.endswith(" run")]
     state = talk.marks.get("doing", talk.key, {"recent": [], "failed": None, "failures": {}, "edited": False})
     if failed:
@@ -77,7 +81,10 @@ def notice_call(talk: Conversation, commands: list[Command], tool: str, outcome:
         state["failures"][name] = state["failures"].get(name, 0) + 1
         state["failed"] = shapes[-1] if shapes else state["failed"]
         if state["failures"][name] > 1 and (shapes or not commands) and talk.first_time(f"observe {name}"):
-            talk.reply.context.append(f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record them with palace_observe.")
+            talk.reply.context.append(
+                f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record "
+                "them with palace_observe."
+            )
     elif shapes and state["failed"]:
         if shapes[0] != state["failed"] and not state["edited"] and not shapes[0].startswith("git "):
             _notice_fix(talk, state["failed"], shapes[0])

@@ -22,7 +22,13 @@ def scope_value(project: str) -> list[str]:
 
 
 def new_note(
-    vault: Vault, rule: str, properties: dict[str, Any], why: str, *, check: dict[str, Any] | None = None, evidence: list[str] | None = None
+    vault: Vault,
+    rule: str,
+    properties: dict[str, Any],
+    why: str,
+    *,
+    check: dict[str, Any] | None = None,
+    evidence: list[str] | None = None,
 ) -> Change:
     """A standard with one rule. The rule is its first paragraph, and so its summary."""
     proposed = properties.get("status") == "proposed"

@@ -21,7 +21,11 @@ def sight(talk: Conversation, lesson: str, signal: str, rule: str, quote: str) -
 def promote_if_due(talk: Conversation, lesson: str, signal: str) -> bool:
     from palace.learning import sightings
 
-    seen = [each for each in sightings.of_lesson(talk.journal, lesson) if (each.signal, each.project) == (signal, talk.scope.name)]
+    seen = [
+        each
+        for each in sightings.of_lesson(talk.journal, lesson)
+        if (each.signal, each.project) == (signal, talk.scope.name)
+    ]
     decided = sightings.decision(talk.journal, lesson)
     if len({each.session for each in seen}) < _ENOUGH[signal] or talk.scope.name in decided.get("projects", ()):
         return False
@@ -49,7 +53,9 @@ def notice_prompt(talk: Conversation, prompt: str, refused: str) -> bool:
     if not likeness.stance(rule).topic:
         return False
     lesson = sightings.lesson_for(talk.journal, rule)
-    known = next(((each, own) for each in talk.scope.standards for own in each.rules if likeness.same(rule, own.text)), None)
+    known = next(
+        ((each, own) for each in talk.scope.standards for own in each.rules if likeness.same(rule, own.text)), None
+    )
     if known:
         talk.record("corrected", standard=known[0].key, rule=known[1].id, lesson=lesson)
         sightings.add(talk.journal, lesson, "explicit", talk.session, talk.scope.name, rule, said)

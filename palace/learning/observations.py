@@ -22,9 +22,21 @@ CONTEXT_KEYS = ("tool", "error", "before", "after")
 
 # The first that fits: (artifact, the words that suggest it, what to do).
 _ARTIFACTS = (
-    ("hook", r"automatic|\bhook|\b(?:after|before|on) (?:every|each)\b|\bblock(?:ed)?\b|\bprevent|\bon save", "Enforce it with a check or a hook."),
-    ("agent", r"sub-?agent|\bdelegat|\bspecialist|\bin parallel|\binvestigat|\baudit|\bresearch", "Hand this kind of work to a subagent."),
-    ("skill", r"\bsteps?\b|\bworkflow|\bprocedure|\bchecklist|\bhow to\b|\bfirst\b.*\bthen\b|\bthen\b.*\bthen\b", "Write the steps down as a skill."),
+    (
+        "hook",
+        r"automatic|\bhook|\b(?:after|before|on) (?:every|each)\b|\bblock(?:ed)?\b|\bprevent|\bon save",
+        "Enforce it with a check or a hook.",
+    ),
+    (
+        "agent",
+        r"sub-?agent|\bdelegat|\bspecialist|\bin parallel|\binvestigat|\baudit|\bresearch",
+        "Hand this kind of work to a subagent.",
+    ),
+    (
+        "skill",
+        r"\bsteps?\b|\bworkflow|\bprocedure|\bchecklist|\bhow to\b|\bfirst\b.*\bthen\b|\bthen\b.*\bthen\b",
+        "Write the steps down as a skill.",
+    ),
     ("rule", "", "If the user agrees that it should last, store it with palace_capture."),
 )
 
@@ -75,11 +87,20 @@ def observe(library: Library, scope: Scope, summary: str, tags: list[str], conte
     require_learning(library)
     summary, vault = one_line(summary), library.vault(scope.lessons_vault)
     write.require_writable(vault)
-    _, artifact, advice = next((words, name, advice) for name, words, advice in _ARTIFACTS if re.search(words, summary, re.I))
+    _, artifact, advice = next(
+        (words, name, advice) for name, words, advice in _ARTIFACTS if re.search(words, summary, re.I)
+    )
     with write.locked(vault.root):
         library.refresh()
         own = likeness.stance(summary)
-        twin = next((each for each in stored(library, scope) if likeness.stance(each.summary).topic == own.topic and likeness.same(summary, each.summary)), None)
+        twin = next(
+            (
+                each
+                for each in stored(library, scope)
+                if likeness.stance(each.summary).topic == own.topic and likeness.same(summary, each.summary)
+            ),
+            None,
+        )
         name = twin.id if twin else files.fingerprint(scope.name, summary)[:8]
         if not twin:
             values = {
@@ -87,11 +108,21 @@ def observe(library: Library, scope: Scope, summary: str, tags: list[str], conte
                 "id": name,
                 "status": "unprocessed",
                 "artifact_type": artifact,
-                "tags": [re.sub(r"[^\w/-]+", "-", redact(tag).lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()],
+                "tags": [
+                    re.sub(r"[^\w/-]+", "-", redact(tag).lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()
+                ],
                 "applies_to": notes.scope_value(scope.name),
                 "created": time.strftime("%Y-%m-%d"),
             }
-            details = [f"- {key}: {as_markdown(excerpt(context[key], 300))}" for key in CONTEXT_KEYS if context.get(key)]
+            details = [
+                f"- {key}: {as_markdown(excerpt(context[key], 300))}" for key in CONTEXT_KEYS if context.get(key)
+            ]
             path = write.free_path(vault, FOLDER, f"{values['created']} {summary}")
             write.write_note(vault, path, compose_note(values, "\n".join([as_markdown(summary), "", *details])), None)
-    return {"id": name, "duplicate": bool(twin), "artifact_type": artifact, "recommendation": advice, "backlog": count_backlog(library, scope)}
+    return {
+        "id": name,
+        "duplicate": bool(twin),
+        "artifact_type": artifact,
+        "recommendation": advice,
+        "backlog": count_backlog(library, scope),
+    }

@@ -45,13 +45,20 @@ def contraries(library: Library, scope: Scope, rule: str) -> tuple[list[Standard
     def is_untouched(standard: Standard) -> bool:
         written = sightings.decision(library.journal, standard.lesson).get("rule", standard.summary)
         words = [as_said(each.text) for each in standard.rules]
-        return standard.is_lesson and not standard.required and len(words) == 1 and words[0][:150] == as_said(written)[:150]
+        return (
+            standard.is_lesson
+            and not standard.required
+            and len(words) == 1
+            and words[0][:150] == as_said(written)[:150]
+        )
 
     found = {standard.key: standard for standard, _ in notes.related(scope, rule)[1]}.values()
     return [each for each in found if is_untouched(each)], [each for each in found if not is_untouched(each)]
 
 
-def replacements(library: Library, older: list[Standard], vault: str, applies_to: list[str]) -> tuple[dict[str, Any], list[Standard]]:
+def replacements(
+    library: Library, older: list[Standard], vault: str, applies_to: list[str]
+) -> tuple[dict[str, Any], list[Standard]]:
     """The new note's properties for replacing the older ones, and those of them that it ends."""
     properties: dict[str, Any] = {}
     ended = []
@@ -100,7 +107,13 @@ def promote(library: Library, project: Project | None, lesson: str, *, accepted:
         }
         links, ended = replacements(library, older if binds else [], vault.alias, applies_to)
         quotes = [] if vault.config.sync else list(dict.fromkeys(each.quote for each in seen))[:5]
-        change = notes.new_note(vault, rule, properties | links, f"seen in {len({each.session for each in seen})} conversations", evidence=quotes)
+        change = notes.new_note(
+            vault,
+            rule,
+            properties | links,
+            f"seen in {len({each.session for each in seen})} conversations",
+            evidence=quotes,
+        )
         supersede(library, ended, change)
         status = "learned" if binds else "proposed"
         sightings.decide(journal, lesson, rule=rule, status=status, vault=vault.alias, projects=[scope.name])
@@ -108,7 +121,10 @@ def promote(library: Library, project: Project | None, lesson: str, *, accepted:
         clash = f" It goes against {by_a_person[0].key}." if by_a_person else ""
         return f"Palace proposes the rule “{rule}”{clash} Accept or reject it with `palace review`."
     replaced = f" It replaces “{older[0].summary}”" if older else ""
-    return f"Palace learned “{rule}” ({change.key}).{replaced} To undo it, delete that note or run `palace review --reject {lesson}`."
+    return (
+        f"Palace learned “{rule}” ({change.key}).{replaced} To undo it, delete that note or run `palace review "
+        f"--reject {lesson}`."
+    )
 
 
 def _widen(library: Library, lesson: str, projects: list[str]) -> str:
@@ -117,5 +133,12 @@ def _widen(library: Library, lesson: str, projects: list[str]) -> str:
         return ""
     wider = [value for value in note.applies_to if not value.lower().startswith("project:")] or ["all"]
     changes.apply(library, changes.with_properties(library, note, {"applies_to": wider}, "learned in a second project"))
-    sightings.decide(library.journal, lesson, rule=sightings.decision(library.journal, lesson).get("rule", note.summary), status="learned", vault=note.vault, projects=projects)
+    sightings.decide(
+        library.journal,
+        lesson,
+        rule=sightings.decision(library.journal, lesson).get("rule", note.summary),
+        status="learned",
+        vault=note.vault,
+        projects=projects,
+    )
     return f"Palace now applies “{note.summary}” in every project. To undo it, edit `applies_to` in {note.key}."

@@ -24,7 +24,10 @@ _CLAUDE_FILES = {"rule": ("CLAUDE.md", "rules/**/*.md"), "skill": ("skills/*/SKI
 def _artifacts(scope: Scope) -> list[tuple[dict[str, str], set[str]]]:
     """What exists already, each with its words. The user's Claude files are only read."""
     found = [
-        ({"type": "standard", "vault": each.vault, "path": each.path}, keywords(f"{each.title} {' '.join(each.domain)} {each.content[:4000]}"))
+        (
+            {"type": "standard", "vault": each.vault, "path": each.path},
+            keywords(f"{each.title} {' '.join(each.domain)} {each.content[:4000]}"),
+        )
         for each in scope.standards
     ]
     homes = [Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")]
@@ -36,7 +39,11 @@ def _artifacts(scope: Scope) -> list[tuple[dict[str, str], set[str]]]:
         with suppress(ValueError, AttributeError, TypeError, KeyError):
             for groups in json.loads(files.text_or_none(str(home / "settings.json")) or "{}").get("hooks", {}).values():
                 commands = [hook.get("command", "") for group in groups for hook in group["hooks"]]
-                found += [({"type": "hook", "path": str(home / "settings.json")}, keywords(each)) for each in commands if "palace-hook" not in each]
+                found += [
+                    ({"type": "hook", "path": str(home / "settings.json")}, keywords(each))
+                    for each in commands
+                    if "palace-hook" not in each
+                ]
     return found
 
 
@@ -46,7 +53,9 @@ def _grouped(pending: list[Observation]) -> list[list[Observation]]:
         words, tags = keywords(observation.summary), {*observation.shown()["tags"]}
         for group in groups:
             theirs, their_tags = keywords(group[0].summary), {*group[0].shown()["tags"]}
-            if len(words & theirs) * 2 >= max(min(len(words), len(theirs)), 3) or len(tags & their_tags) * 2 >= max(len(tags), len(their_tags), 1):
+            if len(words & theirs) * 2 >= max(min(len(words), len(theirs)), 3) or len(tags & their_tags) * 2 >= max(
+                len(tags), len(their_tags), 1
+            ):
                 group.append(observation)
                 break
         else:
@@ -57,7 +66,12 @@ def _grouped(pending: list[Observation]) -> list[list[Observation]]:
 def _described(group: list[Observation], artifacts: list[tuple[dict[str, str], set[str]]]) -> dict[str, Any]:
     shown = [each.shown() for each in group]
     tags = [tag for tag, _ in Counter(tag for each in shown for tag in each["tags"]).most_common(5)]
-    said = Counter(word for each in group for word in dict.fromkeys(tokens(each.summary)) if word.isalpha() and word not in STOP_WORDS)
+    said = Counter(
+        word
+        for each in group
+        for word in dict.fromkeys(tokens(each.summary))
+        if word.isalpha() and word not in STOP_WORDS
+    )
     core = {stem(word) for word, _ in said.most_common(8)} | keywords(" ".join(tags))
     scored = sorted(((len(core & words), at) for at, (_, words) in enumerate(artifacts)), reverse=True)
     targets = [artifacts[at][0] for shared, at in scored[:3] if shared >= max(2, len(core) // 3)]
@@ -76,8 +90,12 @@ def reflect(library: Library, scope: Scope, query: str, limit: int) -> tuple[dic
         raise PalaceError("`limit` must be from 1 to 30. Call again for more.")
     known = observations.stored(library, scope)
     if query.strip():
-        scored = [(len(keywords(query) & keywords(f"{each.note.body} {' '.join(each.note.tags)}")), each) for each in known]
-        return {"matches": [each.shown() for shared, each in sorted(scored, key=lambda pair: -pair[0]) if shared][:limit]}, []
+        scored = [
+            (len(keywords(query) & keywords(f"{each.note.body} {' '.join(each.note.tags)}")), each) for each in known
+        ]
+        return {
+            "matches": [each.shown() for shared, each in sorted(scored, key=lambda pair: -pair[0]) if shared][:limit]
+        }, []
     pending = [each for each in known if each.pending][:limit]
     if not pending:
         by_type = Counter(each.shown()["artifact_type"] for each in known)

@@ -24,7 +24,9 @@ def _iso(at: float) -> str:
 def _notes_by_id(library: Library) -> dict[str, Standard]:
     """Lessons' notes, and any other note with `status: proposed`."""
     standards = library.rulebook.standards
-    return {each.lesson or fingerprint(each.key)[:8]: each for each in standards if each.lesson or each.status == "proposed"}
+    return {
+        each.lesson or fingerprint(each.key)[:8]: each for each in standards if each.lesson or each.status == "proposed"
+    }
 
 
 def proposals(library: Library) -> list[dict[str, Any]]:
@@ -35,7 +37,9 @@ def proposals(library: Library) -> list[dict[str, Any]]:
     rows = []
     for name in dict.fromkeys([*groups, *notes, *decided]):
         seen, note = groups.get(name, []), notes.get(name)
-        if not seen and (decided.get(name, {}).get("captured") or (note and note.source == "captured" and note.status != "proposed")):
+        if not seen and (
+            decided.get(name, {}).get("captured") or (note and note.source == "captured" and note.status != "proposed")
+        ):
             continue  # It was stored at once, and never waited for anything.
         one_rule = note and len(note.rules) == 1 and note.rules[0].text
         rule = one_rule or (note and note.title) or decided.get(name, {}).get("rule") or clean_rule(seen[0].rule)
@@ -43,10 +47,20 @@ def proposals(library: Library) -> list[dict[str, Any]]:
             {
                 "id": name,
                 "rule": rule,
-                "status": "proposed" if note and not note.lesson else promotion.status_of(library, name) if note or name in decided else "seen",
+                "status": "proposed"
+                if note and not note.lesson
+                else promotion.status_of(library, name)
+                if note or name in decided
+                else "seen",
                 "note": note and note.key,
                 "sightings": [
-                    {"session_id": each.session, "quote": each.quote, "at": _iso(each.at), "signal": each.signal, "project": each.project}
+                    {
+                        "session_id": each.session,
+                        "quote": each.quote,
+                        "at": _iso(each.at),
+                        "signal": each.signal,
+                        "project": each.project,
+                    }
                     for each in seen
                 ],
             }
@@ -56,7 +70,10 @@ def proposals(library: Library) -> list[dict[str, Any]]:
 
 def approvals(library: Library) -> list[dict[str, Any]]:
     waiting = library.journal.decisions.all("awaiting")
-    return [{"id": name, "reason": each["reason"], "change": each["shown"], "at": _iso(each["at"])} for name, each in waiting.items()]
+    return [
+        {"id": name, "reason": each["reason"], "change": each["shown"], "at": _iso(each["at"])}
+        for name, each in waiting.items()
+    ]
 
 
 def _unknown(name: str) -> PalaceError:
@@ -84,13 +101,21 @@ def accept(library: Library, name: str, *, required: bool = False, wording: str 
     note = _notes_by_id(library)[name]
     values = {"status": "active"} | ({"ai_binding": "required"} if required else {})
     project = next((Project("", each) for each in note.values_of("project:")), None)
-    older = promotion.contraries(library, Scope(library.rulebook, project), wording or note.summary)[0] if note.lesson else []
-    links, ended = promotion.replacements(library, [each for each in older if each.key != note.key], note.vault, list(note.applies_to))
+    older = (
+        promotion.contraries(library, Scope(library.rulebook, project), wording or note.summary)[0]
+        if note.lesson
+        else []
+    )
+    links, ended = promotion.replacements(
+        library, [each for each in older if each.key != note.key], note.vault, list(note.applies_to)
+    )
     change = changes.with_properties(library, note, values | links, "accepted by the user")
     if wording is not None and change.text:
         if len(note.rules) != 1 or f"- {note.rules[0].text}" not in change.text:
             raise PalaceError(f"{note.key} is more than one plain rule. Edit it in Obsidian, then accept it.")
-        change = change._replace(text=change.text.replace(f"- {note.rules[0].text}", f"- {as_markdown(one_line(wording))}", 1))
+        change = change._replace(
+            text=change.text.replace(f"- {note.rules[0].text}", f"- {as_markdown(one_line(wording))}", 1)
+        )
     promotion.supersede(library, ended, change)
     return f"{note.key} now binds as {'required' if required else note.binding}."
 

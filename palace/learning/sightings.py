@@ -26,7 +26,9 @@ class Sighting(NamedTuple):
 
 def of_lesson(journal: Journal, lesson: str | None = None) -> list[Sighting]:
     query = f"SELECT {', '.join(Sighting._fields)} FROM sightings"
-    rows = journal.run(f"{query} WHERE lesson = ? ORDER BY id", lesson) if lesson else journal.run(f"{query} ORDER BY id")
+    rows = (
+        journal.run(f"{query} WHERE lesson = ? ORDER BY id", lesson) if lesson else journal.run(f"{query} ORDER BY id")
+    )
     return [Sighting(*row) for row in rows]
 
 
@@ -63,8 +65,12 @@ def lesson_for(journal: Journal, rule: str) -> str:
     return lesson
 
 
-def add(journal: Journal, lesson: str, signal: str, session: str, project: str, rule: str, quote: str, at: float = 0) -> None:
-    row = Sighting(at or time.time(), lesson, signal, session, project, excerpt(rule, 300), excerpt(quote, QUOTE_CHARACTERS))
+def add(
+    journal: Journal, lesson: str, signal: str, session: str, project: str, rule: str, quote: str, at: float = 0
+) -> None:
+    row = Sighting(
+        at or time.time(), lesson, signal, session, project, excerpt(rule, 300), excerpt(quote, QUOTE_CHARACTERS)
+    )
     journal.run(f"INSERT INTO sightings ({', '.join(Sighting._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
 
 
@@ -76,9 +82,15 @@ def regroup(journal: Journal, similarities: Callable[[str, list[str]], list[floa
         earlier = [each for each in lessons[:at] if each in known]
         if lesson in decided or not earlier:
             continue
-        score, nearest = max(zip(similarities(known[lesson][0], [known[each][0] for each in earlier]), earlier, strict=True))
+        score, nearest = max(
+            zip(similarities(known[lesson][0], [known[each][0] for each in earlier]), earlier, strict=True)
+        )
         pairs = [(own, other) for own in known[lesson] for other in known[nearest]]
-        if score >= _SAME_MEANING and all(likeness.may_agree(*pair) for pair in pairs) and likeness.same_polarity(*pairs[0]):
+        if (
+            score >= _SAME_MEANING
+            and all(likeness.may_agree(*pair) for pair in pairs)
+            and likeness.same_polarity(*pairs[0])
+        ):
             journal.run("UPDATE sightings SET lesson = ? WHERE lesson = ?", nearest, lesson)
             known[nearest] += known.pop(lesson)
 

@@ -42,15 +42,24 @@ class Finder:
         """The documents that pass the filters; None for all."""
         config = self.access.rulebook.config
         vault = config.vault(query.vault).alias if query.vault else None if config.search_all else config.default
-        filters: list[tuple[str, list[str | None]]] = [("vault", [vault]), ("domain", list(query.domain)), ("kind", [query.kind]), ("binding", [query.binding])]
+        filters: list[tuple[str, list[str | None]]] = [
+            ("vault", [vault]),
+            ("domain", list(query.domain)),
+            ("kind", [query.kind]),
+            ("binding", [query.binding]),
+        ]
         filters += [("tag", [tag.lstrip("#")]) for tag in query.tags]
-        passing = [self._labelled(searcher, name, list(filter(None, values))) for name, values in filters if any(values)]
+        passing = [
+            self._labelled(searcher, name, list(filter(None, values))) for name, values in filters if any(values)
+        ]
         return set.intersection(*passing) if passing else None
 
     def _scores(self, searcher: Any, text: str) -> Counter[int]:
         """BM25. Adding up whole posting lists is several times faster than Whoosh's own `Or`."""
         scores: Counter[int] = Counter(dict.fromkeys(self._labelled(searcher, "name", [text]), _NAME_BOOST))
-        counts = {term: searcher.doc_frequency("body", term) for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]}
+        counts = {
+            term: searcher.doc_frequency("body", term) for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]
+        }
         # Beside a rarer word, one that most notes hold changes no order and costs the most to read.
         common = max(searcher.doc_count() // 4, min(filter(None, counts.values()), default=0), 1000)
         for term, count in counts.items():
@@ -66,7 +75,9 @@ class Finder:
             yield from sorted((key, 0.0) for doc, key in keys.items() if allowed is None or doc in allowed)
             return
         scores = self._scores(searcher, query.text).most_common()
-        ranked = [(keys[doc], float(score)) for doc, score in scores if doc in keys and (allowed is None or doc in allowed)]
+        ranked = [
+            (keys[doc], float(score)) for doc, score in scores if doc in keys and (allowed is None or doc in allowed)
+        ]
         if self.meaning and (near := self.meaning.nearest(query.text)):
             passing = None if allowed is None else {keys[doc] for doc in allowed if doc in keys}
             fused = {key: 1 / (_FUSION + rank) + (score >= _NAME_BOOST) for rank, (key, score) in enumerate(ranked)}
@@ -93,7 +104,9 @@ class Finder:
         try:
             with self.index.reading() as searcher:
                 keys = self.index.keys(searcher) if searcher else {}
-                return sorted(keys[doc] for doc in self._labelled(searcher, name, [value]) if doc in keys) if keys else []
+                return (
+                    sorted(keys[doc] for doc in self._labelled(searcher, name, [value]) if doc in keys) if keys else []
+                )
         except Damaged:
             return []
 
@@ -127,5 +140,6 @@ class Finder:
         return [
             source.path
             for source in sources
-            if source.path != note.path and any(vault.resolve(link.target, source.path) == note.path for link in source.links)
+            if source.path != note.path
+            and any(vault.resolve(link.target, source.path) == note.path for link in source.links)
         ]

@@ -155,7 +155,11 @@ class Index:
             if self._compared[:2] != (access, self._generation):
                 wanted, known = access.signatures, self._read_stored(searcher)[1]
                 keys = {key for key, _ in wanted.items() ^ known.items()}
-                self._compared = (access, self._generation, sorted(keys, key=lambda key: (key not in access.standards, key)))
+                self._compared = (
+                    access,
+                    self._generation,
+                    sorted(keys, key=lambda key: (key not in access.standards, key)),
+                )
             return self._compared[2]
 
     def update(self, access: Access, wait: float = 0, progress: Progress | None = None) -> bool:

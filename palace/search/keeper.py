@@ -124,7 +124,9 @@ class Keeper:
             self.catch_up(wait=2)
         elif not self._open()[0].is_locked():
             command = [sys.executable, "-P", "-m", __name__]
-            self._builder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            self._builder = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
             with self._builder as builder:
                 said = builder.stderr.read().decode(errors="replace").strip() if builder.stderr else ""
             self.problem = said.rpartition("\n")[2] if builder.returncode else ""

@@ -87,7 +87,9 @@ class Meaning:
         keys = self._ask("outdated", wanted)
         for start in range(0, len(keys or ()), _NOTES_AT_ONCE):
             notes = {key: access.peek(key) for key in keys[start : start + _NOTES_AT_ONCE]}
-            texts = {key: f"{note.title}\n{note.body[:_NOTE_CHARACTERS]}" if note else "" for key, note in notes.items()}
+            texts = {
+                key: f"{note.title}\n{note.body[:_NOTE_CHARACTERS]}" if note else "" for key, note in notes.items()
+            }
             if interrupted() or self._ask("store", [(key, wanted[key], text) for key, text in texts.items()]) is None:
                 return
         self._done = access

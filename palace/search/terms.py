@@ -44,6 +44,8 @@ def snippet(body: str, query: str) -> str:
     wanted = {term.removesuffix("i") or term for term in terms(query)[:32]}  # "librari" is to find "library".
     starts = [at for term in wanted if (at := _word_start(lowered, term)) >= 0]
     best = max(sorted(starts), key=lambda at: sum(term in lowered[at : at + 150] for term in wanted), default=0)
-    start = max(body.rfind("\n", 0, best) + 1, body.find(" ", max(best - 50, 0), best) + 1 if best > 50 else 0, best - 60)
+    start = max(
+        body.rfind("\n", 0, best) + 1, body.find(" ", max(best - 50, 0), best) + 1 if best > 50 else 0, best - 60
+    )
     text = " ".join(body[start : start + 2 * SNIPPET_CHARACTERS].split())
     return text if len(text) <= SNIPPET_CHARACTERS else text[: SNIPPET_CHARACTERS - 1] + "…"

@@ -84,7 +84,9 @@ class Server(MCPServer[State]):
             self.state.keeper.stop()
 
     async def list_tools(self) -> list[Tool]:
-        return [tool.model_copy(update={"input_schema": _lean(tool.input_schema)}) for tool in await super().list_tools()]
+        return [
+            tool.model_copy(update={"input_schema": _lean(tool.input_schema)}) for tool in await super().list_tools()
+        ]
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[State, Any] | None = None
@@ -121,9 +123,15 @@ def standards(ctx: Context) -> str:
     """Load the standards that apply to this project."""
     call = call_of(ctx)
     page = standards_tools.deliver(call, call.thorough_scope().standards, False, None)
-    texts = [f"## {each['title']} ({each['binding']})\n{each['content'] or each['summary']}" for each in page["standards"]]
+    texts = [
+        f"## {each['title']} ({each['binding']})\n{each['content'] or each['summary']}" for each in page["standards"]
+    ]
     more = f"Call palace_standards with cursor {page['next_cursor']} for the rest." if page["next_cursor"] else ""
-    parts = ["Work to these standards." if texts else "No standards apply here.", *texts, *map(str, call.problems()[:10])]
+    parts = [
+        "Work to these standards." if texts else "No standards apply here.",
+        *texts,
+        *map(str, call.problems()[:10]),
+    ]
     return "\n\n".join(filter(None, [*parts, page["acknowledgment_message"], more]))
 
 

@@ -25,7 +25,14 @@ def palace_quality_gates(call: ThisCall, gates: list[str] | None = None) -> Call
     for name in (each for each in gates or () if each not in known):
         raise one_of("gate", name, known)
     rows = [
-        {"name": each.name, "state": each.state, "evidence": each.evidence[:500], "fix": each.fix[:500], "required": each.required, "due": each.concerns(changed)}
+        {
+            "name": each.name,
+            "state": each.state,
+            "evidence": each.evidence[:500],
+            "fix": each.fix[:500],
+            "required": each.required,
+            "due": each.concerns(changed),
+        }
         for each in states
         if not gates or each.name in gates
     ]
@@ -34,11 +41,17 @@ def palace_quality_gates(call: ThisCall, gates: list[str] | None = None) -> Call
 
 def palace_validate_spec(
     call: ThisCall,
-    task_description: Annotated[str | None, Field(description="The user's task, verbatim; by default the last one given")] = None,
+    task_description: Annotated[
+        str | None, Field(description="The user's task, verbatim; by default the last one given")
+    ] = None,
     deliverable_summary: Annotated[str | None, Field(description="What you did, and what you did not")] = None,
     evidence: Annotated[
         list[dict[str, str]] | None,
-        Field(description="Each {requirement, file, quote} for a file you changed, or {requirement, command} for one that passed"),
+        Field(
+            description=(
+                "Each {requirement, file, quote} for a file you changed, or {requirement, command} for one that passed"
+            )
+        ),
     ] = None,
     cursor: str | None = None,
 ) -> CallToolResult:

@@ -34,7 +34,9 @@ def _question(ctx: Context[Any, Any], call: Call, planner: Planner) -> Elicit[Ap
     asking = ctx.client_capabilities and ctx.client_capabilities.elicitation
     if not asking or (asking.form is None and asking.url is not None) or not (plan := planner()).approval:
         return NotAsked()
-    return Elicit(f"The agent asks for a change that {plan.approval}.\n\n{changes.describe(call.library, plan.changes)}", Approval)
+    return Elicit(
+        f"The agent asks for a change that {plan.approval}.\n\n{changes.describe(call.library, plan.changes)}", Approval
+    )
 
 
 def _carry_out(call: Call, planner: Planner, answer: Any, pending: dict[str, Any]) -> CallToolResult:
@@ -136,7 +138,9 @@ def palace_capture(
             "pattern, by kind. Kept only if it catches each bad example and no good one"
         ),
     ] = None,
-    replaces: Annotated[str | None, Field(description="The path of a rule that the user has changed their mind on")] = None,
+    replaces: Annotated[
+        str | None, Field(description="The path of a rule that the user has changed their mind on")
+    ] = None,
     vault: str | None = None,
 ) -> CallToolResult:
     """Store one lasting rule that the user stated, so that every later conversation follows it. Leave out

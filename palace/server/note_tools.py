@@ -47,7 +47,9 @@ def palace_search(
 
 
 def _first(items: list[Any]) -> list[Any]:
-    return [each for each in items[: paging.page_end(items, 0, _SIDE_LIST_BYTES)] if paging.size(each) < _SIDE_LIST_BYTES]
+    return [
+        each for each in items[: paging.page_end(items, 0, _SIDE_LIST_BYTES)] if paging.size(each) < _SIDE_LIST_BYTES
+    ]
 
 
 def palace_read(
@@ -75,7 +77,9 @@ def palace_read(
     targets = (owner.resolve(link.target, note.path) for link in note.links if link.target)
     around = {
         "properties": dict(_first(list(note.properties.items()))),
-        "links": _first([each for each in dict.fromkeys(targets) if each and finder.access.shows(owner, each, finder.scope)]),
+        "links": _first(
+            [each for each in dict.fromkeys(targets) if each and finder.access.shows(owner, each, finder.scope)]
+        ),
         "backlinks": _first(finder.backlinks(owner, note)),
     }
     end = start + fitting(content[start:], paging.PAGE_BYTES - paging.size(around))

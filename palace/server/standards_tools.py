@@ -40,7 +40,9 @@ def _entry(standard: Standard, content: str) -> dict[str, Any]:
 def deliver(call: Call, standards: list[Standard], whole: bool, cursor: str | None) -> dict[str, Any]:
     """One page of standards, with the token for the required text on it."""
     pieces: list[Piece] = [
-        (each, number) for each in standards for number in (range(len(each.detail.parts)) if whole or each.required else [-1])
+        (each, number)
+        for each in standards
+        for number in (range(len(each.detail.parts)) if whole or each.required else [-1])
     ]
     version = files.fingerprint(whole, *(each.digest for each in standards))
     start = end = paging.read_cursor(cursor, version)
@@ -138,7 +140,9 @@ def palace_standards_validate(
     the rules that need judgement."""
     given = [each for each in (path, file, command, commit_message, branch, diff) if each is not None]
     if len(given) != 1 or (content is not None and file is None):
-        raise PalaceError("Give exactly one of path, file (with optional content), command, commit_message, branch, diff.")
+        raise PalaceError(
+            "Give exactly one of path, file (with optional content), command, commit_message, branch, diff."
+        )
     validation = Validation(call.scope, call.project.root if call.project else "/")
     if path is not None:
         validation.subjects.append(note_subject(call.state.keeper.finder(call.scope).locate(path, vault)[1]))

@@ -74,7 +74,11 @@ class Call:
         return Receipts(self.journal, self.conversation)
 
     def problems(self) -> list[Problem]:
-        return self.scope.problems() + sync_problems(self.library) + [Problem("", "", None, self.journal.problem)] * bool(self.journal.problem)
+        return (
+            self.scope.problems()
+            + sync_problems(self.library)
+            + [Problem("", "", None, self.journal.problem)] * bool(self.journal.problem)
+        )
 
 
 def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:
@@ -85,7 +89,11 @@ def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:
 def call_of(ctx: Context[Any, Any], roots: ListRootsResult | None = None) -> Call:
     state: State = ctx.request_context.lifespan_context
     headers = ctx.headers or {}
-    folders = [url2pathname(url.path) for root in (roots.roots if roots else ()) if (url := urlparse(str(root.uri))).scheme == "file"]
+    folders = [
+        url2pathname(url.path)
+        for root in (roots.roots if roots else ())
+        if (url := urlparse(str(root.uri))).scheme == "file"
+    ]
     if named := unquote(headers.get(PROJECT_HEADER, "")):
         if not (os.path.isabs(named) and os.path.isdir(named)):
             raise PalaceError(f"X-Palace-Project is {named!r}. Send the absolute path of the project's folder.")

@@ -35,7 +35,11 @@ def back_up(library: Library, target: str) -> list[str]:
         raise PalaceError(f"{target} exists. Name a new file.")
     contents = {_CONFIG: files.read_bytes(folders.config_file())} if os.path.exists(folders.config_file()) else {}
     for alias, vault in library.vaults.items():
-        written = {each.path for each in library.rulebook.standards if each.vault == alias and (each.is_lesson or each.source.startswith("imported"))}
+        written = {
+            each.path
+            for each in library.rulebook.standards
+            if each.vault == alias and (each.is_lesson or each.source.startswith("imported"))
+        }
         with locked(vault.root):
             for path in (each for each in vault.notes if each in written or each.startswith(OWN_FOLDER + "/")):
                 contents[f"vaults/{alias}/{path}"] = files.read_bytes(vault.file(path))
@@ -46,7 +50,10 @@ def back_up(library: Library, target: str) -> list[str]:
             except sqlite3.Error as error:
                 raise PalaceError(f"Cannot copy the journal ({error}). Run `palace doctor`.") from error
             contents[_JOURNAL] = files.read_bytes(copy, MAX_ARCHIVE_BYTES)
-        manifest = {"format": FORMAT, "files": {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}}
+        manifest = {
+            "format": FORMAT,
+            "files": {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()},
+        }
         with zipfile.ZipFile(staged := os.path.join(folder, "backup.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
             for name, data in {_MANIFEST: json.dumps(manifest).encode(), **contents}.items():
                 archive.writestr(name, data)
@@ -68,10 +75,14 @@ def _verified(path: str) -> dict[str, bytes]:
         for name, data in contents.items():
             if hashlib.sha256(data).hexdigest() != manifest["files"][name]:
                 raise ValueError(f"{name} does not match its checksum")
-            if name not in (_CONFIG, _JOURNAL) and not (name.startswith("vaults/") and name.count("/") > 1 and name.lower().endswith(".md")):
+            if name not in (_CONFIG, _JOURNAL) and not (
+                name.startswith("vaults/") and name.count("/") > 1 and name.lower().endswith(".md")
+            ):
                 raise ValueError(f"{name} is no file that Palace backs up")
     except (OSError, ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise PalaceError(f"{path} is not a sound Palace backup ({error}). Nothing was restored; use another copy.") from error
+        raise PalaceError(
+            f"{path} is not a sound Palace backup ({error}). Nothing was restored; use another copy."
+        ) from error
     return contents
 
 
@@ -91,7 +102,10 @@ def _destinations(contents: dict[str, bytes], config: Config) -> dict[str, str]:
 
 def _has_history(path: str) -> bool:
     with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as db:
-        rows = "SELECT 1 FROM decisions UNION ALL SELECT 1 FROM sightings UNION ALL SELECT 1 FROM events WHERE kind != 'standard'"
+        rows = (
+            "SELECT 1 FROM decisions UNION ALL SELECT 1 FROM sightings UNION ALL SELECT 1 FROM events WHERE kind "
+            "!= 'standard'"
+        )
         return bool(db.execute(rows).fetchone())
     return True
 
@@ -102,9 +116,17 @@ def restore(path: str, overwrite: bool) -> dict[str, Any]:
         for name in contents.keys() & {_CONFIG, _JOURNAL}:
             files.write_atomically(os.path.join(folder, name), contents[name], durable=False)
         takes_config = _CONFIG in contents and (overwrite or not os.path.exists(folders.config_file()))
-        config = resolve(read_model(os.path.join(folder, _CONFIG), ConfigFile), folders.config_file()) if takes_config else load_config()
+        config = (
+            resolve(read_model(os.path.join(folder, _CONFIG), ConfigFile), folders.config_file())
+            if takes_config
+            else load_config()
+        )
         places = _destinations(contents, config)
-        differing = {name: file for name, file in places.items() if not os.path.exists(file) or files.read_bytes(file) != contents[name]}
+        differing = {
+            name: file
+            for name, file in places.items()
+            if not os.path.exists(file) or files.read_bytes(file) != contents[name]
+        }
         kept = [] if overwrite else [name for name, file in differing.items() if os.path.exists(file)]
         restored = [name for name in differing if name not in kept]
         if _JOURNAL in contents:

@@ -46,7 +46,9 @@ def clone(url: str, root: str, ref: str | None, *options: str) -> None:
     try:
         # A stalled transfer is given up on long before the deadline that a large clone needs.
         git = Git(os.getcwd(), _CLONE_SECONDS, GIT_HTTP_LOW_SPEED_LIMIT="1", GIT_HTTP_LOW_SPEED_TIME="20")
-        git("clone", "--quiet", *options, *(["--branch", ref] if ref else []), "--", url, os.path.join(staging, "vault"))
+        git(
+            "clone", "--quiet", *options, *(["--branch", ref] if ref else []), "--", url, os.path.join(staging, "vault")
+        )
         if os.path.isdir(root):
             os.rmdir(root)
         os.rename(os.path.join(staging, "vault"), root)

@@ -55,6 +55,7 @@ def settings_for(rule: str) -> tuple[str | None, list[str]]:
         "end_of_line = crlf": "crlf" in own.favours,
         "charset = utf-8": "utf" in own.favours,
         "insert_final_newline = true": "newlin" in own.favours and {"end", "final"} & own.topic,
-        "trim_trailing_whitespace = true": "whitespac" in own.opposes or ("whitespac" in own.topic and {"trim", "remov", "strip"} & own.favours),
+        "trim_trailing_whitespace = true": "whitespac" in own.opposes
+        or ("whitespac" in own.topic and {"trim", "remov", "strip"} & own.favours),
     }
     return glob, [setting for setting, true in holds.items() if true]

@@ -25,7 +25,9 @@ def _digest(inner: str) -> str:
 
 
 def _block(header: str, inner: str, comment: str) -> str:
-    opening = f"{targets.BEGIN} {_digest(header + inner)} Written by `palace export`; edit the notes, not this block. -->"
+    opening = (
+        f"{targets.BEGIN} {_digest(header + inner)} Written by `palace export`; edit the notes, not this block. -->"
+    )
     return f"{comment}{opening}\n{inner}\n{comment}{targets.END}\n"
 
 
@@ -66,7 +68,9 @@ class Export:
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
         # User-level files serve every project, so they hold the global rules of every language.
         scope = Scope(scope.rulebook, None, languages.NAMES.values()) if user else scope
-        chosen = [each for each in scope.standards if each.binding != "optional" and self._confidence(each) >= min_confidence]
+        chosen = [
+            each for each in scope.standards if each.binding != "optional" and self._confidence(each) >= min_confidence
+        ]
         for name in dict.fromkeys(names):
             self._plan_target(name, chosen)
 
@@ -101,7 +105,11 @@ class Export:
         wanted = [each for each in standards if self._keep(each, file)]
         exported = BLOCK.search(files.text_or_none(file) or "")
         if exported and any(f"# {each.title}\n" in exported["inner"] for each in standards if each not in wanted):
-            self._report(self.problems, file, "It holds rules that automatic export leaves out. Keep it current with `palace export`.")
+            self._report(
+                self.problems,
+                file,
+                "It holds rules that automatic export leaves out. Keep it current with `palace export`.",
+            )
             return None
         return wanted
 
@@ -112,7 +120,11 @@ class Export:
         if origin == standard.source or not os.path.realpath(source).startswith(self._own_places):
             return _text(standard)
         said = {line.strip() for each in Reader(self._root).read(source) for line in each.text.split("\n")}
-        return "\n".join(line for line in _text(standard).split("\n") if line.strip() and said.isdisjoint((line.strip(), line.strip().replace("\\", ""))))
+        return "\n".join(
+            line
+            for line in _text(standard).split("\n")
+            if line.strip() and said.isdisjoint((line.strip(), line.strip().replace("\\", "")))
+        )
 
     def _plan_shared_file(self, name: str, file: str, standards: list[Standard]) -> None:
         if (wanted := self._wanted(standards, file)) is None:
@@ -126,7 +138,9 @@ class Export:
             title = standard.title + f" ({', '.join(standard.languages)})" * bool(self._user and standard.languages)
             text = targets.section(title, self._unsaid(standard), list(standard.paths))
             if (size := len(text.encode()) + text.count("\n") + 4) > room:
-                self._report(self.notes, file, f"{standard.key} did not fit in {name}'s limit of {TARGETS[name].limit:,} bytes.")
+                self._report(
+                    self.notes, file, f"{standard.key} did not fit in {name}'s limit of {TARGETS[name].limit:,} bytes."
+                )
                 continue
             room -= size
             sections.append(text)
@@ -140,9 +154,16 @@ class Export:
             file = os.path.join(folder, f"palace-{slug}{target.ending}")
             if file in wanted or (os.path.exists(file) and targets.BEGIN not in (files.text_or_none(file) or "")):
                 file = os.path.join(folder, f"palace-{slug}-{files.fingerprint(standard.key)[:4]}{target.ending}")
-            header, text = targets.header(name, standard.title, list(standard.paths)), targets.section(standard.title, self._unsaid(standard), [])
+            header, text = (
+                targets.header(name, standard.title, list(standard.paths)),
+                targets.section(standard.title, self._unsaid(standard), []),
+            )
             if target.limit and len((header + text).encode()) > target.limit - 200:
-                self._report(self.notes, file, f"{standard.key} did not fit in {name}'s limit of {target.limit:,} bytes. Split it.")
+                self._report(
+                    self.notes,
+                    file,
+                    f"{standard.key} did not fit in {name}'s limit of {target.limit:,} bytes. Split it.",
+                )
             elif (kept := self._wanted([standard], file)) != []:
                 wanted.add(file)
                 if kept:
@@ -164,16 +185,26 @@ class Export:
         self._seen.add(os.path.realpath(file))
         found = BLOCK.search(text)
         # In a file of its own, Palace also owns the frontmatter.
-        owned = text[: read_frontmatter(text).body_start] if found and os.path.basename(file).startswith("palace-") else ""
+        owned = (
+            text[: read_frontmatter(text).body_start] if found and os.path.basename(file).startswith("palace-") else ""
+        )
         damaged = text.count(targets.BEGIN) != bool(found) or text.count(targets.END) != bool(found)
         if damaged or (found and found["digest"] != _digest(owned + found["inner"]) and not self._force):
-            fix = "Remove the stray palace:begin or palace:end line." if damaged else "Move the edit into a note, then export with --force."
-            return self._report(self.problems, file, f"Palace's block was edited by hand, so the file was left alone. {fix}")
+            fix = (
+                "Remove the stray palace:begin or palace:end line."
+                if damaged
+                else "Move the edit into a note, then export with --force."
+            )
+            return self._report(
+                self.problems, file, f"Palace's block was edited by hand, so the file was left alone. {fix}"
+            )
         if not found and not inner:
             return None
         if found:
             before, after = text[len(owned) : found.start()], text[found.end() :]
-        elif comment and (section := re.search(r"(?m)^\[", text)):  # In .editorconfig the last word wins, and is the user's.
+        elif comment and (
+            section := re.search(r"(?m)^\[", text)
+        ):  # In .editorconfig the last word wins, and is the user's.
             before, after = text[: section.start()], text[section.start() :]
         else:
             before, after = text + "\n" * (bool(text) + (text[-1:] not in ("", "\n"))), ""
@@ -183,7 +214,11 @@ class Export:
             self.planned[file] = (old, new)
             personal = [each.key for each in included if _is_personal(self._library, each)]
             if personal and not self._user and is_shared(self._root, file):
-                self._report(self.notes, file, f"Personal rules enter a file that git tracks or would add: {', '.join(personal)}.")
+                self._report(
+                    self.notes,
+                    file,
+                    f"Personal rules enter a file that git tracks or would add: {', '.join(personal)}.",
+                )
         return None
 
     def diff(self) -> str:
@@ -236,7 +271,9 @@ def keep_current(library: Library, project: Project | None) -> list[str]:
     def stays_private(standard: Standard, file: str) -> bool:
         """A user-level file may be a link into a repository of dotfiles."""
         folder, name = os.path.split(os.path.realpath(file))
-        return not _is_personal(library, standard) or not (os.path.isfile(file) and Git(folder).maybe("ls-files", "--", name))
+        return not _is_personal(library, standard) or not (
+            os.path.isfile(file) and Git(folder).maybe("ls-files", "--", name)
+        )
 
     for name in library.config.settings["auto_export"]:
         target = TARGETS.get(name)
@@ -244,7 +281,9 @@ def keep_current(library: Library, project: Project | None) -> list[str]:
 
         def belongs(standard: Standard, file: str, has_user_level: bool = has_user_level) -> bool:
             personal = _is_personal(library, standard)
-            return bool(standard.contexts or not has_user_level) and not (personal and project and is_shared(project.root, file))
+            return bool(standard.contexts or not has_user_level) and not (
+                personal and project and is_shared(project.root, file)
+            )
 
         try:
             exports = [Export(library, scope, [name], user=True, keep=stays_private)] if has_user_level else []

@@ -39,7 +39,11 @@ class _Importer:
         self.problems: list[Problem] = []
         self._taken = {path.casefold() for path in vault.notes}
         self._known: dict[str, str] = {}
-        for standard in (each for each in library.rulebook.standards if each.vault == vault.alias and each.source.startswith("imported")):
+        for standard in (
+            each
+            for each in library.rulebook.standards
+            if each.vault == vault.alias and each.source.startswith("imported")
+        ):
             if name := as_text(vault.read(standard.path).get("import_id")):
                 self._known[name] = standard.path
 
@@ -48,7 +52,9 @@ class _Importer:
         if self._vault.hides(folder + "/"):
             folder += " rules"
         stem, number = f"{folder}/{write.safe_name(source.title)}", 1
-        while (path := f"{stem}{f' {number}' * (number > 1)}.md").casefold() in self._taken or os.path.lexists(self._vault.file(path)):
+        while (path := f"{stem}{f' {number}' * (number > 1)}.md").casefold() in self._taken or os.path.lexists(
+            self._vault.file(path)
+        ):
             number += 1
         self._taken.add(path.casefold())
         return path
@@ -61,7 +67,9 @@ class _Importer:
         # In other tools' files these are plain text; here they would hide or embed something.
         body = redact(source.text.rstrip(), only_sure=True)
         if body != source.text.rstrip():
-            self.problems.append(Problem("", source.file, secret_line(source.text), "This looks like a secret; the note has it masked."))
+            self.problems.append(
+                Problem("", source.file, secret_line(source.text), "This looks like a secret; the note has it masked.")
+            )
         if Note("", "\n" + body).body != body.strip("\n") or "![[" in body:
             body = body.replace("%%", r"\%\%").replace("![[", r"!\[\[")
         base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
@@ -94,9 +102,13 @@ class _Importer:
         edited, paths = text[note.body_start :].rstrip(), as_list(note.get("paths"))
         merged = _merged(base[0], edited, body) if base else edited if edited == body else None
         if merged is None:
-            message = f"Both this note and {source.origin} have changed. Your note is kept; bring the changes over by hand."
+            message = (
+                f"Both this note and {source.origin} have changed. Your note is kept; bring the changes over by hand."
+            )
             self.problems.append(Problem(self._vault.alias, path, None, message))
-        values: dict[str, Any] = {"status": "active"} if self._activate and as_text(note.get("status")) == "proposed" else {}
+        values: dict[str, Any] = (
+            {"status": "active"} if self._activate and as_text(note.get("status")) == "proposed" else {}
+        )
         values |= {"paths": source.paths or None} if base and paths == base[1] != source.paths else {}
         new = text if merged in (None, edited) else f"{text[: note.body_start]}{merged}\n"
         new = set_properties(new, values, path) if values else new
@@ -104,7 +116,9 @@ class _Importer:
         binds = as_text(note.get("ai_binding")).lower() == "required"
         if new != text and binds and not self._activate and (reason := changes.needs_approval(self._library, change)):
             changes.await_approval(self._library, [change], reason)
-            self.problems.append(Problem(self._vault.alias, path, None, f"This {reason}, so it waits in `palace review`."))
+            self.problems.append(
+                Problem(self._vault.alias, path, None, f"This {reason}, so it waits in `palace review`.")
+            )
             return "kept"
         if new != text:
             history.explain_next_change(self._journal, change.key, change.why)
@@ -113,14 +127,26 @@ class _Importer:
 
 
 def import_rules(
-    library: Library, given: str, *, activate: bool = False, alias: str | None = None, follow: bool = False, exported: bool = False
+    library: Library,
+    given: str,
+    *,
+    activate: bool = False,
+    alias: str | None = None,
+    follow: bool = False,
+    exported: bool = False,
 ) -> dict[str, Any]:
     path = os.path.abspath(os.path.expanduser(given))
     if not os.path.exists(path):
         raise PalaceError(f"{given} does not exist. Give a project's folder, or a rule file.")
-    path = os.path.realpath(path) if os.path.isdir(path) else os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    path = (
+        os.path.realpath(path)
+        if os.path.isdir(path)
+        else os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    )
     folder = path if os.path.isdir(path) else os.path.dirname(path)
-    at_user_level = os.path.relpath(folder, os.path.realpath(os.path.expanduser("~"))).startswith((".claude", ".codex", ".gemini"))
+    at_user_level = os.path.relpath(folder, os.path.realpath(os.path.expanduser("~"))).startswith(
+        (".claude", ".codex", ".gemini")
+    )
     project = None if at_user_level else find_project(folder)
     vault = library.vault(alias or Scope(library.rulebook, project).lessons_vault)
     write.require_writable(vault)
@@ -130,7 +156,9 @@ def import_rules(
         importer = _Importer(library, library.vault(vault.alias), project.name if project else "", activate)
         for source in (each for file in reader.find(path) for each in reader.read(file)):
             try:
-                rows.append({"source": source.origin, **dict(zip(("path", "outcome"), importer.take(source), strict=True))})
+                rows.append(
+                    {"source": source.origin, **dict(zip(("path", "outcome"), importer.take(source), strict=True))}
+                )
             except PalaceError as error:
                 importer.problems.append(Problem("", source.file, None, str(error)))
     standards = {each.path: each for each in library.refresh().standards if each.vault == vault.alias}
@@ -139,7 +167,11 @@ def import_rules(
         row |= {"rules": len(rules), "checks": sum(bool(rule.checks) for rule in rules)}  # type: ignore[dict-item]
     imported = {f"{vault.alias}:{row['path']}" for row in rows}
     scope = Scope(library.rulebook, project)
-    compared = [each for each in library.rulebook.standards if each.key in imported or (each.active and not scope.is_foreign(each))]
+    compared = [
+        each
+        for each in library.rulebook.standards
+        if each.key in imported or (each.active and not scope.is_foreign(each))
+    ]
     contradictions, duplicates = (
         [
             {"note": first.key, "rule": rule.text, "other_note": second.key, "other_rule": other.text}
@@ -149,4 +181,10 @@ def import_rules(
         for pairs in lint.clashes(compared)
     )
     problems = [each._asdict() for each in reader.problems + importer.problems]
-    return {"vault": vault.alias, "notes": rows, "duplicates": duplicates, "contradictions": contradictions, "problems": problems}
+    return {
+        "vault": vault.alias,
+        "notes": rows,
+        "duplicates": duplicates,
+        "contradictions": contradictions,
+        "problems": problems,
+    }

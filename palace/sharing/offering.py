@@ -20,7 +20,16 @@ from palace.vault.note import Note, join_lines
 from palace.vault.properties import compose_note
 from palace.vault.write import safe_name
 
-_PERSONAL = ("lesson", "confidence", "supersedes", "superseded_by", "overrides", "source", "imported_from", "imported_digest")
+_PERSONAL = (
+    "lesson",
+    "confidence",
+    "supersedes",
+    "superseded_by",
+    "overrides",
+    "source",
+    "imported_from",
+    "imported_digest",
+)
 
 
 def _for_the_team(vault: Vault, note: Note) -> str:

@@ -38,7 +38,9 @@ class Repository:
         try:
             self.top = os.path.realpath(Git(vault.root)("rev-parse", "--show-toplevel"))
         except GitFailed as error:
-            raise PalaceError(f"Vault {vault.alias!r} is not a usable git repository ({error}). Clone it, or drop `sync`.") from None
+            raise PalaceError(
+                f"Vault {vault.alias!r} is not a usable git repository ({error}). Clone it, or drop `sync`."
+            ) from None
         self.git = Git(self.top, NETWORK_SECONDS, GIT_HTTP_LOW_SPEED_LIMIT="1", GIT_HTTP_LOW_SPEED_TIME="20")
         self.folder = self.git("rev-parse", "--absolute-git-dir")
         inner = os.path.relpath(vault.root, self.top).replace(os.sep, "/")
@@ -53,7 +55,9 @@ class Repository:
         return self.git.maybe("rev-parse", "--verify", "-q", f"{name}^{{commit}}")
 
     def contains(self, commit: str | None, ancestor: str | None) -> bool:
-        return not ancestor or bool(commit and self.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None)
+        return not ancestor or bool(
+            commit and self.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
+        )
 
     def require_idle(self) -> None:
         for name, cause in _BUSY.items():
@@ -105,7 +109,9 @@ class Repository:
         """The entries that the work tree's files would have."""
         found: dict[str, Entry | None] = dict.fromkeys(paths)
         links = [path for path in paths if os.path.islink(os.path.join(self.top, path))]
-        found |= {path: ("120000", self.store(os.fsencode(os.readlink(os.path.join(self.top, path))))[1]) for path in links}
+        found |= {
+            path: ("120000", self.store(os.fsencode(os.readlink(os.path.join(self.top, path))))[1]) for path in links
+        }
         plain = [path for path in paths if path not in links and os.path.isfile(os.path.join(self.top, path))]
         for start in range(0, len(plain), 100):
             batch = plain[start : start + 100]
@@ -127,12 +133,18 @@ class Repository:
         git("update-index", "-z", "--index-info", stdin=os.fsencode("".join(lines)))
 
     def make_commit(self, tree: Tree, parents: list[str | None], message: str) -> str:
-        if self.git.maybe("var", "GIT_AUTHOR_IDENT") is None or not (self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")):
-            raise PalaceError('git does not know who you are. Run `git config --global user.name "…"` and the same for user.email.')
+        if self.git.maybe("var", "GIT_AUTHOR_IDENT") is None or not (
+            self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")
+        ):
+            raise PalaceError(
+                'git does not know who you are. Run `git config --global user.name "…"` and the same for user.email.'
+            )
         with self._scratch_index() as (git, _):
             self._set_entries(git, dict(tree))
             written = git("write-tree")
-        return self.git("commit-tree", written, *(word for each in parents if each for word in ("-p", each)), "-m", message)
+        return self.git(
+            "commit-tree", written, *(word for each in parents if each for word in ("-p", each)), "-m", message
+        )
 
     def move_to(self, old: str | None, new: str, seen: dict[str, Entry | None], copies: dict[str, Entry]) -> None:
         """Go from commit `old` to `new`. `seen` has the work tree's entries for the files that differ from `old`.
@@ -153,24 +165,40 @@ class Repository:
         if self.commit_of("HEAD") in (old, new):
             self.require_idle()
             before, after = self.tree(old), self.tree(new)
-            changed = {path: after.get(path) for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+            changed = {
+                path: after.get(path) for path in before.keys() | after.keys() if before.get(path) != after.get(path)
+            }
             seen = {path: entry and tuple(entry) for path, entry in intent["seen"].items()}
-            wanted = {path: tuple(entry) for path, entry in intent["copies"].items()} | changed | {path: after.get(path) for path in seen}
+            wanted = (
+                {path: tuple(entry) for path, entry in intent["copies"].items()}
+                | changed
+                | {path: after.get(path) for path in seen}
+            )
             self._write_files(wanted, before | seen)
             self._update_index(changed)
-            self.git("update-ref", "-m", "palace sync", "HEAD", new, *([old or ""] if self.commit_of("HEAD") != new else []))
+            self.git(
+                "update-ref", "-m", "palace sync", "HEAD", new, *([old or ""] if self.commit_of("HEAD") != new else [])
+            )
         os.unlink(self._intent)
 
     def _write_files(self, wanted: dict[str, Entry | None], expected: dict[str, Entry | None]) -> None:
         now = self.on_disk(list(wanted))
         blobs = {path: (entry or ("", ""))[1] for path, entry in now.items()}
-        due = [path for path, entry in wanted.items() if blobs[path] != (entry or ("", ""))[1] and (entry or ("",))[0] != "160000"]
+        due = [
+            path
+            for path, entry in wanted.items()
+            if blobs[path] != (entry or ("", ""))[1] and (entry or ("",))[0] != "160000"
+        ]
         # Conflict copies come first, since they save what is about to be replaced; then removals.
         due.sort(key=lambda path: (not is_conflict_copy(path), wanted[path] is not None))
         for path, data in zip(due, self.read([wanted[path] for path in due]), strict=True):
             file, entry = os.path.join(self.top, path), wanted[path]
             parts = path.lower().split("/")
-            if ".git" in parts or ".." in parts or os.path.realpath(os.path.dirname(file)) != os.path.dirname(os.path.normpath(file)):
+            if (
+                ".git" in parts
+                or ".." in parts
+                or os.path.realpath(os.path.dirname(file)) != os.path.dirname(os.path.normpath(file))
+            ):
                 continue  # A link or a crafted name must not lead a write out of the work tree.
             if now[path] and blobs[path] != (expected.get(path) or ("", ""))[1]:
                 self._keep_late_edit(path, file)

@@ -17,7 +17,13 @@ MAX_IMPORT_DEPTH = 4
 # In the order in which the tools read them: a later one wins.
 _PATTERNS = (
     *(".editorconfig", ".cursorrules", ".windsurfrules", "AGENTS.md", "AGENTS.override.md", "GEMINI.md", "CLAUDE.md"),
-    *("copilot-instructions.md", "*.instructions.md", "*.mdc", "**/.claude/rules/**/*.md", "**/.windsurf/rules/**/*.md"),
+    *(
+        "copilot-instructions.md",
+        "*.instructions.md",
+        "*.mdc",
+        "**/.claude/rules/**/*.md",
+        "**/.windsurf/rules/**/*.md",
+    ),
     *("**/.devin/rules/**/*.md", ".clinerules", "CLAUDE.local.md"),
 )
 _USER_FILES = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md")
@@ -42,7 +48,11 @@ def _rank(path: str) -> int | None:
     if ".clinerules/" in path:
         return len(_PATTERNS) - 2 if path.endswith((".md", ".txt")) else None
     name = path.rpartition("/")[2]
-    ranks = (at for at, pattern in enumerate(_PATTERNS) if (globs.matches(path, [pattern]) if "/" in pattern else globs.fits_name(name, pattern)))
+    ranks = (
+        at
+        for at, pattern in enumerate(_PATTERNS)
+        if (globs.matches(path, [pattern]) if "/" in pattern else globs.fits_name(name, pattern))
+    )
     return next(ranks, None)
 
 
@@ -69,7 +79,9 @@ class Reader:
         """The rule files at a path. For a project, also those of its parents and of the user, which apply to it."""
         if os.path.isfile(path):
             return [path]
-        user = [os.path.join(self.home, *name.split("/")) for name in _USER_FILES] + list(_walk(os.path.join(self.home, ".claude", "rules")))
+        user = [os.path.join(self.home, *name.split("/")) for name in _USER_FILES] + list(
+            _walk(os.path.join(self.home, ".claude", "rules"))
+        )
         parents, folder = list[str](), path
         while (folder := os.path.dirname(folder)) != os.path.dirname(folder):
             parents.insert(0, os.path.join(folder, "CLAUDE.md"))
@@ -88,7 +100,9 @@ class Reader:
             self.problems.append(Problem("", file, None, f"It was not imported: {error}."))
             return []
         at_home = file.startswith(os.path.join(self.home, ""))
-        origin = os.path.relpath(file, self.root) if inside else f"~/{os.path.relpath(file, self.home)}" if at_home else file
+        origin = (
+            os.path.relpath(file, self.root) if inside else f"~/{os.path.relpath(file, self.home)}" if at_home else file
+        )
         origin = origin.replace(os.sep, "/")
         values, start, _ = read_frontmatter(text)
         values, body, name = {key.lower(): value for key, value in values.items()}, text[start:], os.path.basename(file)
@@ -104,13 +118,28 @@ class Reader:
         trigger, always_apply = as_text(values.get("trigger")), as_flag(values.get("alwaysapply"), False)
         always = trigger in ("", "always_on", "glob") and bool(not name.endswith(".mdc") or paths or always_apply)
         paths = [] if always_apply or trigger == "always_on" or {*paths} & {*_EVERYTHING} else paths
-        folder = re.split(rf"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_FOLDERS))})/|/?[^/]*$", origin)[0] if inside else ""
+        folder = (
+            re.split(rf"(?:^|/)(?:{'|'.join(map(re.escape, _TOOL_FOLDERS))})/|/?[^/]*$", origin)[0] if inside else ""
+        )
         tool_file = name in _PATTERNS or any(f"/{each}/" in origin for each in _TOOL_FOLDERS)
         if folder and tool_file:  # A nested file holds for its own folder.
             paths = [f"{folder}/{glob if '/' in glob else '**/' + glob}" for glob in paths] or [f"{folder}/**"]
-        priority = (20 + 20 * folder.count("/") + 20 * bool(folder)) * inside + (_rank(file.replace(os.sep, "/")) or 0) - 20 * origin.startswith("~/.")
+        priority = (
+            (20 + 20 * folder.count("/") + 20 * bool(folder)) * inside
+            + (_rank(file.replace(os.sep, "/")) or 0)
+            - 20 * origin.startswith("~/.")
+        )
         title = re.sub(r"(?:\.instructions)?\.(?:mdc?|txt)$", "", name).strip(".")
-        whole = RuleFile(file, origin, f"{title} ({folder})" if folder and tool_file else title, body.strip("\n"), paths, always, priority, not inside)
+        whole = RuleFile(
+            file,
+            origin,
+            f"{title} ({folder})" if folder and tool_file else title,
+            body.strip("\n"),
+            paths,
+            always,
+            priority,
+            not inside,
+        )
         return [whole] * bool(body.strip()) + [each for block in blocks for each in _exported_standards(whole, block)]
 
     def _with_imports(self, text: str, file: str, boundary: str, trail: tuple[str, ...]) -> str:
@@ -126,9 +155,13 @@ class Reader:
                     raise Unreadable(f"imports may nest {MAX_IMPORT_DEPTH} deep, and must fit in one note")
                 if is_sensitive(os.path.basename(target)):
                     raise Unreadable("it may hold secrets")
-                inner = self._with_imports(targets.BLOCK.sub("", files.read_text(target)), target, boundary, (*trail, target))
+                inner = self._with_imports(
+                    targets.BLOCK.sub("", files.read_text(target)), target, boundary, (*trail, target)
+                )
             except Unreadable as error:
-                self.problems.append(Problem("", file, text.count("\n", 0, found.start()) + 1, f"{found[0]} was not read: {error}."))
+                self.problems.append(
+                    Problem("", file, text.count("\n", 0, found.start()) + 1, f"{found[0]} was not read: {error}.")
+                )
                 continue
             end = text.find("\n", found.end()) % (len(text) + 1)
             alone = text[text.rfind("\n", 0, found.start()) + 1 : end].strip() == found[0]

@@ -35,7 +35,12 @@ def sync_state(journal: Journal, vault: VaultConfig) -> dict[str, Any]:
 def sync_problems(library: Library) -> list[Problem]:
     states = {alias: sync_state(library.journal, vault) for alias, vault in library.config.vaults.items() if vault.sync}
     return [
-        Problem(alias, "", None, f"{each['message']} What is served is {each['age'] + ' old' if each['age'] else 'of unknown age'}.")
+        Problem(
+            alias,
+            "",
+            None,
+            f"{each['message']} What is served is {each['age'] + ' old' if each['age'] else 'of unknown age'}.",
+        )
         for alias, each in states.items()
         if each["message"]
     ]

@@ -1,98 +1,21 @@
 """Keep a vault and its remote in step."""
 
-import os
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from palace import files, globs
-from palace.errors import PalaceError, Unreadable
+from palace.errors import PalaceError
 from palace.git import GitFailed
-from palace.redact import secret_line
 from palace.sharing.cloning import Unreachable, note_sync, remote_failure
 from palace.sharing.merging import merge
+from palace.sharing.outgoing import local_changes, refuse_unsafe, unpushed
 from palace.sharing.repository import Busy, Entry, Repository, Tree
-from palace.sharing.targets import without_evidence
 from palace.standards import history
 from palace.standards.conversation import leave_notice
 from palace.standards.library import Library
-from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
-from palace.vault.note import Note, has_conflict_markers
-from palace.vault.properties import as_text
 from palace.vault.write import Locked, locked
 
 _PUSH_TRIES = 5
-_SHARED_SETTINGS = (".palace.yaml", ".gitignore", ".obsidian/app.json", ".obsidian/templates.json", ".obsidian/types.json")
-_PRIVATE_FOLDERS = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/")
-
-
-def _is_private(vault: Vault, path: str) -> bool:
-    """Whether a note is for this machine's user alone."""
-    if not path.lower().endswith(".md") or path.startswith(".") or not os.path.isfile(vault.file(path)):
-        return is_conflict_copy(path)
-    if is_conflict_copy(path) or path.startswith(_PRIVATE_FOLDERS):
-        return True
-    if vault.is_template(path):
-        return globs.matches(path.lower(), [each.lower() for each in vault.settings.ignore.patterns if "templates" not in each.lower()])
-    name = unicodedata.normalize("NFC", path)
-    if name not in vault.notes or (text := files.text_or_none(vault.file(name))) is None:
-        return True
-    note = Note(name, text)
-    kind, status, source = (as_text(note.get(key)).lower() for key in ("type", "status", "source"))
-    quotes = source in ("learned", "captured") and without_evidence(text) != text.rstrip()
-    unaccepted = status == "proposed" and note.get("ai_binding")
-    return bool(vault.ignores(note) or unaccepted or quotes or kind in ("observation", "palace-report"))
-
-
-def _may_add(vault: Vault, path: str) -> bool:
-    """Whether a file that git does not track yet is meant for the team."""
-    if path in _SHARED_SETTINGS or (path.startswith(".github/workflows/") and "palace" in path):
-        return True
-    is_note = path.lower().endswith(".md") and "/." not in f"/{path}"
-    return (is_note and not _is_private(vault, path)) or (path.endswith(".base") and not vault.hides(path))
-
-
-def _may_update(vault: Vault, path: str) -> bool:
-    """Obsidian rewrites its own state all the time, and a note marked as ignored since is no longer the team's."""
-    text = files.text_or_none(vault.file(path)) if path.lower().endswith(".md") else None
-    return not path.startswith(".obsidian/") and not (text and vault.ignores(Note(path, text)))
-
-
-def _local_changes(repository: Repository, committed: Tree) -> dict[str, Entry | None]:
-    vault, prefix = repository.vault, repository.prefix
-    dirty = [path for path in repository.git.dirty(prefix or ".") if not path.endswith("/")]
-    chosen = [
-        path
-        for path in dirty
-        if _may_add(vault, inner := path[len(prefix) :]) or (path in committed and _may_update(vault, inner))
-    ]
-    entries = repository.on_disk(chosen, store=True)
-    kept = {path: entry and (committed.get(path, entry)[0], entry[1]) for path, entry in entries.items()}
-    return {path: entry for path, entry in kept.items() if entry != committed.get(path)}
-
-
-def _refuse_unsafe(repository: Repository, outgoing: list[tuple[str, Entry]], known: Tree) -> None:
-    contents = repository.read([*(entry for _, entry in outgoing), *(known.get(path) for path, _ in outgoing)])
-    for (path, _), data, old in zip(outgoing, contents, contents[len(outgoing) :], strict=False):
-        if path not in known and _is_private(repository.vault, path[len(repository.prefix) :]):
-            raise PalaceError(f"An unpushed commit holds {path}, which is private, so nothing was synced. Take it out, or push with git.")
-        with suppress(Unreadable):
-            text, shared = files.decode(data or b""), {*(old or b"").decode(errors="replace").splitlines()}
-            if line := secret_line("\n".join("" if line in shared else line for line in text.split("\n"))):
-                raise PalaceError(f"{path}:{line} seems to hold a secret, so nothing was synced. Remove it, also from any unpushed commit.")
-            if path.lower().endswith(".md") and has_conflict_markers(text):
-                raise PalaceError(f"{path} holds git conflict markers, so nothing was synced. Resolve them.")
-
-
-def _unpushed(repository: Repository, head: str | None, theirs: str | None) -> list[tuple[str, Entry]]:
-    """Every version of every file in the commits that a push would send."""
-    span = [head, *([f"^{theirs}"] if theirs else [])] if head else []
-    fields = repository.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", *span, "--") if span else []
-    rows = [(path, header.split()) for header, path in zip(fields[::2], fields[1::2], strict=True)]
-    if outside := [path for path, _ in rows if not path.startswith(repository.prefix)]:
-        raise PalaceError(f"Unpushed commits change {outside[0]}, outside the vault. Push or move those yourself, then sync.")
-    return [(path, (row[1], row[3])) for path, row in rows if row[4] != "D"]
 
 
 def _announce(library: Library, repository: Repository, old: str | None, new: str, before: dict[str, Any]) -> list[str]:
@@ -101,12 +24,16 @@ def _announce(library: Library, repository: Repository, old: str | None, new: st
     after = _required(library, alias)
     for path in sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path)):
         span, embedded = f"{old}..{new}" if old else new, library.catalogs[alias].entries.get(path)
-        files_of = [repository.prefix + each for each in (path, *(note for note, _ in (embedded.embedded if embedded else ())))]
+        files_of = [
+            repository.prefix + each for each in (path, *(note for note, _ in (embedded.embedded if embedded else ())))
+        ]
         authors = ", ".join(dict.fromkeys(repository.git("log", "--format=%an", span, "--", *files_of).splitlines()))
         difference = history.line_changes(before.get(path, ("",))[0], after.get(path, ("",))[0], limit=3)
         what = [f"+ {line}" for line in difference["added"]] + [f"- {line}" for line in difference["removed"]]
         verb = "added" if path not in before else "removed" if path not in after else "changed"
-        lines.append(f"{authors or 'The team'} {verb} the required standard {alias}:{path}. {' '.join(what)}".strip()[:500])
+        lines.append(
+            f"{authors or 'The team'} {verb} the required standard {alias}:{path}. {' '.join(what)}".strip()[:500]
+        )
     return lines
 
 
@@ -120,9 +47,19 @@ class Sync:
 
     def __init__(self, library: Library, alias: str) -> None:
         self.library, self.alias = library, alias
-        self.result: dict[str, Any] = {"vault": alias, "pulled": [], "pushed": [], "new_files": [], "conflicts": [], "notices": [], "held_back": []}
+        self.result: dict[str, Any] = {
+            "vault": alias,
+            "pulled": [],
+            "pushed": [],
+            "new_files": [],
+            "conflicts": [],
+            "notices": [],
+            "held_back": [],
+        }
         if not library.config.vault(alias).sync:
-            raise PalaceError(f"Vault {alias!r} does not have `sync: true`, so Palace runs no git in it. Set that in the config.")
+            raise PalaceError(
+                f"Vault {alias!r} does not have `sync: true`, so Palace runs no git in it. Set that in the config."
+            )
         self._asked = False
         self.repository = Repository(library.vault(alias))
 
@@ -159,7 +96,9 @@ class Sync:
             if not push or not head or head == theirs:
                 return
             own, remote = repository.tree(head), repository.tree(theirs)
-            self.result["pushed"] = sorted(path for path in own.keys() | remote.keys() if own.get(path) != remote.get(path))
+            self.result["pushed"] = sorted(
+                path for path in own.keys() | remote.keys() if own.get(path) != remote.get(path)
+            )
             if new_files := [path for path in own if path not in remote and path not in self.result["new_files"]]:
                 self.result["new_files"] += new_files
                 on_new_files(new_files)
@@ -167,9 +106,14 @@ class Sync:
                 repository.git("push", "--quiet", "--", repository.remote, f"{head}:{repository.upstream}")
                 return
             except GitFailed as error:
-                lost_race = any(word in str(error) for word in ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref"))
+                lost_race = any(
+                    word in str(error)
+                    for word in ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref")
+                )
                 if not (lost_race and tries_left):
-                    raise remote_failure(f"push vault {self.alias!r} (your changes are committed locally)", error) from None
+                    raise remote_failure(
+                        f"push vault {self.alias!r} (your changes are committed locally)", error
+                    ) from None
 
     def _integrate(self, theirs: str | None, commits: bool) -> str | None:
         """Bring in the remote's commits and, if `commits`, commit the local changes. Returns the new head."""
@@ -181,48 +125,78 @@ class Sync:
         required = _required(library, self.alias)
         repository.vault = library.vault(self.alias)
         committed, remote = repository.tree(head), repository.tree(theirs)
-        local = _local_changes(repository, committed) if commits else {}
+        local = local_changes(repository, committed) if commits else {}
         if commits:
-            dirty = (path[len(repository.prefix) :] for path in repository.git.dirty(repository.prefix or ".") if path not in local)
+            dirty = (
+                path[len(repository.prefix) :]
+                for path in repository.git.dirty(repository.prefix or ".")
+                if path not in local
+            )
             lessons = {each.path for each in library.rulebook.standards if each.vault == self.alias and each.active}
             self.result["held_back"] = [path for path in dirty if path in lessons]
         ours = {path: entry for path, entry in (committed | local).items() if entry}
         if commits:
-            _refuse_unsafe(repository, _unpushed(repository, head, theirs) + [(p, e) for p, e in local.items() if e], remote)
+            refuse_unsafe(
+                repository, unpushed(repository, head, theirs) + [(p, e) for p, e in local.items() if e], remote
+            )
         merged, copies, new = ours, dict[str, Entry](), head
         if behind:
             forward = repository.contains(theirs, head)
             base = head if forward else repository.git.maybe("merge-base", head or "", theirs or "")
             if not forward and not (commits and base):
-                raise PalaceError(f"Vault {self.alias!r} has commits of its own, so it was not updated. Run `palace sync`, or `git pull` there.")
+                raise PalaceError(
+                    f"Vault {self.alias!r} has commits of its own, so it was not updated. Run `palace sync`, "
+                    "or `git pull` there."
+                )
             merged, copies, conflicts = merge(repository, repository.tree(base), ours, remote)
             incoming = [path for path in merged.keys() | ours.keys() if merged.get(path) != ours.get(path)]
             self._refuse_overwriting(incoming, conflicts, committed, local, commits)
             self.result["pulled"] += sorted(incoming)
-            self.result["conflicts"] += [{"path": path, "copy": next((each for each in copies if each.startswith(path.rpartition(".")[0] + " (")), None)} for path in conflicts]
+            self.result["conflicts"] += [
+                {
+                    "path": path,
+                    "copy": next((each for each in copies if each.startswith(path.rpartition(".")[0] + " (")), None),
+                }
+                for path in conflicts
+            ]
             # Uncommitted changes go on top of the remote's; only the user's own commits need a merge.
             parents = [theirs] if forward else [head, theirs]
-            new = theirs if forward and merged == remote else repository.make_commit(merged, parents, _message(merged, remote))
+            new = (
+                theirs
+                if forward and merged == remote
+                else repository.make_commit(merged, parents, _message(merged, remote))
+            )
         elif local:
             new = repository.make_commit(merged, [head], _message(merged, committed))
         if new and new != head:
             for path in self.result["pulled"]:
-                history.explain_next_change(library.journal, f"{self.alias}:{path[len(repository.prefix) :]}", "came by sync")
+                history.explain_next_change(
+                    library.journal, f"{self.alias}:{path[len(repository.prefix) :]}", "came by sync"
+                )
             repository.move_to(head, new, local, copies)
-            self.result["notices"] += _announce(library, repository, head, theirs, required) if behind and theirs else []
+            self.result["notices"] += (
+                _announce(library, repository, head, theirs, required) if behind and theirs else []
+            )
         return new
 
-    def _refuse_overwriting(self, incoming: list[str], conflicts: list[str], committed: Tree, local: dict[str, Entry | None], commits: bool) -> None:
+    def _refuse_overwriting(
+        self, incoming: list[str], conflicts: list[str], committed: Tree, local: dict[str, Entry | None], commits: bool
+    ) -> None:
         repository = self.repository
         # Files outside the vault are the user's code. They move only when the user asks, and only if untouched.
         outside = {path for path in incoming if not path.startswith(repository.prefix)}
         if outside and (not self._asked or outside & {*repository.git.dirty()} or outside & {*conflicts}):
-            raise PalaceError(f"The remote also changed {min(outside)}, outside vault {self.alias!r}. Run `git pull` in {repository.top}.")
+            raise PalaceError(
+                f"The remote also changed {min(outside)}, outside vault {self.alias!r}. Run `git pull` in "
+                f"{repository.top}."
+            )
         on_disk = repository.on_disk([path for path in incoming if path not in local])
         edited = [path for path, entry in on_disk.items() if entry and entry[1] != committed.get(path, ("", ""))[1]]
         if edited and not commits:
             step = "Run `palace sync`" if repository.vault.writable else "Undo or move that edit"
-            raise PalaceError(f"{edited[0]} was edited here and on the remote, so vault {self.alias!r} was not updated. {step}.")
+            raise PalaceError(
+                f"{edited[0]} was edited here and on the remote, so vault {self.alias!r} was not updated. {step}."
+            )
 
 
 def _message(tree: Tree, before: Tree) -> str:

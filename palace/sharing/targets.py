@@ -8,7 +8,9 @@ from palace.globs import expand_braces
 
 BEGIN, END = "<!-- palace:begin", "<!-- palace:end -->"
 # A block records its own fingerprint, which tells a hand edit from a rule that has changed.
-BLOCK = re.compile(r"^(?:# )?<!-- palace:begin (?P<digest>\w+)[^\n]*-->\n(?P<inner>.*?)^(?:# )?<!-- palace:end -->\n?", re.S | re.M)
+BLOCK = re.compile(
+    r"^(?:# )?<!-- palace:begin (?P<digest>\w+)[^\n]*-->\n(?P<inner>.*?)^(?:# )?<!-- palace:end -->\n?", re.S | re.M
+)
 _SCOPE_LINE = "Applies to: "
 
 
@@ -22,7 +24,9 @@ class Target(NamedTuple):
 
 
 TARGETS = {
-    "claude": Target("CLAUDE.md", ".claude/rules", user_file=".claude/CLAUDE.md", user_folder=".claude/rules", limit=40_000),
+    "claude": Target(
+        "CLAUDE.md", ".claude/rules", user_file=".claude/CLAUDE.md", user_folder=".claude/rules", limit=40_000
+    ),
     "agents": Target("AGENTS.md", user_file=".codex/AGENTS.md", limit=32_768),
     "cursor": Target(folder=".cursor/rules", ending=".mdc"),
     "copilot": Target(".github/copilot-instructions.md", ".github/instructions", ".instructions.md"),
@@ -39,7 +43,11 @@ def header(target: str, title: str, globs: list[str]) -> str:
     # In a list with commas, a brace's own commas would be misread.
     flat = ",".join(each for glob in globs for each in expand_braces(glob))
     lines = {
-        "cursor": [f"description: {json.dumps(title, ensure_ascii=False)}", f"globs: {flat}".rstrip(), f"alwaysApply: {json.dumps(not globs)}"],
+        "cursor": [
+            f"description: {json.dumps(title, ensure_ascii=False)}",
+            f"globs: {flat}".rstrip(),
+            f"alwaysApply: {json.dumps(not globs)}",
+        ],
         "copilot": [f"applyTo: {json.dumps(flat or '**')}"],
         "windsurf": ["trigger: glob", f"globs: {json.dumps(globs)}"] if globs else ["trigger: always_on"],
     }.get(target, [f"paths: {json.dumps(globs)}"] if globs else [])

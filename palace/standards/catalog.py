@@ -53,9 +53,7 @@ class Catalog:
             return False
         known = self.stamps if settings == self.settings else {}
         stale = [
-            path
-            for path, stamp in vault.notes.items()
-            if known.get(path) != stamp or self._embeds_changed(vault, path)
+            path for path, stamp in vault.notes.items() if known.get(path) != stamp or self._embeds_changed(vault, path)
         ]
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
         self.settings, self.stamps = settings, dict(vault.notes)
@@ -85,17 +83,9 @@ class Catalog:
         self, vault: Vault, path: str, last: history.Remembered | None, good: dict[str, tuple[Standard, str]]
     ) -> Entry | None:
         def faulty(faults: list[tuple[int | None, str]], unreadable: bool) -> Entry | None:
-            if (
-                unreadable
-                and last
-                and (entry := self._last_good(vault, path, last, faults[0][1], faults[0][0]))
-            ):
+            if unreadable and last and (entry := self._last_good(vault, path, last, faults[0][1], faults[0][0])):
                 return entry
-            return (
-                Entry(None, [Problem(vault.alias, path, *fault) for fault in faults], {}, [])
-                if faults
-                else None
-            )
+            return Entry(None, [Problem(vault.alias, path, *fault) for fault in faults], {}, []) if faults else None
 
         if vault.is_template(path):
             return None
@@ -106,9 +96,7 @@ class Catalog:
                 self.stamps[path] = _RETRY
             # It may be a standard that nobody has been able to read yet.
             suspected = (
-                last
-                or path.lower().startswith(vault.standards_folder.lower() + "/")
-                or _head_binds(vault, path)
+                last or path.lower().startswith(vault.standards_folder.lower() + "/") or _head_binds(vault, path)
             )
             return faulty([(None, f"This note is not read: {error}.")] if suspected else [], True)
         if not text.strip() and last and last.binding == "required":
@@ -153,14 +141,10 @@ class Catalog:
     def _last_good(
         self, vault: Vault, path: str, last: history.Remembered, cause: str, line: int | None = None
     ) -> Entry | None:
-        if last.binding != "required" or not (
-            text := history.last_good_text(self._journal, vault.root, path)
-        ):
+        if last.binding != "required" or not (text := history.last_good_text(self._journal, vault.root, path)):
             return None
         problem = Problem(vault.alias, path, line, f"{cause} Its last good text still binds.")
-        return Entry(
-            compile_standard(vault, Note(path, text), "required").standard, [problem] * bool(cause), {}, []
-        )
+        return Entry(compile_standard(vault, Note(path, text), "required").standard, [problem] * bool(cause), {}, [])
 
 
 def _head_binds(vault: Vault, path: str) -> bool:

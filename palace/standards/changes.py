@@ -76,14 +76,18 @@ def needs_approval(library: Library, change: Change) -> str:
     after = preview(library, change)
     old = write.current_bytes(vault, change.path, change.version)
     before = _compiled(vault, change.path, None if old is None else files.decode(old))[0]
-    differs = [getattr(before, name, None) for name in _BINDING_FIELDS] != [getattr(after, name, None) for name in _BINDING_FIELDS]
+    differs = [getattr(before, name, None) for name in _BINDING_FIELDS] != [
+        getattr(after, name, None) for name in _BINDING_FIELDS
+    ]
     if change.key in required and (differs or not before):
         return "changes a required standard" if change.text is not None else "removes a required standard"
     if embedders := required & {*rulebook.embedded.get(change.key, ())}:
         return f"changes text that the required {min(embedders)} embeds"
     name = fold(change.path.rpartition("/")[2][:-3])
     for path, entry in library.catalogs[vault.alias].entries.items() if old is None else ():
-        if f"{vault.alias}:{path}" in required and any(fold(link).removesuffix(".md").rpartition("/")[2] == name for link, _ in entry.links):
+        if f"{vault.alias}:{path}" in required and any(
+            fold(link).removesuffix(".md").rpartition("/")[2] == name for link, _ in entry.links
+        ):
             return f"adds text that the required {vault.alias}:{path} embeds"
     if after and after.active and differs:
         if after.required:

@@ -27,9 +27,7 @@ class Compiled(NamedTuple):
 
 
 def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
-    applies_to = tuple(
-        re.sub(r"\s*:\s*", ":", value, count=1) for value in as_list(note.get("applies_to"))
-    ) or ("all",)
+    applies_to = tuple(re.sub(r"\s*:\s*", ":", value, count=1) for value in as_list(note.get("applies_to"))) or ("all",)
     lowered = [value.lower() for value in applies_to]
     named = () if "all" in lowered else tuple(dict.fromkeys(filter(None, map(languages.NAMES.get, lowered))))
     expansion = Expansion(vault, note)

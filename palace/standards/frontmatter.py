@@ -20,9 +20,7 @@ class Frontmatter(BaseModel):
 
     ai_binding: Literal["required", "recommended", "optional"]
     title: str = ""
-    applies_to: Values = Field(
-        "all", description="all, a language, a topic, project:NAME, client:NAME, path:PREFIX"
-    )
+    applies_to: Values = Field("all", description="all, a language, a topic, project:NAME, client:NAME, path:PREFIX")
     paths: Values = Field([], description="Globs in the project that the standard is limited to.")
     domain: Values = Field([], description="Topics to filter by.")
     status: str = Field("active", description=f"These do not bind: {', '.join(INERT_STATUSES)}.")
@@ -59,9 +57,7 @@ def why_not_a_standard(note: Note) -> list[tuple[int, str]]:
     if misspelt := _misspelt_keys(note, ["ai_binding"]):
         return misspelt
     if re.search(rf"(?im)^ai_binding\s*::?\s*\W?(?:{'|'.join(LEVELS)})", note.prose):
-        message = (
-            "`ai_binding` sits outside the frontmatter. Put it in one block between --- lines, from line 1."
-        )
+        message = "`ai_binding` sits outside the frontmatter. Put it in one block between --- lines, from line 1."
         return [(note.line_of("ai_binding"), message)]
     return [note.fault] if note.fault and "ai_binding" in note.text[: note.body_start].lower() else []
 

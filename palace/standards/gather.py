@@ -47,11 +47,11 @@ class Place:
         subjects: list[Subject] = [command for command in commands if command.words]
         for absolute, action in self.touched(commands) if touched is None else touched:
             if path := self.locate(absolute):
-                folder = os.path.isdir(absolute) or (action == "delete" and not os.path.lexists(absolute) and "." not in os.path.basename(path))
-                done = action if action != "write" else "modify" if os.path.lexists(absolute) else "create"
-                subjects += [File(path + "/", done)] * folder + [File(path, done)] * (
-                    not os.path.isdir(absolute)
+                folder = os.path.isdir(absolute) or (
+                    action == "delete" and not os.path.lexists(absolute) and "." not in os.path.basename(path)
                 )
+                done = action if action != "write" else "modify" if os.path.lexists(absolute) else "create"
+                subjects += [File(path + "/", done)] * folder + [File(path, done)] * (not os.path.isdir(absolute))
         return subjects + list(
             effects.git_subjects(
                 commands,
@@ -61,9 +61,7 @@ class Place:
         )
 
 
-def with_content(
-    path: str, action: str | None, data: bytes | str | None, before: bytes | str | None = None
-) -> File:
+def with_content(path: str, action: str | None, data: bytes | str | None, before: bytes | str | None = None) -> File:
     """A file whose content should be checked. None stands for content over the size limit."""
 
     def text_of(content: bytes | str | None) -> str:
@@ -124,9 +122,7 @@ def from_git(root: str, revision: str | None) -> list[File]:
         )
     except GitFailed as error:
         what = "the staged changes" if revision is None else f"the revision {revision!r}"
-        raise PalaceError(
-            f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD."
-        ) from error
+        raise PalaceError(f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD.") from error
     rows, names = [], iter(fields)
     for header in names:
         _, mode, old, new, status = header.split()
@@ -138,19 +134,18 @@ def from_git(root: str, revision: str | None) -> list[File]:
     found = []
     for (_, new, status, source, path), before, after in zip(rows, blobs[::2], blobs[1::2], strict=True):
         if status in "RD":
-            found.append(File(source, "delete", before=with_content(source, None, before).text if status == "D" else None))
+            found.append(
+                File(source, "delete", before=with_content(source, None, before).text if status == "D" else None)
+            )
         if status != "D":
             action = "modify" if status in "MTU" else "create"
             in_tree = not new.strip("0")
             found.append(
-                from_disk(root, path, action, before)
-                if in_tree
-                else with_content(path, action, after, before)
+                from_disk(root, path, action, before) if in_tree else with_content(path, action, after, before)
             )
             found += [File(path, "stage")] * (revision is None or not in_tree)
     if revision is not None and ".." not in revision:
         found += [
-            from_disk(root, path, "create")
-            for path in git.fields("ls-files", "-z", "--others", "--exclude-standard")
+            from_disk(root, path, "create") for path in git.fields("ls-files", "-z", "--others", "--exclude-standard")
         ]
     return found

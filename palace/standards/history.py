@@ -57,21 +57,13 @@ def remember(
             event |= {"change": "edited", **line_changes(before, text)}
         elif old := moved_from.pop(now.digest, None):
             event |= {"change": "renamed", "was": old}
-            journal.run(
-                "UPDATE events SET standard = ? WHERE standard = ?", standard.key, f"{vault.alias}:{old}"
-            )
+            journal.run("UPDATE events SET standard = ? WHERE standard = ?", standard.key, f"{vault.alias}:{old}")
         events.append(event)
     renamed = {event.get("was") for event in events}
-    events += [
-        {"standard": f"{vault.alias}:{path}", "change": "removed"} for path in gone if path not in renamed
-    ]
+    events += [{"standard": f"{vault.alias}:{path}", "change": "removed"} for path in gone if path not in renamed]
     journal.run_many("INSERT OR REPLACE INTO last_good VALUES (?, ?, ?, ?, ?)", list(rows))
-    journal.run_many(
-        "DELETE FROM last_good WHERE vault = ? AND path = ?", [(vault.root, path) for path in gone]
-    )
+    journal.run_many("DELETE FROM last_good WHERE vault = ? AND path = ?", [(vault.root, path) for path in gone])
     for event in events:
-        event["why"] = (
-            journal.marks.take("why", str(event["standard"])) if event["standard"] in reasons else ""
-        )
+        event["why"] = journal.marks.take("why", str(event["standard"])) if event["standard"] in reasons else ""
     if events:
         journal.record("standard", *events)

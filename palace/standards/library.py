@@ -54,9 +54,7 @@ class Library:
             self.hinted
             or sum(len(vault.notes) for vault in vaults) < _ALWAYS_SCANNED
             or not self.rulebook.is_current()
-            or any(
-                files.stamp(folder) != stamp for vault in vaults for folder, stamp in vault.folders.items()
-            )
+            or any(files.stamp(folder) != stamp for vault in vaults for folder, stamp in vault.folders.items())
         ):
             return self.refresh()
         return self.rulebook
@@ -67,19 +65,14 @@ class Library:
             self.hinted = False
             self.journal.recover()
             changed = self._reload_config() or not self.vaults
-            vaults = {
-                alias: Vault(entry).scan(self.vaults.get(alias))
-                for alias, entry in self.config.vaults.items()
-            }
+            vaults = {alias: Vault(entry).scan(self.vaults.get(alias)) for alias, entry in self.config.vaults.items()}
             self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal) for alias in vaults}
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault)]
             if read and self._caches:
                 files.save_cached(
                     cache_path("catalogs"), {alias: each.plain() for alias, each in self.catalogs.items()}
                 )
-            changed = changed or any(
-                vault.problems != self.vaults[alias].problems for alias, vault in vaults.items()
-            )
+            changed = changed or any(vault.problems != self.vaults[alias].problems for alias, vault in vaults.items())
             if changed or read:
                 self.vaults = vaults
                 self._access = None
@@ -97,9 +90,7 @@ class Library:
         try:
             self.config = load_config()
         except PalaceError as error:
-            self._config_problems = [
-                Problem("", "", None, f"{error} The last good configuration still holds.")
-            ]
+            self._config_problems = [Problem("", "", None, f"{error} The last good configuration still holds.")]
         return True
 
     def _assemble(self) -> None:

@@ -12,6 +12,7 @@ _NEGATORS = listed("no not never stop quit avoid without hate dislike than inste
 _BANNED = listed("banned forbidden prohibited disallowed wrong")
 _PERMITTED = listed("allowed permitted ok acceptable accepted")
 _ORDERING = listed("use always never do avoid prefer indent keep write no we")
+_QUALIFYING = listed("unless without when that over only before forget remaining sparingly most ; :")
 _BREAKS = listed(", ; : . ! ? ( ) but so")
 # They frame a rule, and say nothing of its subject.
 _FRAME = listed("""
@@ -59,12 +60,18 @@ class Stance:
 
     def _take(self, clause: list[str], end: str) -> None:
         complains = end == "?" or "again" in clause[-2:] or clause[:1] == ["why"]
-        complains = complains or (clause[:1] == ["you"] and clause[1:2] != [] and clause[1].endswith(("ed", "keep", "have")))
+        complains = complains or (
+            clause[:1] == ["you"] and clause[1:2] != [] and clause[1].endswith(("ed", "keep", "have"))
+        )
         lacks = any(word in clause for word in ("forgot", "missing", "no", "without", "left"))
         banned = not _BANNED.isdisjoint(clause) or ("not" in clause and not _PERMITTED.isdisjoint(clause))
         negated = banned or (complains and not lacks)
         for at, word in enumerate(clause):
-            if word in _NEGATORS or (word == "over" and self.favours) or (word == "to" and "prefer" in clause[: at - 1]):
+            if (
+                word in _NEGATORS
+                or (word == "over" and self.favours)
+                or (word == "to" and "prefer" in clause[: at - 1])
+            ):
                 # "Do not X without Y" is for Y; a trailing "instead" only points back.
                 keeps = (complains and lacks) or (word == "instead" and clause[at + 1 : at + 2] != ["of"])
                 negated = negated if keeps else not (word == "without" and negated)
@@ -158,14 +165,21 @@ class RuleSet:
         for number, (_, rule) in enumerate(self._rules):
             # Only orders can contradict; a checklist's questions and remarks cannot.
             words = stance(rule.text).words
-            orders = not _ORDERING.isdisjoint(words[:1]) or (rule.checks and "?" not in words) or words[1:3] == [",", "not"]
-            topic = stance(rule.text).topic if orders else set()
+            orders = (
+                not _ORDERING.isdisjoint(words[:1]) or (rule.checks and "?" not in words) or words[1:3] == [",", "not"]
+            )
+            plain = len(words) <= 16 and _QUALIFYING.isdisjoint(words)
+            topic = stance(rule.text).topic if orders and plain else set()
             for word in topic | {min(group) for group in _RIVALS if group & topic} if len(topic) <= 6 else ():
                 by_word[word].append(number)
-        pairs = {pair for numbers in by_word.values() if len(numbers) <= self._COMMON for pair in combinations(numbers, 2)}
+        pairs = {
+            pair for numbers in by_word.values() if len(numbers) <= self._COMMON for pair in combinations(numbers, 2)
+        }
         for first, second in ((self._rules[a], self._rules[b]) for a, b in sorted(pairs)):
-            own, other = stance(first[1].text).topic, stance(second[1].text).topic
-            # "Never force-push" and "Push after every force-quit" clash in words only.
-            alike = abs(len(own) - len(other)) <= 1 and (len(own & other) * 2 >= len(own | other) or len(own | other) <= 3)
-            if alike and opposite(first[1].text, second[1].text):
+            own, other = stance(first[1].text), stance(second[1].text)
+            # A report must be sure: they pick rival things, or one is against all that they share.
+            against_all = own.clashes(other) == own.topic & other.topic and (
+                own.topic <= other.topic or other.topic <= own.topic
+            )
+            if (own.picks_a_rival(other) or against_all) and opposite(first[1].text, second[1].text):
                 yield *first, *second

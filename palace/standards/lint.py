@@ -24,7 +24,9 @@ def topics_of(standard: Standard) -> list[str]:
 def dead_links(access: Access, standard: Standard) -> Iterator[Problem]:
     vault, note = access.vaults[standard.vault], access.peek(standard.key)
     for link in note.links if note else ():
-        if note and not (link.embed or link.is_attachment or ":" in link.target or "." in link.target[-5:].replace(".md", "")):
+        if note and not (
+            link.embed or link.is_attachment or ":" in link.target or "." in link.target[-5:].replace(".md", "")
+        ):
             target = vault.resolve(link.target, note.path)
             linked = access.peek(f"{vault.alias}:{target}")
             if not target or (link.anchor and linked and linked.part(link.anchor) is None):
@@ -82,6 +84,11 @@ def clashes(standards: list[Standard]) -> tuple[list[Pair], list[Pair]]:
 
 def contradiction_problems(standards: list[Standard]) -> list[Problem]:
     return [
-        Problem(first.vault, first.path, rule.line, f"“{rule.text}” contradicts “{other.text}” in {second.key}:{other.line}.")
+        Problem(
+            first.vault,
+            first.path,
+            rule.line,
+            f"“{rule.text}” contradicts “{other.text}” in {second.key}:{other.line}.",
+        )
         for first, rule, second, other in clashes(standards)[0]
     ]

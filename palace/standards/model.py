@@ -88,8 +88,7 @@ def _unpack(packed: bytes) -> Detail:
     parts, rows, triggers = marshal.loads(packed)
     rules = [Rule(*row) for row in rows]
     triggered = {
-        name: [(rules[rule], rules[rule].checks[at]) for rule, at in places]
-        for name, places in triggers.items()
+        name: [(rules[rule], rules[rule].checks[at]) for rule, at in places] for name, places in triggers.items()
     }
     return Detail(parts, rules, triggered)
 

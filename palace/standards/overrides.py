@@ -14,9 +14,7 @@ def target_of(standard: Standard, link: str, vaults: dict[str, Vault]) -> str:
     return f"{alias}:{path}"
 
 
-def resolve_overrides(
-    standards: list[Standard], vaults: dict[str, Vault]
-) -> tuple[list[Standard], list[Problem]]:
+def resolve_overrides(standards: list[Standard], vaults: dict[str, Vault]) -> tuple[list[Standard], list[Problem]]:
     by_key = {standard.key: standard for standard in standards}
     replaced: dict[str, list[str]] = {}
     problems = []
@@ -41,7 +39,6 @@ def resolve_overrides(
                 continue
             problems.append(Problem(standard.vault, standard.path, None, f"`overrides`: {link} {fault}."))
     resolved = [
-        each._replace(overrides=tuple(replaced.get(each.key, ()))) if each.overrides else each
-        for each in standards
+        each._replace(overrides=tuple(replaced.get(each.key, ()))) if each.overrides else each for each in standards
     ]
     return resolved, problems

@@ -68,7 +68,9 @@ def note_subject(note: Note) -> VaultNote:
     lines = dict(note.lines)
     head = note.text[: note.body_start]
     # Lines that held only a comment stay as empty ones, so that line numbers are the file's.
-    visible = head + "\n".join(lines.get(number, "") for number in range(head.count("\n") + 1, max(lines, default=0) + 1))
+    visible = head + "\n".join(
+        lines.get(number, "") for number in range(head.count("\n") + 1, max(lines, default=0) + 1)
+    )
     return VaultNote(note.path, filled, note.tags, [heading.text for heading in note.headings], visible)
 
 
@@ -130,7 +132,9 @@ class Validation:
         name = name.strip().removeprefix("refs/heads/")
         self.subjects += [Branch(name, "create")] * created + [Branch(name, "commit")]
 
-    def report(self, names: list[str] | None = None, vault: str | None = None, silenced: Callable[[str], bool] | None = None) -> dict[str, Any]:
+    def report(
+        self, names: list[str] | None = None, vault: str | None = None, silenced: Callable[[str], bool] | None = None
+    ) -> dict[str, Any]:
         scope = self.scope.about(each.path for each in self.subjects if isinstance(each, File))
         standards = _chosen(scope, names or [], vault)
         outcome = validate(scope, self.subjects, standards, self._place.locate)
@@ -153,7 +157,12 @@ class Validation:
             ],
             "checked_against": [standard.path for standard in against],
             "unchecked": [
-                {"standard": standard.path, "vault": standard.vault, "rule_id": rule.id, "requirement": rule.text[:1000]}
+                {
+                    "standard": standard.path,
+                    "vault": standard.vault,
+                    "rule_id": rule.id,
+                    "requirement": rule.text[:1000],
+                }
                 for standard in against
                 for rule in standard.rules
                 if not rule.checks

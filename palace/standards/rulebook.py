@@ -21,9 +21,7 @@ _CONFIG_VARIABLES = ("PALACE_VAULTS", "PALACE_DEFAULT_VAULT")
 
 def cache_path(name: str) -> str:
     variables = [os.environ.get(each, "") for each in _CONFIG_VARIABLES]
-    relative = variables[0] and not all(
-        item.strip().startswith(("/", "~")) for item in variables[0].split(",")
-    )
+    relative = variables[0] and not all(item.strip().startswith(("/", "~")) for item in variables[0].split(","))
     # An install from git can change the code and keep the version, so the install's own stamp counts too.
     install = files.stamp(palace.__file__)
     key = (folders.config_file(), *variables, relative and os.getcwd(), sys.version_info[:2], install and install[0])
@@ -89,9 +87,7 @@ def _quote(text: str) -> str:
 class Scope:
     """The rulebook as one project sees it."""
 
-    def __init__(
-        self, rulebook: Rulebook, project: Project | None, languages: Iterable[str | None] = ()
-    ) -> None:
+    def __init__(self, rulebook: Rulebook, project: Project | None, languages: Iterable[str | None] = ()) -> None:
         self.rulebook, self.project = rulebook, project
         config = rulebook.config
         entries = [entry for entry in config.projects if project and project.is_named(entry["match"])]
@@ -156,18 +152,14 @@ class Scope:
                 fitting = [each for each in fitting if not self._replaced_by(each)]
             strength = {alias: rank for rank, alias in enumerate(self.vaults)}
             # The rulebook is already in order of narrowness and path, and sorting is stable.
-            self._standards = sorted(
-                fitting, key=lambda s: (LEVELS.index(s.binding), -s.priority, strength[s.vault])
-            )
+            self._standards = sorted(fitting, key=lambda s: (LEVELS.index(s.binding), -s.priority, strength[s.vault]))
         return self._standards
 
     def _replaced_by(self, standard: Standard) -> Standard | None:
         """An overrider that is limited to some files replaces the standard only in those."""
         for overrider in self._overriders.get(standard.key, ()):
             same_files = not overrider.paths or overrider.paths == standard.paths
-            other_languages = overrider.languages and {*(standard.languages or ["any"])} - {
-                *overrider.languages
-            }
+            other_languages = overrider.languages and {*(standard.languages or ["any"])} - {*overrider.languages}
             if same_files and not (other_languages and _has_file_checks(standard)):
                 return overrider
         return None
@@ -176,9 +168,7 @@ class Scope:
         if standard in self.standards:
             return None
         overrider = self._replaced_by(standard)
-        return (
-            self._excluded(standard) or f"{overrider.key if overrider else 'another standard'} overrides it"
-        )
+        return self._excluded(standard) or f"{overrider.key if overrider else 'another standard'} overrides it"
 
     def covers(self, standard: Standard, path: str) -> bool:
         """Whether the standard is about this file of the project."""

@@ -62,9 +62,7 @@ def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
                 found.append(Block(token.content, first, last, owner))
         elif token.type == "inline" and tokens[at - 1].type == "heading_open":
             level = int(tokens[at - 1].tag[1])
-            headings = {depth: text for depth, text in headings.items() if depth < level} | {
-                level: token.content
-            }
+            headings = {depth: text for depth, text in headings.items() if depth < level} | {level: token.content}
             previous, owner = "", None
         elif token.type == "inline" and tokens[at - 1].type == "paragraph_open" and not any(quoted):
             text = re.sub(r"\A\[![\w-]+\][+-]?(?:[^\n`.]*\n| *)|~~[^~]+~~|\A\[[ xX]\] +|\s\^[\w-]+$", "", token.content)
@@ -76,14 +74,10 @@ def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
             )
             above_block = tokens[at + 2 : at + 3] and tokens[at + 2].info.strip().lower() == "palace-check"
             below_title = [heading for depth, heading in headings.items() if depth > 1]
-            if text and (
-                above_block or not any(_NOT_RULES.search(each) for each in (*below_title, *governing[1]))
-            ):
+            if text and (above_block or not any(_NOT_RULES.search(each) for each in (*below_title, *governing[1]))):
                 said = [text] if bullet or above_block else list(filter(is_directive, sentences(text)))
                 for each in said:
-                    statements.append(
-                        Statement(each, lines[first].number, *governing, lists[-1][0] if bullet else -at)
-                    )
+                    statements.append(Statement(each, lines[first].number, *governing, lists[-1][0] if bullet else -at))
                 owner = len(statements) - 1 if said else owner
             previous = text if bullet or text.rstrip("*_ ").endswith(":") or len(text) < 60 else ""
     leading = {lead for each in statements for lead in each.lead_ins}
@@ -141,9 +135,7 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
             served[block.first] = Line(number, text)
         if owner is not None:
             explicit.setdefault(owner, []).append((check, fault, number, _named_kind(block)))
-    open_to_inference = [
-        each for at, each in enumerate(statements) if infers and each.text and at not in explicit
-    ]
+    open_to_inference = [each for at, each in enumerate(statements) if infers and each.text and at not in explicit]
     inferred = dict(zip(open_to_inference, infer.checks_for(open_to_inference), strict=True))
     rules = []
     for at, statement in enumerate(statements):

@@ -16,9 +16,7 @@ from palace.standards.rulebook import Scope
 
 
 class Violation:
-    def __init__(
-        self, standard: Standard, rule: Rule, check: Check, finding: Finding, file: str | None
-    ) -> None:
+    def __init__(self, standard: Standard, rule: Rule, check: Check, finding: Finding, file: str | None) -> None:
         self.standard, self.rule, self.check, self.finding, self.file = standard, rule, check, finding, file
         self.blocks = standard.required and not rule.soft
 
@@ -91,9 +89,7 @@ def validate(
                     outcome.missed(standard, rule.line, f"Rule {rule.id} was not checked: {error}.")
                     continue
                 file = subject.path if isinstance(subject, File | VaultNote) else None
-                outcome.violations += (
-                    Violation(standard, rule, check, finding, file) for finding in findings
-                )
+                outcome.violations += (Violation(standard, rule, check, finding, file) for finding in findings)
     # Sibling rules can share one check, and one command can break a check twice.
     unique: dict[tuple[str, str, str, str], Violation] = {}
     for each in outcome.violations:
@@ -123,7 +119,12 @@ def _not_just_moved(violations: list[Violation], changed: list[File]) -> list[Vi
 def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
     """For a command, `paths` go by the folder that it runs in and the files that it names."""
     # A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere.
-    folders = [glob.partition("*")[0].rpartition("/")[0] for each in standard.paths if each[0] != "!" for glob in globs.expand_braces(each)]
+    folders = [
+        glob.partition("*")[0].rpartition("/")[0]
+        for each in standard.paths
+        if each[0] != "!"
+        for glob in globs.expand_braces(each)
+    ]
     limits = [[f"/{folder}/" for folder in folders] * all(folders), check.get("paths")]
     if not any(limits) and "except" not in check:
         return True

@@ -60,9 +60,7 @@ class Vault:
             try:
                 queue += self._scan_folder(prefix, folder)
             except OSError as error:
-                self._report(
-                    prefix, f"This folder cannot be listed ({error.strerror}). Mend its permissions."
-                )
+                self._report(prefix, f"This folder cannot be listed ({error.strerror}). Mend its permissions.")
         return self
 
     def _scan_folder(self, prefix: str, folder: str) -> list[tuple[str, str]]:
@@ -174,9 +172,7 @@ class Vault:
         elif not all(self.contains(self.file(plain + ending)) for ending in ("", ".md")):
             cause = "goes through a link that leaves the vault"
         if cause:
-            raise PalaceError(
-                f"The path {path!r} {cause}. Give a path from the root of vault {self.alias!r}."
-            )
+            raise PalaceError(f"The path {path!r} {cause}. Give a path from the root of vault {self.alias!r}.")
         return posixpath.normpath(plain)
 
     def through_link(self, path: str) -> str | None:
@@ -212,9 +208,7 @@ def _obsidian_setting(path: str, key: str) -> list[str]:
         value: Any = json.loads(files.read_text(path).strip() or "{}").get(key) if os.path.exists(path) else None
     except (Unreadable, ValueError, AttributeError, RecursionError) as error:
         raise PalaceError(f"{path} cannot be read as JSON ({error}). Mend or delete it.") from error
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)
-    ]
+    return [item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)]
 
 
 def _excludes(entry: str, folded: str) -> bool:

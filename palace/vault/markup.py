@@ -12,13 +12,9 @@ _OPENER = re.compile(
     r"^[ \t>]*(?:[-*+] +|\d{1,9}[.)] +)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})|(?P<ticks>`+)|%%|\\[`%]", re.M
 )
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
-_MARKDOWN_LINK = re.compile(
-    r"(!?)\[[^\[\]\n]{0,300}\]\((?![a-zA-Z][\w+.-]*:)(<[^>\n]{1,500}>|[^\s()]{1,500})\)"
-)
+_MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]\n]{0,300}\]\((?![a-zA-Z][\w+.-]*:)(<[^>\n]{1,500}>|[^\s()]{1,500})\)")
 _TAG = re.compile(r"(?<!\S)#((?:[\w/-]|[^\x00-\u206f\u3000-\u303f\uff00-\uffef])+)")
-_ATTACHMENT = re.compile(
-    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|mov|webm|base|canvas)$", re.I
-)
+_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|mov|webm|base|canvas)$", re.I)
 
 
 class Link(NamedTuple):

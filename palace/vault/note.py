@@ -111,9 +111,7 @@ class Note:
 
     @cached_property
     def tags(self) -> list[str]:
-        listed = [
-            word.lstrip("#") for item in as_list(self.get("tags") or self.get("tag")) for word in item.split()
-        ]
+        listed = [word.lstrip("#") for item in as_list(self.get("tags") or self.get("tag")) for word in item.split()]
         return list(dict.fromkeys(fold(tag) for tag in listed + markup.find_tags(self.prose) if tag))
 
     def has_tag(self, tag: str) -> bool:
@@ -143,11 +141,7 @@ class Note:
         for name in filter(str.strip, names):
             if not (heading := self._find_heading(name, start, end)):
                 return None
-            later = (
-                each.start
-                for each in self.headings
-                if each.start > heading.start and each.level <= heading.level
-            )
+            later = (each.start for each in self.headings if each.start > heading.start and each.level <= heading.level)
             start, end = heading.start, next(later, len(self.lines))
         return self.lines[start:end]
 

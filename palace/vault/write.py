@@ -58,14 +58,16 @@ def free_path(vault: Vault, folder: str, title: str) -> str:
     """A path for a new note, which differs from its neighbours by more than letter case."""
     place = vault.file(vault.inside(folder))
     taken = (
-        {unicodedata.normalize("NFC", name).casefold() for name in os.listdir(place)}
-        if os.path.isdir(place)
-        else set()
+        {unicodedata.normalize("NFC", name).casefold() for name in os.listdir(place)} if os.path.isdir(place) else set()
     )
     stem = safe_name(title)
     names = (stem if number == 1 else f"{stem} {number}" for number in itertools.count(1))
     # A namesake anywhere in the vault could take over the links to the other note.
-    free = (name for name in names if f"{name}.md".casefold() not in taken and (folder == ".trash" or not vault.has_name(name)))
+    free = (
+        name
+        for name in names
+        if f"{name}.md".casefold() not in taken and (folder == ".trash" or not vault.has_name(name))
+    )
     return posixpath.join(folder, f"{next(free)}.md")
 
 

@@ -20,9 +20,7 @@ def find(check: Check, branch: Branch) -> list[Finding]:
 
 def describe(check: Check) -> str:
     demands = {"match": "matches", "forbid": "does not match"}
-    parts = [
-        f"a new branch's name {verb} {listed(check[key])}" for key, verb in demands.items() if check.get(key)
-    ]
+    parts = [f"a new branch's name {verb} {listed(check[key])}" for key, verb in demands.items() if check.get(key)]
     if check.get("protect"):
         doing = " or ".join(_DOING[action] for action in check.get("actions", _DOING))
         parts.append(f"forbids {doing} to {listed(check['protect'])}")

@@ -7,9 +7,7 @@ from palace.checks.subjects import Check, Finding
 
 def find(check: Check, command: Command) -> list[Finding]:
     banned = any(command.fits(pattern) and not command.only_asks(pattern) for pattern in check["forbid"])
-    if not banned or any(
-        each.fits(pattern) for each in command.chain() for pattern in check.get("allow", ())
-    ):
+    if not banned or any(each.fits(pattern) for each in command.chain() for pattern in check.get("allow", ())):
         return []
     return [Finding(str(command))]
 

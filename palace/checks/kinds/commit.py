@@ -21,11 +21,7 @@ def find(check: Check, commit: Commit) -> list[Finding]:
         raise CannotCheck("the commit message is only known once the command runs")
     message = commit.message.strip()
     subject = message.partition("\n")[0]
-    found = [
-        finding_at(message, *span)
-        for pattern in check.get("forbid", ())
-        for span in spans(pattern, message)[:1]
-    ]
+    found = [finding_at(message, *span) for pattern in check.get("forbid", ()) for span in spans(pattern, message)[:1]]
     if subject.startswith(_WRITTEN_BY_GIT):
         return found
     if check.get("format") and not spans(CONVENTIONAL, subject):

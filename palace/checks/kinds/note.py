@@ -24,7 +24,5 @@ def find(check: Check, note: VaultNote) -> list[Finding]:
 
 
 def describe(check: Check) -> str:
-    parts = [
-        f"requires the {part} {listed(check[key], 'and')}" for key, part in _PARTS.items() if check.get(key)
-    ]
+    parts = [f"requires the {part} {listed(check[key], 'and')}" for key, part in _PARTS.items() if check.get(key)]
     return "in a note, " + " and ".join(filter(None, [*parts, text.describe(check)]))

@@ -11,7 +11,13 @@ from palace.checks.subjects import Check, Finish
 
 _BEST_FIRST = ("passed", "failed", "unknown", "stale", "not_run")
 # With these, success shows nothing.
-_NO_PROOF = {"make": "-n -i -t --ignore-errors --just-print", "pytest": "--collect-only --co", "jest": "--listTests", "cargo": "--no-run", "ruff": "--exit-zero"}
+_NO_PROOF = {
+    "make": "-n -i -t --ignore-errors --just-print",
+    "pytest": "--collect-only --co",
+    "jest": "--listTests",
+    "cargo": "--no-run",
+    "ruff": "--exit-zero",
+}
 
 
 def relevant(check: Check, finish: Finish) -> dict[str, float]:
@@ -30,7 +36,9 @@ def _outcome(pattern: str, line: str, status: str) -> str | None:
         runs = [
             each
             for each in commands_in(line)
-            if each.fits(pattern) and not each.only_asks(pattern) and not (each.options.keys() - wanted) & {*_NO_PROOF.get(each.family, "").split()}
+            if each.fits(pattern)
+            and not each.only_asks(pattern)
+            and not (each.options.keys() - wanted) & {*_NO_PROOF.get(each.family, "").split()}
         ]
         if runs:
             return status if any(each.decisive for each in runs) else "unknown"
@@ -55,7 +63,11 @@ def state(check: Check, finish: Finish) -> tuple[str, str, str]:
     for command in check["command"]:
         parts = [_state_of(part.strip(), changes, finish) for part in re.sub(r"^cd \S+ *&&", "", command).split("&&")]
         unmet = [part for part in parts if part[0] != "passed"]
-        fix = f"Run `{command}`." if len(unmet) == len(parts) and unmet[0][0] == "not_run" else " ".join(part[2] for part in unmet)
+        fix = (
+            f"Run `{command}`."
+            if len(unmet) == len(parts) and unmet[0][0] == "not_run"
+            else " ".join(part[2] for part in unmet)
+        )
         alternatives.append((*(unmet or parts)[0][:2], fix))
     return min(alternatives, key=lambda each: _BEST_FIRST.index(each[0]))
 

@@ -43,9 +43,7 @@ def _call(name: str, language: str) -> str:
         return rf"\.\s*{_SEPARATOR.join(parts[1:])}\s*(?:::<[^>]*>)?\("
     if len(parts) > 1:
         return rf"(?<![\w$]){_SEPARATOR.join(parts)}(?![\w$])"
-    opening = (
-        r"(?![\w?!:=])(?!\s*=[^=])" if language == "ruby" else r"\s*[(\[{]" if name[-1] == "!" else r"!?\s*\("
-    )
+    opening = r"(?![\w?!:=])(?!\s*=[^=])" if language == "ruby" else r"\s*[(\[{]" if name[-1] == "!" else r"!?\s*\("
     return rf"(?<![\w$.>:]){_DEFINES}{parts[0]}{opening}"
 
 

@@ -13,6 +13,4 @@ def find(check: Check, subject: File | VaultNote) -> list[Finding]:
 
 def describe(check: Check) -> str:
     demands = {"forbid": "forbids", "require": "requires"}
-    return " and ".join(
-        f"{verb} text matching {listed(check[key])}" for key, verb in demands.items() if check.get(key)
-    )
+    return " and ".join(f"{verb} text matching {listed(check[key])}" for key, verb in demands.items() if check.get(key))

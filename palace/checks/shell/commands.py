@@ -15,17 +15,13 @@ def program_name(word: str) -> str:
 
 
 def _spellings(table: dict[str, str], *keys: str) -> dict[str, str]:
-    return {
-        pair.partition("=")[0]: pair.partition("=")[2] for key in keys for pair in table.get(key, "").split()
-    }
+    return {pair.partition("=")[0]: pair.partition("=")[2] for key in keys for pair in table.get(key, "").split()}
 
 
 class Command:
     """A program with its operands and its options in their usual spelling."""
 
-    def __init__(
-        self, words: list[str], source: Simple | None = None, wrapper: "Command | None" = None
-    ) -> None:
+    def __init__(self, words: list[str], source: Simple | None = None, wrapper: "Command | None" = None) -> None:
         self.words = words
         self.source = source or Simple("", False)
         self.wrapper = wrapper
@@ -96,12 +92,8 @@ class Command:
         if self.family in ("npm", "pnpm", "yarn") and _script_name(self) and _script_name(self) == _script_name(wanted):
             # `npm run test` is `npm test`.
             operands = ["run"] * (wanted.subcommand == "run") + operands[self.subcommand == "run" :]
-        ordered = (
-            0 if self.family in tools.NO_SUBCOMMAND else min(wanted.leading, 1 if self.family == "git" else 2)
-        )
-        loose = operands[ordered:] + [
-            value for name in wanted.options for value in self.options.get(name, ())
-        ]
+        ordered = 0 if self.family in tools.NO_SUBCOMMAND else min(wanted.leading, 1 if self.family == "git" else 2)
+        loose = operands[ordered:] + [value for name in wanted.options for value in self.options.get(name, ())]
         return (
             len(operands) >= ordered
             and all(map(_same_operand, operands, wanted.operands[:ordered]))
@@ -112,9 +104,7 @@ class Command:
     def _has_option(self, name: str, values: list[str]) -> bool:
         if name not in self.options:
             return False
-        return all(
-            any(_same_operand(own, each) for own in self.options[name] or self.operands) for each in values
-        )
+        return all(any(_same_operand(own, each) for own in self.options[name] or self.operands) for each in values)
 
     def only_asks(self, pattern: str) -> bool:
         """`--help` and dry runs do nothing that a ban is about, unless it names them."""
@@ -247,13 +237,13 @@ def only_reads(command: Command) -> bool:
         listed = command.operands[:2] in (["stash", "list"], ["stash", "show"], ["worktree", "list"])
         listed = listed or (command.subcommand == "config" and not options.keys().isdisjoint(("--get", "--list", "-l")))
         return (command.subcommand in tools.GIT_READERS or lists or listed) and "--output" not in options
-    if family in ("xargs", "env", "time", "timeout", "command", "") or (
-        family in tools.SHELLS and _script(command)
-    ):
+    if family in ("xargs", "env", "time", "timeout", "command", "") or (family in tools.SHELLS and _script(command)):
         return True  # What it wraps is judged by itself.
     writes = {
         "sed": ("--in-place",),
-        "sort": ("-o",), "tree": ("-o",), "rg": ("--pre",),
+        "sort": ("-o",),
+        "tree": ("-o",),
+        "rg": ("--pre",),
         "find": ("-delete", "-fprint"),
         "awk": ("-i",),
         "fd": ("-x", "-X", "--exec"),

@@ -8,9 +8,7 @@ from palace.checks.shell.reader import UNKNOWN
 from palace.checks.subjects import Branch, Commit
 
 _CREATING_OPTIONS = ("-b", "-B", "--orphan", "--create", "--force-create")
-_BRANCH_KEEPERS = frozenset(
-    ["--force", "-t", "--track", "--no-track", "-q", "--move", "-M", "--copy", "-C", "-c"]
-)
+_BRANCH_KEEPERS = frozenset(["--force", "-t", "--track", "--no-track", "-q", "--move", "-M", "--copy", "-C", "-c"])
 _FOLLOW_UPS = frozenset(["--fixup", "--squash"])  # git writes their subject itself.
 _WRITE_OPERANDS = frozenset(["tee", "touch", "truncate"])
 _DELETE_OPERANDS = frozenset(["rm", "rmdir", "unlink", "shred", "trash"])
@@ -46,9 +44,7 @@ def _named(command: Command, is_folder: Callable[[str], bool]) -> Iterator[tuple
     if program in _WRITE_OPERANDS or program in _DELETE_OPERANDS:
         yield from ((path, "write" if program in _WRITE_OPERANDS else "delete") for path in operands)
     elif edits_in_place(command):
-        scripted = {"--expression", "-f", "-e", "-E"} & options.keys() - (
-            {"-E"} if program == "sed" else set()
-        )
+        scripted = {"--expression", "-f", "-e", "-E"} & options.keys() - ({"-E"} if program == "sed" else set())
         paths = [operand for operand in operands if operand]  # BSD sed takes -i ''.
         yield from ((path, "write") for path in (paths if scripted else paths[1:]))
     elif program in ("cp", "mv", "ln", "install") and operands:
@@ -84,24 +80,21 @@ def git_subjects(
         created = _new_branch(command)
         if created and not any(each.endswith(f"/{created}") for each in command.operands[1:] if action != "worktree"):
             found.append(Branch(created, "create"))  # `dev` from `origin/dev` is somebody else's name.
-        if (
-            action in ("checkout", "switch")
-            and "--" not in command.words
-            and (created or command.operands[1:])
-        ):
+        if action in ("checkout", "switch") and "--" not in command.words and (created or command.operands[1:]):
             switched[folder] = created or command.operands[1]
         elif (
-            action == "branch"
-            and created
-            and len(command.operands) == 2
-            and {"--move", "-M"} & command.options.keys()
+            action == "branch" and created and len(command.operands) == 2 and {"--move", "-M"} & command.options.keys()
         ):
             switched[folder] = created
         elif action in ("commit", "push"):
             current = switched.get(folder) or (None if UNKNOWN in folder else branch_at(folder))
             names = _pushed(command, current) if action == "push" else [current]
             found += [Branch(name, action) for name in names if name]
-        if action == "commit" and {"--message", "--file"} & command.options.keys() and not _FOLLOW_UPS & command.options.keys():
+        if (
+            action == "commit"
+            and {"--message", "--file"} & command.options.keys()
+            and not _FOLLOW_UPS & command.options.keys()
+        ):
             found.append(Commit(_message(command, commands, read)))
     return [each for each in found if not (isinstance(each, Branch) and UNKNOWN in each.name)]
 
@@ -133,8 +126,7 @@ def _message(command: Command, line: list[Command], read: Callable[[str], str | 
         else:
             paragraphs.append(writer.printed() if writer else read(_place(command, path)))
     trailers = [
-        each.replace("=", ": ", 1) if ":" not in each else each
-        for each in command.options.get("--trailer", ())
+        each.replace("=", ": ", 1) if ":" not in each else each for each in command.options.get("--trailer", ())
     ]
     trailers += ["Signed-off-by: the committer"] * ("--signoff" in command.options)
     if any(each is None or UNKNOWN in each for each in paragraphs):

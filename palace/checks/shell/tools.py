@@ -37,7 +37,9 @@ WRAPPERS = {
     "palace run": ("", 0),
 }
 # pnpm and yarn run these without `exec`.
-NODE_PROGRAMS = frozenset("prisma jest vitest eslint prettier tsc playwright cypress next vite drizzle-kit wrangler".split())
+NODE_PROGRAMS = frozenset(
+    "prisma jest vitest eslint prettier tsc playwright cypress next vite drizzle-kit wrangler".split()
+)
 SHELLS = frozenset(["sh", "bash", "zsh", "dash", "ksh"])
 
 # Options that take a value, for a program or for one of its subcommands.
@@ -122,13 +124,9 @@ SUBCOMMAND_SPELLINGS = {
 }
 
 # `-name` is one option here, not four.
-LONG_WITH_ONE_DASH = frozenset(
-    ["find", "terraform", "tofu", "go", "java", "mvn", "gradle", "gradlew", "kill", "gcc"]
-)
+LONG_WITH_ONE_DASH = frozenset(["find", "terraform", "tofu", "go", "java", "mvn", "gradle", "gradlew", "kill", "gcc"])
 # These take operands in any order, not a subcommand.
-NO_SUBCOMMAND = frozenset(
-    "rm chmod chown make just gradle gradlew mvn mvnw rake redis-cli kill find cat".split()
-)
+NO_SUBCOMMAND = frozenset("rm chmod chown make just gradle gradlew mvn mvnw rake redis-cli kill find cat".split())
 # These only show the text that they are given.
 TEXT_TOOLS = frozenset("echo printf grep egrep fgrep rg ag man".split())
 READERS = TEXT_TOOLS | frozenset(

@@ -11,7 +11,16 @@ from palace.hooks.install.edits import Data, Edits
 from palace.hooks.install.launch import Launch
 
 AGENTS = ("claude-code", "codex", "cursor", "claude-desktop", "gemini")
-APPROVED_TOOLS = ("standards", "standards_validate", "search", "read", "vaults", "quality_gates", "insights", "acknowledge")
+APPROVED_TOOLS = (
+    "standards",
+    "standards_validate",
+    "search",
+    "read",
+    "vaults",
+    "quality_gates",
+    "insights",
+    "acknowledge",
+)
 _APPROVALS = [*(f"mcp__palace__palace_{name}" for name in APPROVED_TOOLS), "Bash(palace ack:*)"]
 _HOOK_SECONDS = 15
 # Other tools never need the hook, and skipping them saves a process each.
@@ -49,11 +58,20 @@ def files_of(client: str, project: str | None) -> Files:
 
     if client == "claude-code":
         home = folder(".claude", "CLAUDE_CONFIG_DIR")
-        servers = os.path.join(base, ".mcp.json") if project else os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or base, ".claude.json")
-        return Files(home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills", "palace", "SKILL.md"))
+        servers = (
+            os.path.join(base, ".mcp.json")
+            if project
+            else os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or base, ".claude.json")
+        )
+        return Files(
+            home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills", "palace", "SKILL.md")
+        )
     if client == "codex":
         home = folder(".codex", "CODEX_HOME")
-        return Files(home, *(os.path.join(home, *name.split("/")) for name in ("config.toml", "hooks.json", "skills/palace/SKILL.md")))
+        return Files(
+            home,
+            *(os.path.join(home, *name.split("/")) for name in ("config.toml", "hooks.json", "skills/palace/SKILL.md")),
+        )
     if client == "cursor":
         return Files(folder(".cursor"), *(os.path.join(folder(".cursor"), name) for name in ("mcp.json", "hooks.json")))
     if client == "gemini":
@@ -122,7 +140,11 @@ def plan(edits: Edits, client: str, project: str | None, *, install: bool, skill
     extras: Data = {"claude-code": {"alwaysLoad": True}, "codex": {"required": True, "env_vars": ["PALACE_LEARN"]}}
     server = launch.server() | extras.get(client, {}) if install else None
     lenient = client in ("cursor", "gemini")
-    edits.change(where.servers, lambda data: _set_server(data, "mcp_servers" if client == "codex" else "mcpServers", server), comments=lenient)
+    edits.change(
+        where.servers,
+        lambda data: _set_server(data, "mcp_servers" if client == "codex" else "mcpServers", server),
+        comments=lenient,
+    )
 
     def set_hooks(data: Data) -> None:
         first_time = install and "palace-hook" not in str(data.get("hooks"))

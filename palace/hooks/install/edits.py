@@ -54,7 +54,9 @@ class Edits:
                 return
             new_text = (toml_tables if toml else jsonc).dumps(text, data)
         except (ValueError, Unreadable, AttributeError, TypeError, RecursionError) as error:
-            raise PalaceError(f"Cannot read {path} as settings ({error}). Mend it, then try again; nothing was changed.") from error
+            raise PalaceError(
+                f"Cannot read {path} as settings ({error}). Mend it, then try again; nothing was changed."
+            ) from error
         emptied = new_text.strip() in ("", "{}") or data == {"version": 1}
         self.set_text(path, None if emptied and path in self.created else new_text)
 

@@ -43,7 +43,9 @@ def plan(edits: Edits, root: str, *, install: bool) -> None:
         if os.path.islink(path):
             raise PalaceError(f"{path} is a link. Add `palace check --hook {arguments}` to what it points at.")
         if script and not os.access(path, os.X_OK):
-            raise PalaceError(f"{path} is switched off, and Palace would switch it on. Rename it or make it executable.")
+            raise PalaceError(
+                f"{path} is switched off, and Palace would switch it on. Rename it or make it executable."
+            )
         if script and not re.match(rb"#!.*\b(?:ba|da|z)?sh\b.*\n", script):
             edits.set_bytes(aside, script)
             script = _SHEBANG + _CHAIN

@@ -24,7 +24,9 @@ def _record_path() -> str:
 
 def record() -> dict[str, Any]:
     try:
-        return {"places": [], "created": [], "theirs": {}, "at": {}} | dict(json.loads(files.text_or_none(_record_path()) or "{}"))
+        return {"places": [], "created": [], "theirs": {}, "at": {}} | dict(
+            json.loads(files.text_or_none(_record_path()) or "{}")
+        )
     except (ValueError, TypeError):
         return {"places": [], "created": [], "theirs": {}, "at": {}}
 
@@ -33,7 +35,8 @@ def clients_in_use() -> list[str]:
     return [
         client
         for client in agents.AGENTS
-        if os.path.isdir(agents.files_of(client, None).home) or (client in _PROGRAMS and shutil.which(_PROGRAMS[client]))
+        if os.path.isdir(agents.files_of(client, None).home)
+        or (client in _PROGRAMS and shutil.which(_PROGRAMS[client]))
     ]
 
 
@@ -42,7 +45,9 @@ def known_places(project: str | None) -> list[Place]:
     places: list[Place] = [(client, None) for client in agents.AGENTS]
     if project:
         in_git = os.path.exists(os.path.join(project, ".git"))
-        places += [(client, project) for client in CLIENTS if client != "claude-desktop" and (in_git or client != "git")]
+        places += [
+            (client, project) for client in CLIENTS if client != "claude-desktop" and (in_git or client != "git")
+        ]
     places += [(client, root) for client, root in record()["places"] if not root or os.path.isdir(root)]
     return list(dict.fromkeys(places))
 

@@ -12,7 +12,9 @@ _PINNED = ("PALACE_DEFAULT_VAULT", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA
 
 
 def shell_line(words: list[str]) -> str:
-    return subprocess.list2cmdline([each.replace("\\", "/") for each in words]) if os.name == "nt" else shlex.join(words)
+    return (
+        subprocess.list2cmdline([each.replace("\\", "/") for each in words]) if os.name == "nt" else shlex.join(words)
+    )
 
 
 class Launch:
@@ -22,18 +24,27 @@ class Launch:
         self.portable = portable
         self.variables: dict[str, str] = {}
         if not portable:
-            self.variables = {"PALACE_CONFIG_PATH": folders.config_file(), "PALACE_VAULTS": os.environ.get("PALACE_VAULTS", "")}
+            self.variables = {
+                "PALACE_CONFIG_PATH": folders.config_file(),
+                "PALACE_VAULTS": os.environ.get("PALACE_VAULTS", ""),
+            }
             self.variables |= {name: os.environ[name] for name in _PINNED if os.environ.get(name)}
 
     def program(self, name: str) -> str:
         if self.portable:
             return name
         name += ".exe" * (os.name == "nt")
-        places = (os.path.dirname(os.path.abspath(sys.argv[0])), sysconfig.get_path("scripts"), os.path.dirname(sys.executable))
+        places = (
+            os.path.dirname(os.path.abspath(sys.argv[0])),
+            sysconfig.get_path("scripts"),
+            os.path.dirname(sys.executable),
+        )
         return next((path for place in places if os.path.isfile(path := os.path.join(place, name))), name)
 
     def server(self) -> dict[str, object]:
-        return {"command": self.program("palace"), "args": ["serve"]} | ({"env": self.variables} if self.variables else {})
+        return {"command": self.program("palace"), "args": ["serve"]} | (
+            {"env": self.variables} if self.variables else {}
+        )
 
     def hook(self, client: str) -> str:
         pins = [word for name, value in self.variables.items() for word in ("--env", f"{name}={value}")]

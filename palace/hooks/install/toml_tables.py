@@ -14,7 +14,9 @@ _OUR_TABLE = re.compile(rf"(?m)(?:^\n)?^[ \t]*{_HEADER}.*\n?(?:(?:[ \t]*(?:#.*)?
 def dumps(text: str, wanted: dict[str, Any]) -> str:
     result = _OUR_TABLE.sub("", text)
     if entry := wanted.get("mcp_servers", {}).get("palace"):
-        result += "\n" * (bool(result) + (result[-1:] not in ("", "\n"))) + tomlkit.dumps({"mcp_servers": {"palace": entry}})
+        result += "\n" * (bool(result) + (result[-1:] not in ("", "\n"))) + tomlkit.dumps(
+            {"mcp_servers": {"palace": entry}}
+        )
     read = tomllib.loads(result)
     if {"mcp_servers": {}} | read != {"mcp_servers": {}} | wanted:
         raise ValueError("mcp_servers is not written as [mcp_servers.NAME] tables")

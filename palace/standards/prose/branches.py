@@ -5,17 +5,19 @@ import re
 from palace.checks.subjects import Check
 from palace.standards.prose import formats
 from palace.standards.prose.clauses import Clause, leftover
-from palace.standards.prose.lexicon import words
 from palace.standards.prose.sentences import MARK, Marked
+from palace.standards.prose.vocabulary import GRAMMAR
+from palace.words import listed
 
-_TRUNKS = words("main master develop trunk dev production staging release")
-_PUSHING = words("""
+_TRUNKS = listed("main master develop trunk dev production staging release")
+_PUSHING = listed("""
 push pushe pushed pushing commit committed committing direct straight branch branche work working land change
 onto protected
 """)
 _NAMING = re.compile(r"\bbranch(?:es)?\b")
 _NAMES = re.compile(
-    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch|new branch\w* (?:must|should) (?:include|contain)|\bconvention|\bfollow|\blook like|branches under"
+    r"\bnam(?:e|es|ed|ing)\b|prefix|\b(?:start|begin)\w* with|\bformat|\bpattern|\bmatch"
+    r"|new branch\w* (?:must|should) (?:include|contain)|\bconvention|\bfollow|\blook like|branches under"
 )
 _CHARACTERS = {
     "slash": "/",
@@ -27,20 +29,18 @@ _CHARACTERS = {
 }
 
 
-def read_protection(marked: Marked, clauses: list[Clause], grammar: frozenset[str]) -> Check | None:
+def read_protection(marked: Marked, clauses: list[Clause]) -> Check | None:
     for clause in clauses:
         if clause.role != "ban" or not re.search(
             rf"\b(?:push|commit|work)\w*(?: [\w ]*)? (?:to|on|onto|into) (?:the )?(?:{MARK}|\w)", clause.text
         ):
             continue
         mentions = marked.named(clause.text)
-        names = [word for word in re.findall(r"\w+", clause.text) if word in _TRUNKS] + [
-            each.text for each in mentions
-        ]
+        names = [word for word in re.findall(r"\w+", clause.text) if word in _TRUNKS] + [each.text for each in mentions]
         branchy = all(name.split("/")[0] in _TRUNKS or "branch" in clause.text for name in names)
         if not names or not branchy or any(each.idiom or " " in each.text for each in mentions):
             continue
-        if not leftover(clause.text, grammar, _PUSHING, _TRUNKS):
+        if not leftover(clause.text, GRAMMAR, _PUSHING, _TRUNKS):
             only_push = {} if re.search(r"\b(?:commit|work)", clause.text) else {"actions": ["push"]}
             return {
                 "check": "branch",
@@ -56,9 +56,7 @@ def is_about_names(text: str) -> bool:
 
 def _prefix(text: str) -> str | None:
     """The pattern for one format or prefix."""
-    if " " in re.sub(r"<[^<>]*>", "", text) or not (
-        formats.is_template(text) or text.endswith(("/", "-", "_"))
-    ):
+    if " " in re.sub(r"<[^<>]*>", "", text) or not (formats.is_template(text) or text.endswith(("/", "-", "_"))):
         return None
     return formats.template_pattern(text)
 
@@ -78,17 +76,11 @@ def read_naming(marked: Marked, clauses: list[Clause], governed: bool) -> Check 
             if re.search(rf"\b(?:name a branch|branch(?:es)? (?:named|called)) {MARK}", text):
                 forbid += [f"^{re.escape(each)}$" for each in named if not _prefix(each)]
         elif clause.role in ("plain", "scope"):
-            forbid += (
-                ["[A-Z_]"] if "kebab" in text else ["[A-Z]"] if re.search(r"lower[- ]?case", text) else []
-            )
+            forbid += ["[A-Z_]"] if "kebab" in text else ["[A-Z]"] if re.search(r"lower[- ]?case", text) else []
             formal = [
-                each.text
-                for each in marked.named(re.split(r"\blike\b|such as", clause.text)[0])
-                if not each.idiom
+                each.text for each in marked.named(re.split(r"\blike\b|such as", clause.text)[0]) if not each.idiom
             ]
-            formal = formal or (
-                [] if re.search(r"\blike\b|such as", text) and "look like" not in text else named
-            )
+            formal = formal or ([] if re.search(r"\blike\b|such as", text) and "look like" not in text else named)
             options = [
                 each if formats.is_regex(each) else "^" + pattern
                 for each in formal
@@ -102,12 +94,8 @@ def read_naming(marked: Marked, clauses: list[Clause], governed: bool) -> Check 
             match += [] if open_ended or (one_kind and not governed) else options
             if not options and re.search(r"\b(?:ticket|issue|jira|linear)\b", text) and not match:
                 start = r"^(?:[\w-]+/)?" if re.search(r"start|begin|prefix", text) else ""
-                match.append(
-                    f"(?i){start}{formats.ticket_pattern(marked).replace('#', '')}".replace("(?:?", "(?:")
-                )
+                match.append(f"(?i){start}{formats.ticket_pattern(marked).replace('#', '')}".replace("(?:?", "(?:"))
     if any("A-Z" in pattern for pattern in match):
         forbid = [pattern for pattern in forbid if "A-Z" not in pattern]  # A ticket's key is in capitals.
-    check = {
-        key: list(dict.fromkeys(value)) for key, value in (("match", match), ("forbid", forbid)) if value
-    }
+    check = {key: list(dict.fromkeys(value)) for key, value in (("match", match), ("forbid", forbid)) if value}
     return {"check": "branch", **check} if check else None

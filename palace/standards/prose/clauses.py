@@ -17,14 +17,16 @@ NEGATION = re.compile(
     r"|alone)\b"
 )
 _CUT = re.compile(
-    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )(?<!do )so(?! on)|because|otherwise) |, (?:as|which|since) | since (?=it|they|we|that)"
+    r"[.!?]+(?: |$)|; |:(?: |$)| [-–—=]+ |[—–]| -> | → |,? (?:but|(?<!and )(?<!do )so(?! on)|because"
+    r"|otherwise) |, (?:as|which|since) | since (?=it|they|we|that)"
     r"|, (?:and )?(?=(?:never|not|no|do not|avoid|use|always|let|it|they|we|you|just|prefer|run|that)\b)"
     r"| and (?=(?:never|do not|not|must|may not|should not|will be|are|is|we never|no)\b)"
     r"|,? (?=(?:rather than|instead of|in place of|except|with the exception of|other than|apart from|save for)\b)"
 )
 _CONTRAST = re.compile(r"(?:rather than|instead of|in place of|not|never)\b")
 _EXCEPTION = re.compile(
-    r"\b(?:except(?:ed|ing)?|other than|apart from|save for|exempt\w*|unless|(?<!read-)only (?:\w+ (?:so|it|that|this) )?(?:if|when|for))\b"
+    r"\b(?:except(?:ed|ing)?|other than|apart from|save for|exempt\w*|unless|(?<!read-)only (?:\w+ (?:so|it"
+    r"|that|this) )?(?:if|when|for))\b"
     r"|^exceptions?$|\b(?:only|one|sole|with the|is the|is an|are the) exceptions?\b"
 )
 _PERMISSION = re.compile(
@@ -46,18 +48,14 @@ class Clause(NamedTuple):
 def _role(text: str, follows: Clause | None) -> str:
     if _EXCEPTION.search(text):
         return "exception"
-    is_label = (
-        follows and text.startswith("never") and "§" not in follows.text
-    )
+    is_label = follows and text.startswith("never") and "§" not in follows.text
     if follows and follows.role == "plain" and _CONTRAST.match(text) and not is_label:
         return "contrast"
     if text.startswith(("rather than", "instead of", "in place of")):
         return "plain" if follows or "," not in text else "contrast"
     if re.search(r"\b(?:does|did|will) not\b(?! use| allow)|\bnot (?:supported|available)\b|\bit never\b", text):
         return "plain"  # It describes; it does not forbid.
-    if NEGATION.search(text) or re.search(
-        r"\bleave\b.* to (?:a human|humans|me|us|the user|the humans)\b", text
-    ):
+    if NEGATION.search(text) or re.search(r"\bleave\b.* to (?:a human|humans|me|us|the user|the humans)\b", text):
         return "ban"
     if re.search(rf"\b(?:leave|keep) (?:\w+ )?{RUN} (?:\w+ )?(?:out|off)\b", text):
         return "ban"
@@ -81,7 +79,8 @@ def split(text: str) -> list[Clause]:
             # "If the build is red, do not push": the condition stays with what it governs.
             governed = f"if {piece}" if conditional else piece
             opens = re.match(
-                r"(?:if|when|whenever|while|during|unless|once|until|on|for|in(?! place)|inside|within|under(?! no)|after|before|with)\b",
+                r"(?:if|when|whenever|while|during|unless|once|until|on|for|in(?! place)|inside|within"
+                r"|under(?! no)|after|before|with)\b",
                 piece,
             )
             conditional = bool(opens and not NEGATION.search(piece) and "," not in piece)
@@ -100,10 +99,7 @@ def split(text: str) -> list[Clause]:
 
 
 def _aside_role(clause: Clause) -> str:
-    qualifies = (
-        re.match(r"(?:if|when|while|in|for|on|during|where|only)\b", clause.text)
-        and " is " not in clause.text
-    )
+    qualifies = re.match(r"(?:if|when|while|in|for|on|during|where|only)\b", clause.text) and " is " not in clause.text
     qualifies = qualifies or clause.text.endswith(" only")
     return "exception" if qualifies else "aside" if clause.role == "plain" else clause.role
 

@@ -6,16 +6,21 @@ from palace.checks.kinds.commit import CONVENTIONAL
 from palace.checks.subjects import Check
 from palace.standards.prose import formats
 from palace.standards.prose.clauses import NEGATION, Clause, leftover
-from palace.standards.prose.lexicon import words
 from palace.standards.prose.sentences import Marked
+from palace.standards.prose.vocabulary import GRAMMAR
+from palace.words import listed
 
 TOPIC = re.compile(
-    r"\bcommit[- ](?:messages?|subjects?|titles?|bod(?:y|ies)|format|headers?|types?|summar\w+|style|conventions?|prefix\w*)"
+    r"\bcommit[- ](?:messages?|subjects?|titles?|bod(?:y|ies)|format|headers?|types?|summar\w+|style"
+    r"|conventions?|prefix\w*)"
     r"|\bconventional[- ]commit|\bcommits\b|\b(?:each|every|a|the|per|your) commit\b|\bsubject lines?\b"
 )
-_TYPES = words("feat fix docs style refactor perf test build ci chore revert")
+_TYPES = listed("feat fix docs style refactor perf test build ci chore revert")
 _AFTER_PREFIX = r"\A(?:\w+(?:\([^)\n]*\))?!?: )?"
-_VERB_STEMS = "add|fix|updat|remov|chang|creat|implement|refactor|delet|renam|mov|improv|bump|introduc|replac|clean|merg|upgrad|handl|correct"
+_VERB_STEMS = (
+    "add|fix|updat|remov|chang|creat|implement|refactor|delet|renam|mov|improv|bump|introduc|replac|clean|merg"
+    "|upgrad|handl|correct"
+)
 # What a ban can name: the pattern for it in a message.
 _BANNED = {
     r"emoji|gitmoji": r"[\p{Emoji_Presentation}\uFE0F]",
@@ -24,7 +29,10 @@ _BANNED = {
     r"\b(?:period|full stop|dot)s?\b": r"\A.*(?<!\.)\.$",
     r"(?:trailing|end\w* (?:in|with)) punctuation": r"\A.*[.!?,;:]$",
     r"exclamation": r"\A.*!$",
-    r"\bai\b|claude|copilot|chatgpt|\bllm": r"(?i)\b(?:claude|copilot|chatgpt|anthropic|codex|gemini)\b(?!\.md)|\bAI[- ](?:generated|assisted)",
+    r"\bai\b|claude|copilot|chatgpt|\bllm": (
+        r"(?i)\b(?:claude|copilot|chatgpt|anthropic|codex|gemini)\b(?!\.md)|\bAI[- ](?:generated"
+        r"|assisted)"
+    ),
     r"(?:one|single)[- ]word": r"\A\S+\Z",
     r"\bwip\b": r"(?i)\A\W*wip\b",
     r"past tense": rf"(?i){_AFTER_PREFIX}(?:{_VERB_STEMS})ed\b",
@@ -39,32 +47,24 @@ _DEMANDED = {
     r"\bascii\b": r"[^\x00-\x7f]",
     r"capitali[sz]e|(?:start|begin)\w* with an? (?:capital|upper)": rf"\A(?>{_AFTER_PREFIX[2:]})\p{{Ll}}",
 }
-_BAN_WORDS = words("""
+_BAN_WORDS = listed("""
 commit message subject line title body bodie trailer footer prefix word tag marker type summary end ending start
 starting begin beginning mention include contain add put use write append say like such anywhere even docs first
 other tool attribution signature sign-off credit trailing phrase text string generic vague just keep out leave
 """)
 
 
-def read_commit_rule(marked: Marked, clauses: list[Clause], grammar: frozenset[str]) -> Check | None:
+def read_commit_rule(marked: Marked, clauses: list[Clause]) -> Check | None:
     text, named = marked.text, [mention.text for mention in marked.mentions]
     check: Check = {"forbid": [], "match": []}
     for clause in clauses:
         if clause.role in ("ban", "contrast") or re.search(r"\b(?:keep|leave)\b.*\bout\b", clause.text):
-            check["forbid"] += (
-                _banned(marked, clause, grammar) if not formats.length_limit(clause.text) else []
-            )
+            check["forbid"] += _banned(marked, clause) if not formats.length_limit(clause.text) else []
         elif clause.role == "plain":
-            check["forbid"] += [
-                pattern for topic, pattern in _DEMANDED.items() if re.search(topic, clause.text)
-            ]
-            if re.search(r"lower[- ]?case", clause.text) and not re.search(
-                r"\b(?:types?|scopes?)\b", clause.text
-            ):
+            check["forbid"] += [pattern for topic, pattern in _DEMANDED.items() if re.search(topic, clause.text)]
+            if re.search(r"lower[- ]?case", clause.text) and not re.search(r"\b(?:types?|scopes?)\b", clause.text):
                 whole = re.search(r"\ball lower|entirely|fully", clause.text)
-                check["forbid"].append(
-                    r"\A.*\p{Lu}" if whole else rf"\A(?>{_AFTER_PREFIX[2:]})\p{{Lu}}\p{{Ll}}"
-                )
+                check["forbid"].append(r"\A.*\p{Lu}" if whole else rf"\A(?>{_AFTER_PREFIX[2:]})\p{{Lu}}\p{{Ll}}")
         if limit := formats.length_limit(clause.text):
             if re.search(r"\bbod(?:y|ies)\b", clause.text):
                 check["forbid"].append(rf"(?<=\n)(?!.*://).{{{limit + 1},}}")
@@ -85,25 +85,23 @@ def read_commit_rule(marked: Marked, clauses: list[Clause], grammar: frozenset[s
     ):
         check["match"] = [pattern]
     check = {
-        key: list(dict.fromkeys(value)) if isinstance(value, list) else value
-        for key, value in check.items()
-        if value
+        key: list(dict.fromkeys(value)) if isinstance(value, list) else value for key, value in check.items() if value
     }
     return {"check": "commit", **check} if check else None
 
 
-def _banned(marked: Marked, clause: Clause, grammar: frozenset[str]) -> list[str]:
-    spelled = " ".join([clause.text, *(each.text.lower() for each in marked.named(clause.text) if "author" in each.text.lower())])
+def _banned(marked: Marked, clause: Clause) -> list[str]:
+    spelled = " ".join(
+        [clause.text, *(each.text.lower() for each in marked.named(clause.text) if "author" in each.text.lower())]
+    )
     if known := [pattern for topic, pattern in _BANNED.items() if re.search(topic, spelled)]:
         return known
     named = [
-        each.text
-        for each in marked.named(f"{clause.text} {clause.apposition}")
-        if each.style in ("ticks", "quotes")
+        each.text for each in marked.named(f"{clause.text} {clause.apposition}") if each.style in ("ticks", "quotes")
     ]
     if (
         clause.role == "contrast"
-        or leftover(clause.text, grammar, _BAN_WORDS)
+        or leftover(clause.text, GRAMMAR, _BAN_WORDS)
         or any(each.startswith(("git ", "-")) for each in named)
     ):
         return []
@@ -111,18 +109,12 @@ def _banned(marked: Marked, clause: Clause, grammar: frozenset[str]) -> list[str
         return [rf"\A{each.rstrip(':')}(?:\([^)\n]*\))?!?:" for each in named]
     whole = re.search(r"\b(?:like|such as|just|generic|vague)\b", clause.text) or clause.apposition
     anchor = r"\A" if re.search(r"\b(?:start|begin|prefix)", clause.text) else ""
-    bounded = [
-        r"\b" * each[0].isalnum() + re.escape(each) + r"\b" * each[-1].isalnum() for each in named if each
-    ]
+    bounded = [r"\b" * each[0].isalnum() + re.escape(each) + r"\b" * each[-1].isalnum() for each in named if each]
     return [rf"(?i)\A{each}\W*\Z" if whole and not anchor else f"(?i){anchor}{each}" for each in bounded]
 
 
 def _conventional(text: str, named: list[str]) -> Check:
-    types = [
-        each.rstrip(":")
-        for each in named
-        if re.fullmatch(r"[a-z]+:?", each) and each not in ("type", "scope")
-    ]
+    types = [each.rstrip(":") for each in named if re.fullmatch(r"[a-z]+:?", each) and each not in ("type", "scope")]
     closed = re.search(r"\b(?:allowed|only|one of|limited to|valid)\b", text) and not re.search(
         r"etc|so on|like|such as", text
     )
@@ -132,9 +124,7 @@ def _conventional(text: str, named: list[str]) -> Check:
     )
     if not scoped and not (closed and len(_TYPES & set(types)) > 1):
         return {"format": "conventional"}
-    pattern = (
-        CONVENTIONAL.replace("[A-Za-z]+", formats.alternatives(types)) if closed and types else CONVENTIONAL
-    )
+    pattern = CONVENTIONAL.replace("[A-Za-z]+", formats.alternatives(types)) if closed and types else CONVENTIONAL
     return {"match": [pattern.replace(r"\))?", r"\))") if scoped else pattern]}
 
 
@@ -148,11 +138,7 @@ def _demanded(marked: Marked, text: str, named: list[str]) -> str | None:
         r"referenc|includ|contain|mention|cite|carr|start|begin|prefix|need|end|have|link", text
     ):
         return (r"\A\W?" if at_start else "") + formats.ticket_pattern(marked)
-    if (
-        re.search(r"\b(?:trailer|footer)\b", text)
-        and len(named) == 1
-        and (trailer := re.match(r"[\w-]+:", named[0]))
-    ):
+    if re.search(r"\b(?:trailer|footer)\b", text) and len(named) == 1 and (trailer := re.match(r"[\w-]+:", named[0])):
         return "^" + re.escape(trailer[0])
     if re.search(r"\b(?:have|needs?|include|requires?) a body", text):
         return r"\n\n\s*\S"

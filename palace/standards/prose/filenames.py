@@ -5,10 +5,11 @@ import re
 from palace.checks.subjects import Check
 from palace.standards.prose import formats, lexicon
 from palace.standards.prose.clauses import Clause, leftover
-from palace.standards.prose.lexicon import words
 from palace.standards.prose.limits import Limits
 from palace.standards.prose.sentences import MARK, Marked
 from palace.standards.prose.things import as_glob
+from palace.standards.prose.vocabulary import GRAMMAR
+from palace.words import listed
 
 _CASES = {
     "snake_case": r"(?<!upper.)(?<!screaming.)snake[_ -]?case|lower[- ]?case[ _]with[ _]underscores",
@@ -23,8 +24,10 @@ _CHARACTERS = {
     "underscore": "(?<=[a-z0-9])_(?=[a-z0-9])",
     "upper ?case|capital": "[A-Z]",
 }
-_FILES = re.compile(r"\bcopies\b|\bfiles?\b|\bfile ?names?\b|\bmodules?\b|\bextension\b|\bnamed\b|\bsources\b|\bcreate\b")
-_WORDS = words("""
+_FILES = re.compile(
+    r"\bcopies\b|\bfiles?\b|\bfile ?names?\b|\bmodules?\b|\bextension\b|\bnamed\b|\bsources\b|\bcreate\b"
+)
+_WORDS = listed("""
 file filename name named naming module use follow always convention case written extension take end ending suffix
 create created creating add adding called make catch-all generic contain space hyphen dashe dash underscore
 uppercase capital letter only get give word write folder directory directorie grab-bag dumping ground form prefix
@@ -53,9 +56,7 @@ def _name_pattern(text: str, ending: bool) -> str | None:
     return "^" + re.escape(text).replace(r"\*", ".*") + "$"
 
 
-def read_filename_rule(
-    marked: Marked, clauses: list[Clause], grammar: frozenset[str], context: str
-) -> Check | None:
+def read_filename_rule(marked: Marked, clauses: list[Clause], context: str) -> Check | None:
     if not _FILES.search(f"{marked.text} {context}") and not re.search(
         rf"^(?:use )?{MARK},? (?:not|never|instead of) {MARK}", marked.text
     ):
@@ -88,7 +89,7 @@ def read_filename_rule(
             text = re.sub(r"\b(?:react |vue )?components?", "", text)
             own.kinds = own.kinds or _COMPONENTS
             own.exceptions += ["use*", "*.test.*", "*.spec.*"]
-        plain = not leftover(re.sub("|".join(_CASES.values()), "", text), grammar, _WORDS, words("test"))
+        plain = not leftover(re.sub("|".join(_CASES.values()), "", text), GRAMMAR, _WORDS, listed("test"))
         named = [each.text for each in marked.named(text)]
         about_files = _FILES.search(f"{clause.text} {context}")
         found: Check = {}
@@ -136,7 +137,8 @@ def _banned(marked: Marked, clause: Clause, text: str, named: list[str], has_cas
     ending = bool(re.search(r"\bend|suffix", text))
     if not ending and not all(as_glob(each) for each in marked.named(text)):
         return []
-    creates = re.search(r"copies|creat|\badd|\bnew\b|named|called|\bname|\bend|extension|^no §\S* (?:or §\S* )?files", text
+    creates = re.search(
+        r"copies|creat|\badd|\bnew\b|named|called|\bname|\bend|extension|^no §\S* (?:or §\S* )?files", text
     )
     endings = all(each.startswith((".", "*.")) and not each.startswith(".env") for each in named)
     if not creates and not (endings and (clause.role == "contrast" or re.search(r"\b(?:use|do)\b", text))):

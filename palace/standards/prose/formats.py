@@ -7,7 +7,10 @@ from palace.checks.subjects import CannotCheck
 from palace.standards.prose.sentences import Marked
 
 _PLACEHOLDER = re.compile(r"<[^<>]+>|\{[^{}]+\}|\[[a-z -]{4,}\]|\*+|\.\.\.|…|(?<![A-Z-])N{3,}|(?<=_)description(?=\.)")
-_DESCRIBES = r"(?i)(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?(?:description|desc|name|slug|topic|summary|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
+_DESCRIBES = (
+    r"(?i)(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?(?:description|desc|name|slug|topic|summary"
+    r"|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
+)
 TICKET = r"[A-Z][A-Z0-9]+-\d+"
 
 

@@ -4,14 +4,17 @@ import re
 
 from palace.checks.subjects import Check
 from palace.standards.prose.clauses import leftover
-from palace.standards.prose.lexicon import words
 from palace.standards.prose.limits import Limits
 from palace.standards.prose.sentences import RUN, Marked
 from palace.standards.prose.things import as_command
+from palace.words import listed
 
-_ENDING = r"finish|\bdone\b|complet|wrap\w* up|hand\w* (?:\w+ )?(?:back|off|over)|conclud|\bstop|end(?:ing)? (?:your|the|a) turn"
+_ENDING = (
+    r"finish|\bdone\b|complet|wrap\w* up|hand\w* (?:\w+ )?(?:back|off|over)|conclud|\bstop|end(?:ing)? (?:your"
+    r"|the|a) turn"
+)
 _CHANGING = r"(?:touch|edit|chang|modif|updat)\w*"
-_WORDS = words("""
+_WORDS = listed("""
 run running ran execute always must should please make sure ensure verify before prior after whenever when if every
 each any time you your it is are a an the to of and or that with without never do not no until say saying call
 calling declare declaring consider considering considered report reporting mark marking claim claiming tell
@@ -34,9 +37,7 @@ def read_gates(marked: Marked) -> list[Check]:
     negative = re.search(r"\b(?:never|not|no)\b(?! forget)", rest)
     if leftover(rest, _WORDS) or (negative and not re.search(r"\b(?:without|until|before)\b", rest)):
         return []
-    if re.search(
-        r"\b(?:never|not) (?:run|need)|\bif\b" if not when else r"\b(?:never|not) (?:run|need)", rest
-    ):
+    if re.search(r"\b(?:never|not) (?:run|need)|\bif\b" if not when else r"\b(?:never|not) (?:run|need)", rest):
         return []
     named = marked.named(rest)
     commands = [each.text for each in named if as_command(each, surely=True) or "&&" in each.text]
@@ -47,9 +48,7 @@ def read_gates(marked: Marked) -> list[Check]:
             return []
         groups = [commands] if " or " in rest else [[command] for command in commands]
         return [{"check": "ran", "command": group} | ({"when": when} if when else {}) for group in groups]
-    pairs = re.findall(
-        rf"(whenever|when|if|after|never|not)? ?(?:you )?{_CHANGING} (?:[a-z]+ ){{0,3}}?({RUN})", text
-    )
+    pairs = re.findall(rf"(whenever|when|if|after|never|not)? ?(?:you )?{_CHANGING} (?:[a-z]+ ){{0,3}}?({RUN})", text)
     if len(pairs) == 2 and sum(bool(lead) for lead, _ in pairs) == 1:
         cause, effect = (limits.globs(marks) for _, marks in sorted(pairs, key=lambda pair: not pair[0]))
         return [{"check": "changed", "when": cause, "require": effect}] if cause and effect else []

@@ -7,7 +7,7 @@ from palace.checks import patterns
 from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import CannotCheck, Check
 from palace.standards.prose import branches, clauses, commits
-from palace.standards.prose.bans import GRAMMAR, Bans
+from palace.standards.prose.bans import Bans
 from palace.standards.prose.clauses import CONDITION, NEGATION
 from palace.standards.prose.filenames import read_filename_rule
 from palace.standards.prose.gates import read_gates
@@ -18,21 +18,29 @@ MAX_RULE_CHARACTERS = 600
 
 _BANNING_VERB = re.compile(
     r"(?:(?:you|agents?|we) )?(?:never|(?:do|must|should|may) not|don'ts)(?: ever)?(?: do)?"
-    r"(?P<verb> (?:run|use|edit|modify|touch|change|call|import|commit|delete))?(?: (?:any of )?(?:these|this|the following)(?: \w+)?)?"
+    r"(?P<verb> (?:run|use|edit|modify|touch|change|call|import|commit|delete))?(?: (?:any of )?(?:these"
+    r"|this|the following)(?: \w+)?)?"
 )
 _BANNING_NOUN = re.compile(
-    r"(?:things |what |commands |patterns )?(?:to )?(?:avoid|not to do)|(?:forbidden|banned|prohibited|disallowed|not allowed)(?: \w+)?"
+    r"(?:things |what |commands |patterns )?(?:to )?(?:avoid|not to do)|(?:forbidden|banned|prohibited"
+    r"|disallowed|not allowed)(?: \w+)?"
     r"|(?P<paths>(?:protected|read-only|off[- ]limits)(?: (?:files|paths|folders|directories))?)"
 )
 # Most rules have none of these, and need not be taken apart.
 _CUE = re.compile(
-    r"\bn(?:o|ot|ever|either|obody|othing)\b|n['’]?t\b|avoid|instead|rather|in place|only|always|must|should|shall|off|out of|forbid|ban|prohib"
+    r"\bn(?:o|ot|ever|either|obody|othing)\b|n['’]?t\b|avoid|instead|rather|in place|only|always|must|should"
+    r"|shall|off|out of|forbid|ban|prohib"
     r"|allow|commit|branch|file|case|module|before|after|whenever|refrain|stop|stay|keep|leave|left|frozen|immutable|reject|strip|remov|zero|line"
     r"|block|reserved|illegal|taboo|retired|exclusiv|nam|steer|review|rid of|delete|[❌🚫⛔✗✘]"
 )
-_QUALIFIES = re.compile(r"(?i)\W*(?:except\w*|unless|but|however|only (?:if|when|do)|(?:it|this|that)(?:'s| is) (?:fine|ok|okay|allowed))\b")
+_QUALIFIES = re.compile(
+    r"(?i)\W*(?:except\w*|unless|but|however|only (?:if|when|do)|(?:it|this|that)(?:'s| is) (?:fine|ok|okay|allowed))\b"
+)
 # A sentence about a ban that does not hold.
-_LIFTED = re.compile(r"\bnot (?:forbid|ban|prohibit|disallow)|\bnever (?:forbid|ban)\b|\bused to\b|\bif you (?:really )?(?:must|have to|do)\b[^§]*$")
+_LIFTED = re.compile(
+    r"\bnot (?:forbid|ban|prohibit|disallow)|\bnever (?:forbid|ban)\b|\bused to\b"
+    r"|\bif you (?:really )?(?:must|have to|do)\b[^§]*$"
+)
 _HEDGE = re.compile(
     r"\b(?:unless|if|when|except\w*|during|until|ideally|try|consider|prefer\w*|where|usually|optional\w*)\b"
 )
@@ -80,7 +88,9 @@ def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None
         if _governing_ban(title):
             continue
         if re.search(
-            r"\b(?:when|if|unless|during|production|migrat\w+ from|before|after|wrong|bad|good|optional|not apply|old|retired|obsolete|dockerfiles?)\b|^(?:in|on|inside|while) (?!tests|general)", plain.replace("no longer", "not"),
+            r"\b(?:when|if|unless|during|production|migrat\w+ from|before|after|wrong|bad|good|optional"
+            r"|not apply|old|retired|obsolete|dockerfiles?)\b|^(?:in|on|inside|while) (?!tests|general)",
+            plain.replace("no longer", "not"),
         ):
             return None
         if (
@@ -89,7 +99,10 @@ def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None
             and not re.search(r"commit|branch", plain)
         ):
             return None
-        if re.search(r"protect", plain) or (title != headings[0] if headings else True) and re.search(r"`|[a-z][A-Z][a-z]+(?<!Script)(?<!Hub)\b", title):
+        if re.search(r"protect", plain) or (
+            (title != headings[0] if headings else True)
+            and re.search(r"`|[a-z][A-Z][a-z]+(?<!Script)(?<!Hub)\b", title)
+        ):
             return None  # It is about one named thing, not about everything.
         said.append("in tests" if re.search(r"\btest(?:s|ing)\b", plain) else "")
         said.append(plain if re.search(r"commit|branch|file nam", plain) else "")
@@ -105,26 +118,24 @@ def _read(text: str, context: str) -> list[Check]:
         return gates
     hedged = _HEDGE.search(
         " ".join(
-            each.text
-            for each in parts
-            if each.role == "exception" or (each.sentence == 0 and each.role != "aside")
+            each.text for each in parts if each.role == "exception" or (each.sentence == 0 and each.role != "aside")
         )
     )
     nearest = context.rpartition("in tests")[2]
     found: list[Check | None] = []
     if not hedged:
-        found.append(branches.read_protection(marked, parts, GRAMMAR))
+        found.append(branches.read_protection(marked, parts))
         governed = branches.is_about_names(nearest) and "commit" not in marked.text
         if branches.is_about_names(marked.text) or governed:
             found.append(branches.read_naming(marked, parts, governed))
         elif commits.TOPIC.search(f"{marked.text} {nearest}"):
-            found.append(commits.read_commit_rule(marked, parts, GRAMMAR))
+            found.append(commits.read_commit_rule(marked, parts))
     if any(found):
         return [check for check in found if check]
     bans = Bans(marked, parts, "in tests" * ("in tests" in context)).checks()
     if bans or CONDITION.search(marked.text):
         return bans
-    named = read_filename_rule(marked, parts, GRAMMAR, "file names" * ("file nam" in context))
+    named = read_filename_rule(marked, parts, "file names" * ("file nam" in context))
     return [named] if named else []
 
 
@@ -163,13 +174,17 @@ def checks_for(statements: list[Statement]) -> list[list[Check]]:
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         # "Unless the user asks." in the next bullet or sentence belongs to this rule.
         qualified = following and following.headings == statement.headings and _QUALIFIES.match(following.text)
-        found.append(checks_of(statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}") if following and qualified else statement))
+        found.append(
+            checks_of(
+                statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}")
+                if following and qualified
+                else statement
+            )
+        )
     first: dict[tuple[int, str, str], Check] = {}
     for statement, checks in zip(statements, found, strict=True):
         for check in [each for each in checks if each.get("match") and each["check"] in ("branch", "commit")]:
-            anchored = all(
-                pattern.startswith(("^", r"\A")) and "Signed" not in pattern for pattern in check["match"]
-            )
+            anchored = all(pattern.startswith(("^", r"\A")) and "Signed" not in pattern for pattern in check["match"])
             if not anchored:
                 continue
             leader = first.setdefault((statement.siblings, check["check"], str(check.get("forbid"))), check)

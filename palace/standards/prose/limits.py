@@ -62,7 +62,10 @@ class Limits:
             return " "
 
         text = re.sub(r"\bin non-test (?:code|files)", "outside tests", text)
-        place = rf"(?:the |any |all )?(?:files? (?:in|under) )?(?P<marks>{RUN})(?: (?:files?|folders?|director\w+|packages?|tree))?"
+        place = (
+            rf"(?:the |any |all )?(?:files? (?:in|under) )?(?P<marks>{RUN})(?: (?:files?|folders?|director\w+"
+            r"|packages?|tree))?"
+        )
         return re.sub(
             rf"\b(?:(?P<outside>outside(?: of)?)|in|under|inside|within|below) (?:{place}|{_TESTS}\b)",
             take,
@@ -75,9 +78,7 @@ class Limits:
             kinds = [glob.removeprefix("**/") for each in self.languages for glob in languages.globs_of(each)]
         if not (kinds and self.places):
             return kinds or self.places
-        folders = (
-            place.rstrip("/*") for place in self.places if place.endswith(("/", "*")) or "." not in place
-        )
+        folders = (place.rstrip("/*") for place in self.places if place.endswith(("/", "*")) or "." not in place)
         return [f"{'' if '/' in folder else '**/'}{folder}/**/{kind}" for folder in folders for kind in kinds]
 
     def applied(self, check: Check) -> Check:

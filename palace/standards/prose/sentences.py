@@ -1,6 +1,7 @@
 """A rule's sentences, with each thing that they name replaced by a numbered mark such as `§2`."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from palace.checks.subjects import Check
@@ -26,7 +27,9 @@ _CONTRACTIONS = (
     (r"^\W*[❌🚫⛔✗✘]\W*?\s*(?:(?:do not|never|avoid|no)\b:?)?", "never "),
 )
 _LISTED = r"(?!(?:similar|friends|others?|equivalents?|co|not|it|them|anything|etc|so)\b)[\w-]+"
-_PARAPHRASES = [(re.compile(rf"(?:(?<![\w§])|(?=,))(?:{said})(?!\w)", re.I), plain) for said, plain in lexicon.PARAPHRASES.items()]
+_PARAPHRASES = [
+    (re.compile(rf"(?:(?<![\w§])|(?=,))(?:{said})(?!\w)", re.I), plain) for said, plain in lexicon.PARAPHRASES.items()
+]
 _IDIOMS = re.compile(
     "|".join(rf"(?<![\w§-])(?P<i{at}>{idiom})(?![\w-])" for at, idiom in enumerate(lexicon.IDIOMS)), re.I
 )
@@ -51,7 +54,7 @@ class Mention(NamedTuple):
 def sentences(text: str) -> list[str]:
     hidden = re.sub(r'`[^`]*`|"[^"]*"|\b(?:e\.g|i\.e|etc|vs)\.', lambda found: "x" * len(found[0]), text)
     cuts = [0, *(found.end() for found in re.finditer(r"[.!?]+[*_]* +", hidden)), len(text)]
-    return [piece for start, end in zip(cuts, cuts[1:], strict=False) if (piece := text[start:end].strip())]
+    return [piece for start, end in pairwise(cuts) if (piece := text[start:end].strip())]
 
 
 def is_directive(sentence: str) -> bool:
@@ -59,9 +62,7 @@ def is_directive(sentence: str) -> bool:
 
 
 def looks_like_path(text: str) -> bool:
-    if not re.fullmatch(r"[\w.*/{},@~\[\]+-]+", text) or text.startswith(
-        ("@", "-", "~", "/usr", "/etc", "//")
-    ):
+    if not re.fullmatch(r"[\w.*/{},@~\[\]+-]+", text) or text.startswith(("@", "-", "~", "/usr", "/etc", "//")):
         return False
     name = text.rstrip("/").rpartition("/")[2]
     known = "." in name and name.rpartition(".")[2] in lexicon.EXTENSIONS
@@ -86,7 +87,9 @@ class Marked:
         text = self._mark_bare(text)
         for paraphrase, plain in _PARAPHRASES:
             text = paraphrase.sub(plain, text)
-        text = re.sub(rf"({RUN})((?:, {_LISTED})*,? (?:or|nor|and) {_LISTED})(?= anywhere|[.,;]|$)", self._mark_listed, text)
+        text = re.sub(
+            rf"({RUN})((?:, {_LISTED})*,? (?:or|nor|and) {_LISTED})(?= anywhere|[.,;]|$)", self._mark_listed, text
+        )
         self.text = " ".join(_IDIOMS.sub(self._mark_idiom, text).lower().split())
 
     def _mark(self, text: str, style: str, idiom: Check | None = None) -> str:
@@ -136,9 +139,7 @@ class Marked:
                     last += 2
                     named.append(_trimmed(tokens[last]))
             following = " ".join(tokens[last + 2 : last + 3]).lower()
-            is_program = len(named) > 1 or (
-                named[0] in lexicon.PROGRAMS and not _is_modifier(named[0], following)
-            )
+            is_program = len(named) > 1 or (named[0] in lexicon.PROGRAMS and not _is_modifier(named[0], following))
             if named == ["maven"]:
                 result.append(self._mark("mvn", "bare") + tokens[at][len(word) :])
             elif is_program or _is_named_thing(word, "".join(tokens[max(at - 2, 0) : at]).lower()):
@@ -158,9 +159,7 @@ def _trimmed(token: str) -> str:
 
 def _is_modifier(program: str, following: str) -> bool:
     """In "git hooks", `git` is no command."""
-    return program == "git" and bool(
-        re.match(r"hook|histor|branch|repo|setting|commits|tags|workflow", following)
-    )
+    return program == "git" and bool(re.match(r"hook|histor|branch|repo|setting|commits|tags|workflow", following))
 
 
 def _continues(command: list[str], token: str) -> bool:
@@ -189,12 +188,16 @@ def _is_named_thing(word: str, before: str) -> bool:
         word,
     ):
         return True
-    slashed_words = re.fullmatch(r"[\w-]+(?:/[\w-]+)+", word) and not word.startswith(
-        ("src/", "lib/", "app/", "docs/"))
+    slashed_words = re.fullmatch(r"[\w-]+(?:/[\w-]+)+", word) and not word.startswith(("src/", "lib/", "app/", "docs/"))
     slashed_words = slashed_words and before not in ("in ", "under ", "inside ", "touch ", "edit ", "modify ")
     known = word.lower() in lexicon.LIBRARIES or word in lexicon.FUNCTIONS - {
         "expect",
         "confirm",
         "gets",
-        "die", "puts", "todo", "sleep", "fetch"}
+        "die",
+        "puts",
+        "todo",
+        "sleep",
+        "fetch",
+    }
     return known or word in ("TODO", "FIXME") or (looks_like_path(word) and not slashed_words and word != "/")

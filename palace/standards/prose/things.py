@@ -1,6 +1,7 @@
 """What a mention is: a command, a piece of code, a library or a path; and the check that bans it."""
 
 import re
+from itertools import pairwise
 
 from palace.checks.shell.commands import parse_pattern
 from palace.checks.shell.reader import Unparsable
@@ -10,7 +11,8 @@ from palace.standards.prose.sentences import Mention, looks_like_path
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _KEYWORD_PHRASE = re.compile(
-    r"using namespace \w+|async void|as any|as unknown as|except \w+|try!|as!|@\w[\w.]*|style=\{\{|(?:Optional|Union|List|Dict)\[|#\[[\w()]+\]"
+    r"using namespace \w+|async void|as any|as unknown as|except \w+|try!|as!|@\w[\w.]*|style=\{\{"
+    r"|(?:Optional|Union|List|Dict)\[|#\[[\w()]+\]"
 )
 
 
@@ -30,12 +32,8 @@ def as_command(mention: Mention, surely: bool = False) -> str | None:
     ):
         return None
     program = words[0].rpartition("/")[2]
-    known = program in lexicon.PROGRAMS or (
-        program in lexicon.EVERYDAY_PROGRAMS and (len(words) > 1 or surely)
-    )
-    shaped = program.islower() and (
-        any(re.match(r"--?[a-z]", word) for word in words[1:]) or words[0].startswith("./")
-    )
+    known = program in lexicon.PROGRAMS or (program in lexicon.EVERYDAY_PROGRAMS and (len(words) > 1 or surely))
+    shaped = program.islower() and (any(re.match(r"--?[a-z]", word) for word in words[1:]) or words[0].startswith("./"))
     script = program.endswith(".sh") or (
         mention.style == "ticks" and not looks_like_path(words[0]) and "." not in program
     )
@@ -65,10 +63,7 @@ def as_glob(mention: Mention, surely: bool = False) -> str | None:
 def _spaced(text: str) -> str:
     """A pattern for the text that admits any spacing."""
     tokens = re.findall(r"\w+|\S", text)
-    joints = (
-        r"\s+" if a[-1].isalnum() and b[0].isalnum() else r"\s*" * (a != "@")
-        for a, b in zip(tokens, tokens[1:], strict=False)
-    )
+    joints = (r"\s+" if a[-1].isalnum() and b[0].isalnum() else r"\s*" * (a != "@") for a, b in pairwise(tokens))
     body = "".join(re.escape(token) + joint for token, joint in zip(tokens, [*joints, ""], strict=True))
     return (r"\b" if text[0].isalnum() else "") + body + (r"\b" if text[-1].isalnum() else "")
 
@@ -96,19 +91,13 @@ def as_code(mention: Mention, called: bool = False) -> Check | None:
     text = re.sub(r"/\d$|;$", "", mention.text)
     text = re.sub(r"(?<=\{\{) ?(?:\.\.\.)? ?\}\}$|(?<=\w\[)(?:[A-Z]|\.\.\.)\]$", "", text)
     plain = re.sub(r"^from \S+ (?=import \*)|(?<=^unsafe) ?\{.*|(?<=^require)\(.*", "", text)
-    if construct := lexicon.CONSTRUCTS.get(plain) or lexicon.CONSTRUCTS.get(
-        plain.lower() if " " in plain else ""
-    ):
+    if construct := lexicon.CONSTRUCTS.get(plain) or lexicon.CONSTRUCTS.get(plain.lower() if " " in plain else ""):
         return construct
     if directive := re.fullmatch(rf"(?:#|//|/\*)? ?({lexicon.DIRECTIVES})(?: ?\*/|:)?", text):
         return _syntax("comments", _spaced(directive[1]))
-    if _KEYWORD_PHRASE.fullmatch(text.removesuffix(":")) or re.fullmatch(
-        rf"@?{_NAME} ?= ?(?:[Tt]rue|[Ff]alse)", text
-    ):
+    if _KEYWORD_PHRASE.fullmatch(text.removesuffix(":")) or re.fullmatch(rf"@?{_NAME} ?= ?(?:[Tt]rue|[Ff]alse)", text):
         return _syntax("code", _spaced(text))
-    if text.lower() in lexicon.LIBRARIES or re.fullmatch(
-        r"import [\w.]+|[a-z]+/[a-z]+|github\.com/[\w/.-]+", text
-    ):
+    if text.lower() in lexicon.LIBRARIES or re.fullmatch(r"import [\w.]+|[a-z]+/[a-z]+|github\.com/[\w/.-]+", text):
         return None if text.startswith(("src/", "lib/", "app/")) else as_import(mention)
     return _as_name(text, called, mention.style) if mention.style != "quotes" else None
 
@@ -124,12 +113,7 @@ def _as_name(text: str, called: bool, style: str) -> Check | None:
         return _syntax("calls", f".{name}", ["rust"] if name in ("unwrap", "expect") else None)
     if name in lexicon.MACROS and not call:
         name += "!" * (name != "println")
-    if (
-        call
-        or name in lexicon.FUNCTIONS
-        or re.search(r"\w(?:\.|::)|!$", name)
-        or name.lstrip(".") in lexicon.METHODS
-    ):
+    if call or name in lexicon.FUNCTIONS or re.search(r"\w(?:\.|::)|!$", name) or name.lstrip(".") in lexicon.METHODS:
         return _syntax("calls", name)
     # A single plain word could mean anything; a compound identifier means itself.
     compound = re.search(r"[a-z][A-Z]|[a-z]_[a-z]", name) and (style == "ticks" or "_" not in name)
