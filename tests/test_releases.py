@@ -52,6 +52,7 @@ def test_its_config_vault_and_journal_open_whole(box, release):
     shutil.copy(release / "config.yaml", box.config)
     with closing(sqlite3.connect(write(box.journal, b""))) as db:
         db.executescript((release / "journal.sql").read_text("utf-8"))
+    box.file("a.py", "")
     before = snapshot(box.home / "vault")
     for command, answer in json.loads((release / "answers.json").read_text("utf-8")).items():
         assert sorted(facts(answer) - facts(box.cli(*command.split(), "--json", code=None).json)) == [], command

@@ -83,7 +83,8 @@ class Index:
         self._compared: tuple[object, object, list[str]] = (None, None, [])
 
     def _open(self) -> Any:
-        return whoosh.filedb.filestore.FileStorage(self.folder).open_index()
+        # With mmap, Whoosh copies each part of a segment into memory.
+        return whoosh.filedb.filestore.FileStorage(self.folder, supports_mmap=False).open_index()
 
     @contextmanager
     def reading(self) -> Iterator[Any]:
