@@ -55,6 +55,8 @@ def _role(text: str, follows: Clause | None) -> str:
         return "plain" if follows or "," not in text else "contrast"
     if re.search(r"\b(?:does|did|will) not\b(?! use| allow)|\bnot (?:supported|available)\b|\bit never\b", text):
         return "plain"  # It describes; it does not forbid.
+    if re.match(r"(?:always )?(?:use|run|call|enable)\b[^,]* do not\b", text):
+        return "plain"  # In "use §0 on jobs that do not conflict", the negation is not about §0.
     if NEGATION.search(text) or re.search(r"\bleave\b.* to (?:a human|humans|me|us|the user|the humans)\b", text):
         return "ban"
     if re.search(rf"\b(?:leave|keep) (?:\w+ )?{RUN} (?:\w+ )?(?:out|off)\b", text):
