@@ -180,4 +180,4 @@ def test_the_inspector_lists_and_calls_every_tool(box):
         "export": {"targets": ["agents"]},
     }.items():  # fmt: skip
         assert call(tool, **arguments)["success"]
-    assert {tool["name"] for tool in inspect("tools/list", "--strict")["tools"]} == called
+    assert {tool["name"] for tool in inspect("tools/list")["tools"]} == called

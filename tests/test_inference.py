@@ -104,6 +104,11 @@ def test_headings_lead_ins_and_callouts_govern_their_rules(markdown):
     assert flags(markdown, command="pip install x") and len(rules_of(markdown)) == 1
 
 
+def test_no_break_spaces_read_like_plain_ones():
+    clean = "## Rules\n- Never run `pip`.\n- Be kind.\n  - Be brief.\n\n1. Never call `eval()`."
+    assert rules_of(clean.replace(" ", "\xa0")) == rules_of(clean)
+
+
 def test_sibling_formats_are_alternatives():
     markdown = "## Branch naming\n- Features: `feature/{name}`\n- Fixes: `bugfix/{name}`"
     assert [flags(markdown, branch=name) for name in ("feature/a", "bugfix/a", "other/a")] == [False, False, True]

@@ -21,6 +21,7 @@ _NOT_RULES = re.compile(
     r"(?i)\b(?:examples?|references?|resources|see also|further reading|related|sources?|evidence"
     r"|table of contents|changelog|history|background|rationale|for instance|sample)\W*$|^\W*examples?\b"
 )
+_MARKERS = re.compile(r"^[\s>*+#.)\d-]+")
 _QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq", "bug", "failure")
 
 
@@ -32,7 +33,8 @@ class Block(NamedTuple):
 
 
 def _walk(lines: list[Line]) -> tuple[list[Statement], list[Block]]:
-    source = "\n".join(line.text for line in lines)
+    # Pasted text has no-break spaces where Markdown needs plain ones.
+    source = "\n".join(_MARKERS.sub(lambda found: found[0].replace("\xa0", " "), line.text) for line in lines)
     if "‹!--" in source:  # A rule that is commented out is withdrawn.
         hidden = strip_comments(source).prose
         for comment in re.finditer(r"(?s)‹!--.*?(?:-->|\Z)", hidden):
