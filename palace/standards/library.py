@@ -96,6 +96,8 @@ class Library:
     def _assemble(self) -> None:
         sources = {folders.config_file(): self._config_stamp}
         problems, standards, projects = list(self._config_problems), [], list(self.config.projects)
+        if not self.vaults:
+            problems.append(Problem("", "", None, "The configuration lists no vault. Run `palace init`."))
         embedded: dict[str, list[str]] = {}
         for alias, vault in self.vaults.items():
             catalog = self.catalogs[alias]
