@@ -263,3 +263,8 @@ def test_an_embed_does_not_carry_one_projects_standard_to_the_others(box, server
     box.standard("Other", "zebra", applies_to="project:other")
     box.standard("All", "![[Other]]")
     assert "zebra" not in json.dumps(server("standards")) and "only for project:other" in server.problems()
+
+
+def test_an_emptied_config_is_reported(box):
+    box.config.write_text("")
+    assert "lists no vault" in box.cli("standards", "--json").json["problems"][0]["message"]
