@@ -96,6 +96,8 @@ class Index:
             except PalaceError:
                 raise
             except Exception as error:  # A damaged file can fail in any way inside Whoosh.
+                with suppress(Exception):
+                    self._searcher.close()  # Windows cannot delete an open file.
                 self._searcher = self._generation = self._stored = None
                 with suppress(Timeout, OSError), FileLock(self.folder + ".lock", timeout=0):
                     shutil.rmtree(self.folder)
