@@ -62,6 +62,7 @@ def test_every_inferred_check_is_a_valid_block_that_can_be_described():
         "- Don't use `pip` (except when bootstrapping).",
         "- Never use `any`. It is fine in throwaway scripts.",
         "- Prefer `uv` over `pip`.",
+        "- Never run `npm` (old)2 or `python`2.",
         "- Run jobs side by side (`pytest -n auto`) after checking they don't share state.",
         "- Use shallow clones (`git clone --depth`) safely by ensuring scripts don't need history.",
         "- Don't forget to run `npm ci`.",

@@ -191,7 +191,8 @@ def no_room():
 
 
 @pytest.mark.parametrize("warm", [True, False])
-def test_on_a_full_disk_standards_are_served_and_checked_and_nothing_is_torn(box, warm):
+def test_on_a_full_disk_standards_are_served_and_checked_and_nothing_is_torn(box, warm, monkeypatch):
+    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # Coverage could not write its data either.
     box.standard("A", "- Never run `pip`.")
     own = box.file("CLAUDE.md", "mine")
     if warm:

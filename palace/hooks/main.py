@@ -54,6 +54,8 @@ def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
     client, faults = _read_arguments(arguments)
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"))
+        if b"\\ud" in data or b"\\uD" in data:  # Half of a surrogate pair fits in no path and no database.
+            payload = json.loads(json.dumps(payload, ensure_ascii=False).encode("utf-8", "replace"))
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):

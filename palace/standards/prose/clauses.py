@@ -69,15 +69,15 @@ def split(text: str) -> list[Clause]:
 
     def lift(found: re.Match[str]) -> str:
         asides.append(found[1].strip())
-        return f" ¶{len(asides) - 1}"
+        return f" ¶{len(asides) - 1:03}"
 
     text = re.sub(r" ?\(([^()]*)\)", lift, text.replace("¶", " "))
     clauses: list[Clause] = []
     for number, sentence in enumerate(re.split(r"(?<=[.!?]) ", text)):
         conditional = False
         for piece in filter(None, (each.strip(" ,") for each in _CUT.split(sentence))):
-            own = [asides[int(at)] for at in re.findall(r"¶(\d+)", piece)]
-            piece = re.sub(r" ?¶\d+", "", piece)
+            own = [asides[int(at)] for at in re.findall(r"¶(\d{3})", piece)]
+            piece = re.sub(r" ?¶\d{3}", "", piece)
             # "If the build is red, do not push": the condition stays with what it governs.
             governed = f"if {piece}" if conditional else piece
             opens = re.match(

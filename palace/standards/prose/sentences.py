@@ -7,7 +7,7 @@ from typing import NamedTuple
 from palace.checks.subjects import Check
 from palace.standards.prose import lexicon
 
-MARK = r"§\d+"
+MARK = r"§\d{3}"  # A fixed width, so that a digit after a mark stays a word of the rule.
 # Marks joined into a list.
 RUN = rf"{MARK}(?:(?:,? (?:and|or|nor|and/or)|,| ?/) ?(?:the |a |an )?{MARK})*"
 
@@ -94,7 +94,7 @@ class Marked:
 
     def _mark(self, text: str, style: str, idiom: Check | None = None) -> str:
         self.mentions.append(Mention(text, style, idiom))
-        return f"§{len(self.mentions) - 1}"
+        return f"§{len(self.mentions) - 1:03}"
 
     def _mark_listed(self, found: re.Match[str]) -> str:
         """In "pickle, marshal or shelve", the unknown words are things of the same sort as the known one."""
