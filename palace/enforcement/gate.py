@@ -59,14 +59,7 @@ class Gate:
         if taken:
             token = self._receipts.issue(taken, owned=True)
             shown = [standard for standard, number in taken if not number]
-            record_delivery(
-                self._talk.journal,
-                shown,
-                whole=True,
-                session=self._talk.session,
-                agent=self._talk.agent,
-                project=self._talk.scope.name,
-            )
+            self._record_delivery(shown, whole=True)
             if strict:
                 sections.append(
                     f'To confirm that you will follow these, call palace_acknowledge with tokens ["{token}"], '
@@ -81,6 +74,12 @@ class Gate:
                 "them; otherwise they come with your next action."
             )
         return "\n\n".join(sections)
+
+    def _record_delivery(self, shown: list[Standard], *, whole: bool) -> None:
+        talk = self._talk
+        record_delivery(
+            talk.journal, shown, whole=whole, session=talk.session, agent=talk.agent, project=talk.scope.name
+        )
 
     def open_conversation(self, forgets: bool) -> str:
         """The text for a conversation's start. `forgets` if its context was compacted or is new."""
@@ -113,14 +112,7 @@ class Gate:
                 room -= size(line) + 1
                 lines.append(line)
                 shown.append(standard)
-        record_delivery(
-            self._talk.journal,
-            shown,
-            whole=False,
-            session=self._talk.session,
-            agent=self._talk.agent,
-            project=self._talk.scope.name,
-        )
+        self._record_delivery(shown, whole=False)
         if lines:
             lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")
         if len(shown) < len(recommended):

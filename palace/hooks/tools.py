@@ -48,9 +48,10 @@ def action_of(event: Event, place: Place) -> Action:
 
     if event.tool == "patch":
         return Action.files(place, changes_in(text(command), read))
-    path, before = target_of(event), read(target_of(event))
+    path = target_of(event)
     if event.tool_name == "Delete":
         return Action.files(place, [Change(path, "delete")])
+    before = read(path)
     # Where the old text cannot be read, what the edit adds cannot be told from what was there.
     after = None if before is None and os.path.isfile(place.absolute(path)) else _edited(before, event.input)
     return Action.files(place, [Change(path, "write", before, after)] if path else [])
