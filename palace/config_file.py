@@ -125,6 +125,16 @@ class VaultFile(VaultSection):
     structure: dict[str, Any] = {}
     projects: list[SharedProject] = []
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_stray_ignores(cls, data: Any) -> Any:
+        for key in map(str, data if isinstance(data, dict) else ()):
+            if key.lower() in Ignore.model_fields:
+                raise ValueError(f"`{key}` ignores nothing here; indent it under `ignore`")
+            if key.lower() != "ignore" and get_close_matches(key.lower(), ["ignore"], 1, 0.8):
+                raise ValueError(f"`{key}` ignores nothing; write `ignore`")
+        return data
+
 
 def refuse_hostile_yaml(text: str, *, aliases: bool = False) -> None:
     """Aliases and deep nesting let a few bytes cost minutes, so look before loading."""

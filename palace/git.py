@@ -91,3 +91,17 @@ class Git:
             contents[name.encode()] = output[position : position + size]
             position += size + 1
         return [contents.get(head[0]) for head in heads]
+
+
+def merge_lines(ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
+    """Both sides' edits together; None if they touch the same lines, or are not text."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="palace-") as folder:
+        for name, content in (("ours", ours), ("base", base), ("theirs", theirs)):
+            with open(os.path.join(folder, name), "wb") as file:
+                file.write(content)
+        try:
+            return Git(folder).raw("merge-file", "-p", "ours", "base", "theirs")
+        except GitFailed:
+            return None

@@ -7,6 +7,7 @@ from box import eventually, snapshot, write
 from palace.errors import PalaceError
 from palace.git import Git
 from palace.sharing.repository import Repository
+from palace.sharing.work_tree import WorkTree
 
 NOTE = "---\nai_binding: required\n---\n- Never run `pip`.\n\n- two\n\n- three\n\n- four\n"
 
@@ -217,13 +218,13 @@ def test_a_vault_inside_a_larger_repository_stages_nothing_outside(box, team):
     assert box.git("status", "--porcelain", cwd=team.mine) == "M  code.py"
 
 
-@pytest.mark.parametrize("step", ["_write_files", "_update_index"])
+@pytest.mark.parametrize("step", ["_check_out", "_update_index"])
 def test_an_interrupted_sync_is_finished_by_the_next(box, team, monkeypatch, step):
     write(team.mine / "A.md", NOTE.replace("two", "mine"))
     write(team.mine / "C.md", "c")
     team.publish("A.md", NOTE.replace("two", "theirs"))
     with monkeypatch.context() as killed:
-        killed.setattr(Repository, step, lambda *_: (_ for _ in ()).throw(OSError("killed")))
+        killed.setattr(WorkTree, step, lambda *_: (_ for _ in ()).throw(OSError("killed")))
         box.cli("sync", code=2)
     box.cli("sync")
     assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"} and "mine" in "".join(
@@ -293,3 +294,110 @@ def test_what_another_git_program_committed_and_the_users_quotes_stay_private(bo
     box.git("add", "private", cwd=team.mine)
     box.git("commit", "-qm", "Backup", cwd=team.mine)
     assert "private/a.md" in box.cli("sync", code=2).err and team.shared().keys() == {"A.md"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".palace.yaml", "ignore:\n  patterns:\n    - diary/\n\t- drafts/\n"),
+        (".palace.yaml", "ignore:\n  paterns: [diary/]\n"),
+        (".palace.yaml", "ignroe:\n  patterns: [diary/]\n"),
+        (".palace.yaml", "ignore:\npatterns: [diary/]\n"),
+        (".obsidian/app.json", '{"userIgnoreFilters": ["diary/"],'),
+        (".obsidian/app.json", '{"userIgnoreFilter": ["diary/"]}'),
+        (".obsidian/app.json", '{"userIgnoreFilters": [["diary/"]]}'),
+    ],
+)
+def test_a_typo_in_what_keeps_notes_private_stops_the_push(box, team, name, text):
+    write(team.mine / name, text)
+    write(team.mine / "diary/Salary.md", "private")
+    assert name in box.cli("sync", code=2).err
+    assert team.shared().keys() == {"A.md"}
+
+
+def test_settings_that_the_team_broke_and_mended_do_not_stop_sync_for_good(box, team):
+    team.publish(".palace.yaml", "ignore: [\n")
+    box.cli("sync")
+    box.cli("sync", code=2)
+    team.publish(".palace.yaml", "ignore: {}\n")
+    write(team.mine / "B.md", "b")
+    box.cli("sync")
+    assert "B.md" in team.shared()
+
+
+@pytest.fixture
+def encrypted(box):
+    """A team whose notes are stored packed, so that a blob is nothing like its note."""
+    box.git("config", "--global", "filter.pack.clean", "gzip -n")
+    box.git("config", "--global", "filter.pack.smudge", "gunzip")
+    box.git("config", "--global", "filter.pack.required", "true")
+    team = Team(box)
+    write(team.theirs / ".gitattributes", "A.md filter=pack\nStandards/* filter=pack\n")
+    team.publish("A.md", NOTE + "\n")
+    box.cli("sync")
+    return team
+
+
+def test_filtered_notes_arrive_merge_and_conflict_as_text(box, encrypted):
+    assert notes(encrypted.mine)["A.md"] == NOTE + "\n"
+    write(encrypted.mine / "A.md", NOTE.replace("two", "mine") + "\n")
+    encrypted.publish("A.md", NOTE.replace("four", "theirs") + "\n")
+    box.cli("sync")
+    assert encrypted.shared()["A.md"] == NOTE.replace("two", "mine").replace("four", "theirs") + "\n"
+    write(encrypted.mine / "A.md", "mine")
+    encrypted.publish("A.md", "theirs")
+    box.cli("sync", code=1)
+    assert sorted(text for name, text in notes(encrypted.mine).items() if name.endswith(".md")) == ["mine", "theirs"]
+
+
+def test_a_filter_hides_no_conflict_marker_and_is_not_skipped_by_share(box, encrypted):
+    write(encrypted.mine / "A.md", "<<<<<<< a\n1\n=======\n2\n>>>>>>> b\n")
+    assert "conflict markers" in box.cli("sync", code=2).err
+    box.standard("Lesson", "- Use uv.")
+    box.cli("share", "Lesson", "--to", "team", "--direct")
+    assert "Use uv." in encrypted.shared()["Standards/Lesson.md"]
+
+
+def test_a_failing_filter_leaves_the_note_in_place(box, encrypted):
+    encrypted.publish("A.md", "new")
+    box.git("config", "filter.pack.smudge", "false", cwd=encrypted.mine)
+    assert "filter fails on A.md" in box.cli("sync", code=2).err
+    assert notes(encrypted.mine)["A.md"] == NOTE + "\n"
+
+
+def test_notes_arrive_with_this_machines_line_ends(box, team):
+    box.git("config", "core.autocrlf", "true", cwd=team.mine)
+    team.publish("B.md", "one\ntwo\n")
+    box.cli("sync")
+    assert (team.mine / "B.md").read_bytes() == b"one\r\ntwo\r\n"
+    assert box.git("status", "--porcelain", cwd=team.mine) == ""
+
+
+@pytest.mark.parametrize("text", [NOTE, NOTE + "- more\n"])
+def test_a_rename_of_case_alone_keeps_the_note(box, team, text):
+    box.git("config", "core.ignorecase", "true", cwd=team.mine)
+    os.link(team.mine / "A.md", team.mine / "a.md")  # As on such a disk, both names open the one file.
+    box.git("mv", "A.md", "a.md", cwd=team.theirs)
+    team.publish("a.md", text)
+    box.cli("sync")
+    box.cli("sync")
+    assert notes(team.mine) == team.shared() == {"a.md": text}
+
+
+def test_names_that_this_disk_cannot_tell_apart_stop_the_sync(box, team):
+    box.git("config", "core.ignorecase", "true", cwd=team.mine)
+    team.publish("a.md", "another note")
+    assert "only in letter case" in box.cli("sync", code=2).err
+    assert notes(team.mine) == {"A.md": NOTE}
+
+
+def test_what_git_ignores_here_is_not_lost_to_the_teams_files(box, team):
+    write(team.mine / ".git/info/exclude", "B.md\ndrafts\n")
+    write(team.mine / "B.md", "mine")
+    write(team.mine / "drafts/C.md", "draft")
+    team.publish("B.md", "theirs")
+    box.cli("sync")
+    assert sorted(notes(team.mine).values()) == sorted([NOTE, "mine", "theirs", "draft"])
+    team.publish("drafts", "a file")
+    assert "Rename that folder" in box.cli("sync", code=2).err
+    assert notes(team.mine)["drafts/C.md"] == "draft"

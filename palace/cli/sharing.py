@@ -33,7 +33,7 @@ def sync(alias: Annotated[str | None, typer.Argument()] = None, as_json: Json = 
     results: list[dict[str, Any]] = []
     for name in aliases:
         try:
-            results.append(Sync(library, name).run(push=True, on_new_files=listing))
+            results.append(Sync(library, name).run(push=True, on_new_files=listing).as_json())
         except PalaceError as error:
             results.append({"vault": name, "state": "failed", "error": str(error), "conflicts": []})
     notices = exporting.keep_current(library, scope.project)

@@ -1,12 +1,11 @@
 """Make each rule file a note, and keep that note in step without undoing the user's edits."""
 
 import os
-import tempfile
 from typing import Any
 
 from palace import files, folders
 from palace.errors import PalaceError, Problem
-from palace.git import Git, GitFailed
+from palace.git import merge_lines
 from palace.project import find_project
 from palace.redact import redact, secret_line
 from palace.sharing.rule_files import Reader, RuleFile
@@ -23,13 +22,8 @@ def _merged(base: str, edited: str, source: str) -> str | None:
     """The user's edits and the source's changes together; None if they touch the same lines."""
     if edited in (base, source) or source == base:
         return edited if source == base else source
-    with tempfile.TemporaryDirectory(prefix="palace-") as folder:
-        for name, text in (("edited", edited), ("base", base), ("source", source)):
-            files.write_atomically(os.path.join(folder, name), f"{text}\n".encode(), durable=False)
-        try:
-            return Git(folder).raw("merge-file", "-p", "edited", "base", "source").decode().removesuffix("\n")
-        except GitFailed:
-            return None
+    merged = merge_lines(f"{edited}\n".encode(), f"{base}\n".encode(), f"{source}\n".encode())
+    return None if merged is None else merged.decode().removesuffix("\n")
 
 
 class _Importer:

@@ -1,40 +1,42 @@
 """Merge two trees so that nothing is lost and no conflict marker is ever written."""
 
-import os
-import tempfile
+from typing import NamedTuple
 
-from palace.git import GitFailed
-from palace.sharing.repository import Entry, Repository, Tree, conflict_name
+from palace.git import merge_lines
+from palace.sharing.repository import Entry, Repository, Tree
+from palace.sharing.work_tree import conflict_name
 
 
-def _merged_lines(repository: Repository, ours: Entry, base: Entry | None, theirs: Entry) -> Entry | None:
-    if not (ours[0].startswith("100") and theirs[0].startswith("100")):
+class Conflict(NamedTuple):
+    path: str
+    copy: str | None  # Where our version is kept; None if we had deleted the file.
+
+
+class Merge(NamedTuple):
+    tree: Tree
+    conflicts: list[Conflict]
+
+
+def _merge_file(repository: Repository, path: str, ours: Entry, base: Entry | None, theirs: Entry) -> Entry | None:
+    if not (ours.is_file and theirs.is_file):
         return None
-    with tempfile.TemporaryDirectory(prefix="palace-") as folder:
-        paths = [os.path.join(folder, name) for name in ("ours", "base", "theirs")]
-        for path, data in zip(paths, repository.read([ours, base, theirs]), strict=True):
-            with open(path, "wb") as file:
-                file.write(data or b"")
-        try:
-            return theirs[0], repository.store(repository.git.raw("merge-file", "-p", *paths))[1]
-        except GitFailed:
-            return None
+    original = repository.content(path, base) if base and base.is_file else b""
+    merged = merge_lines(repository.content(path, ours), original, repository.content(path, theirs))
+    return None if merged is None else Entry(theirs.mode, repository.store(merged, path).blob)
 
 
-def merge(repository: Repository, base: Tree, ours: Tree, theirs: Tree) -> tuple[Tree, dict[str, Entry], list[str]]:
-    """The merged tree, the conflict copies to keep beside it, and the paths in conflict. Theirs wins."""
-    merged: Tree = {}
-    copies: Tree = {}
-    conflicts = []
+def merge(repository: Repository, base: Tree, ours: Tree, theirs: Tree) -> Merge:
+    """In a conflict, theirs stands."""
+    merged = Merge({}, [])
     for path in sorted(base.keys() | ours.keys() | theirs.keys()):
         old, own, other = base.get(path), ours.get(path), theirs.get(path)
         if own in (old, other):
             result = other
         elif other == old:
             result = own
-        elif not (own and other and (result := _merged_lines(repository, own, old, other))):
+        elif not (own and other and (result := _merge_file(repository, path, own, old, other))):
             result = other
-            conflicts.append(path)
-            copies |= {conflict_name(path): own} if own else {}
-        merged |= {path: result} if result else {}
-    return merged, copies, conflicts
+            merged.conflicts.append(Conflict(path, conflict_name(path) if own else None))
+        if result:
+            merged.tree[path] = result
+    return merged

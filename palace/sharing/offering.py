@@ -63,7 +63,9 @@ def share(library: Library, source: Vault, note: Note, alias: str, direct: bool)
                 Git(root)("config", key, value)
         copy = Repository(Vault(team.config._replace(path=root)))
         head = copy.commit_of("HEAD")
-        tree, entry = copy.tree(head), copy.store(text.encode())
+        # The filters, such as encryption with its key, are set up in the vault's own repository alone.
+        stored = origin.git.raw("cat-file", "blob", origin.store(text.encode(), origin.prefix + path).blob)
+        tree, entry = copy.tree(head), copy.store(stored)
         if (existing := tree.get(origin.prefix + path)) and (direct or existing == entry):
             raise PalaceError(f"{alias} already has {path}. Rename your note, or offer it on a branch.")
         commit = copy.make_commit(tree | {origin.prefix + path: entry}, [head], f"Add standard: {note.title}"[:72])

@@ -2,13 +2,13 @@
 
 import os
 import unicodedata
-from contextlib import suppress
 
 from palace import files, globs
 from palace.errors import PalaceError, Unreadable
 from palace.redact import secret_line
-from palace.sharing.repository import Entry, Repository, Tree
+from palace.sharing.repository import Entry, Repository, Tree, TreeEdit
 from palace.sharing.targets import without_evidence
+from palace.sharing.work_tree import WorkTree
 from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 from palace.vault.properties import as_text
@@ -22,6 +22,8 @@ _SHARED_SETTINGS = (
 )
 _PRIVATE_FOLDERS = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/")
 
+Version = tuple[str, Entry]  # A path, and one of its states.
+
 
 def _is_private(vault: Vault, path: str) -> bool:
     """Whether a note is for this machine's user alone."""
@@ -30,9 +32,8 @@ def _is_private(vault: Vault, path: str) -> bool:
     if is_conflict_copy(path) or path.startswith(_PRIVATE_FOLDERS):
         return True
     if vault.is_template(path):
-        return globs.matches(
-            path.lower(), [each.lower() for each in vault.settings.ignore.patterns if "templates" not in each.lower()]
-        )
+        patterns = [pattern.lower() for pattern in vault.settings.ignore.patterns]
+        return globs.matches(path.lower(), [pattern for pattern in patterns if "templates" not in pattern])
     name = unicodedata.normalize("NFC", path)
     if name not in vault.notes or (text := files.text_or_none(vault.file(name))) is None:
         return True
@@ -57,49 +58,57 @@ def _may_update(vault: Vault, path: str) -> bool:
     return not path.startswith(".obsidian/") and not (text and vault.ignores(Note(path, text)))
 
 
-def local_changes(repository: Repository, committed: Tree) -> dict[str, Entry | None]:
-    vault, prefix = repository.vault, repository.prefix
-    dirty = [path for path in repository.git.dirty(prefix or ".") if not path.endswith("/")]
-    chosen = [
-        path
-        for path in dirty
-        if _may_add(vault, inner := path[len(prefix) :]) or (path in committed and _may_update(vault, inner))
-    ]
-    entries = repository.on_disk(chosen, store=True)
-    kept = {path: entry and (committed.get(path, entry)[0], entry[1]) for path, entry in entries.items()}
-    return {path: entry for path, entry in kept.items() if entry != committed.get(path)}
+def local_changes(repository: Repository, work_tree: WorkTree, committed: Tree) -> TreeEdit:
+    vault, chosen = repository.vault, []
+    for path in repository.git.dirty(repository.prefix or "."):
+        inner = path.removeprefix(repository.prefix)
+        if _may_add(vault, inner) or (path in committed and _may_update(vault, inner)):
+            chosen.append(path)
+    # A submodule or a nested repository is not this vault's to commit.
+    chosen = [path for path in chosen if not os.path.exists(os.path.join(repository.top, path, ".git"))]
+    entries = work_tree.entries(chosen, committed)
+    return {path: entries.get(path) for path in chosen if entries.get(path) != committed.get(path)}
 
 
-def refuse_unsafe(repository: Repository, outgoing: list[tuple[str, Entry]], known: Tree) -> None:
-    contents = repository.read([*(entry for _, entry in outgoing), *(known.get(path) for path, _ in outgoing)])
-    for (path, _), data, old in zip(outgoing, contents, contents[len(outgoing) :], strict=False):
-        if path not in known and _is_private(repository.vault, path[len(repository.prefix) :]):
+def _text_in(content: bytes) -> str:
+    try:
+        return files.decode(content)
+    except Unreadable:
+        return ""
+
+
+def refuse_unsafe(repository: Repository, outgoing: list[Version], remote: Tree) -> None:
+    shared = {path: remote[path] for path, _ in outgoing if path in remote}
+    shared_contents = dict(zip(shared, repository.contents(list(shared.items())), strict=True))
+    for (path, _), content in zip(outgoing, repository.contents(outgoing), strict=True):
+        if path not in remote and _is_private(repository.vault, path.removeprefix(repository.prefix)):
             raise PalaceError(
                 f"An unpushed commit holds {path}, which is private, so nothing was synced. Take it out, or "
                 "push with git."
             )
-        with suppress(Unreadable):
-            text, shared = files.decode(data or b""), {*(old or b"").decode(errors="replace").splitlines()}
-            if line := secret_line("\n".join("" if line in shared else line for line in text.split("\n"))):
-                raise PalaceError(
-                    f"{path}:{line} seems to hold a secret, so nothing was synced. Remove it, also from any "
-                    "unpushed commit."
-                )
-            if path.lower().endswith(".md") and has_conflict_markers(text):
-                raise PalaceError(f"{path} holds git conflict markers, so nothing was synced. Resolve them.")
+        text, shared_lines = _text_in(content), set(_text_in(shared_contents.get(path, b"")).split("\n"))
+        if number := secret_line("\n".join("" if line in shared_lines else line for line in text.split("\n"))):
+            raise PalaceError(
+                f"{path}:{number} seems to hold a secret, so nothing was synced. Remove it, also from any "
+                "unpushed commit."
+            )
+        if path.lower().endswith(".md") and has_conflict_markers(text):
+            raise PalaceError(f"{path} holds git conflict markers, so nothing was synced. Resolve them.")
 
 
-def unpushed(repository: Repository, head: str | None, theirs: str | None) -> list[tuple[str, Entry]]:
+def unpushed(repository: Repository, head: str | None, theirs: str | None) -> list[Version]:
     """Every version of every file in the commits that a push would send."""
-    span = [head, *([f"^{theirs}"] if theirs else [])] if head else []
-    fields = (
-        repository.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", *span, "--")
-        if span
-        else []
-    )
-    rows = [(path, header.split()) for header, path in zip(fields[::2], fields[1::2], strict=True)]
-    if outside := [path for path, _ in rows if not path.startswith(repository.prefix)]:
-        raise PalaceError(
-            f"Unpushed commits change {outside[0]}, outside the vault. Push or move those yourself, then sync."
-        )
-    return [(path, (row[1], row[3])) for path, row in rows if row[4] != "D"]
+    if not head:
+        return []
+    span = f"{theirs}..{head}" if theirs else head
+    fields = repository.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", span, "--")
+    versions = []
+    for header, path in zip(fields[::2], fields[1::2], strict=True):
+        if not path.startswith(repository.prefix):
+            raise PalaceError(
+                f"Unpushed commits change {path}, outside the vault. Push or move those yourself, then sync."
+            )
+        _, mode, _, blob, status = header.split()
+        if status != "D":
+            versions.append((path, Entry(mode, blob)))
+    return versions

@@ -1,19 +1,17 @@
-"""A vault's git repository. Commits are built aside, and the work tree changes only in one recoverable step."""
+"""A vault's git repository: its refs and its objects. Commits are built aside, away from the work tree."""
 
-import json
 import os
 import tempfile
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from palace import files, folders
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 from palace.sharing.cloning import NETWORK_SECONDS, remote_failure
-from palace.vault.folder import Vault, is_conflict_copy
-from palace.vault.write import keep_backup
+from palace.vault.folder import Vault
 
+ANY_SIZE = 2**40
 _BUSY = {
     "MERGE_HEAD": "a merge is in progress",
     "CHERRY_PICK_HEAD": "a cherry-pick is in progress",
@@ -22,14 +20,41 @@ _BUSY = {
     "rebase-apply": "a rebase is in progress",
     "index.lock": "another git program is using it (if none is, delete .git/index.lock)",
 }
-_ANY_SIZE = 2**40
 
-Entry = tuple[str, str]  # A file's mode and its blob.
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+    @property
+    def is_file(self) -> bool:
+        """As opposed to a link or a submodule."""
+        return self.mode.startswith("100")
+
+
 Tree = dict[str, Entry]
+TreeEdit = Mapping[str, Entry | None]  # None removes the path.
 
 
 class Busy(PalaceError):
     """Somebody else is at work in the repository."""
+
+
+def difference(before: TreeEdit, after: TreeEdit) -> dict[str, Entry | None]:
+    """The edit that turns one tree into the other."""
+    paths = sorted(before.keys() | after.keys())
+    return {path: after.get(path) for path in paths if before.get(path) != after.get(path)}
+
+
+def edited(tree: Tree, edit: TreeEdit) -> Tree:
+    return {path: entry for path, entry in {**tree, **edit}.items() if entry}
+
+
+def set_entries(index: Git, edit: TreeEdit) -> None:
+    # Removals go first, so that a folder can take a file's place.
+    removals = [f"0 {'0' * 40}\t{path}\0" for path, entry in edit.items() if not entry]
+    additions = [f"{entry.mode} {entry.blob}\t{path}\0" for path, entry in edit.items() if entry]
+    index("update-index", "-z", "--index-info", stdin=os.fsencode("".join(removals + additions)))
 
 
 class Repository:
@@ -49,15 +74,14 @@ class Repository:
         self.remote = self.git.maybe("config", f"branch.{self.branch}.remote") or "origin"
         self.upstream = self.git.maybe("config", f"branch.{self.branch}.merge") or f"refs/heads/{self.branch}"
         self.tracking = f"refs/remotes/{self.remote}/{self.upstream.removeprefix('refs/heads/')}"
-        self._intent = folders.state("syncing", files.fingerprint(self.top))
 
     def commit_of(self, name: str) -> str | None:
         return self.git.maybe("rev-parse", "--verify", "-q", f"{name}^{{commit}}")
 
     def contains(self, commit: str | None, ancestor: str | None) -> bool:
-        return not ancestor or bool(
-            commit and self.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
-        )
+        if not ancestor:
+            return True
+        return commit is not None and self.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
 
     def require_idle(self) -> None:
         for name, cause in _BUSY.items():
@@ -68,12 +92,12 @@ class Repository:
 
     def fetch(self) -> str | None:
         """The remote's newest commit; None if it has no such branch yet. A rewritten history is refused."""
-        # Any git program may move the tracking branch, so Palace keeps its own mark of where the remote stood.
-        mark = self.tracking.replace("refs/remotes/", "refs/palace/", 1)
-        last = self.commit_of(mark) or self.commit_of(self.tracking)
+        # Any git program may move the tracking branch, so Palace keeps its own ref for where the remote stood.
+        own_ref = self.tracking.replace("refs/remotes/", "refs/palace/", 1)
+        last = self.commit_of(own_ref) or self.commit_of(self.tracking)
         try:
             if last:
-                self.git("update-ref", mark, last)
+                self.git("update-ref", own_ref, last)
             self.git("fetch", "--no-tags", "--no-auto-gc", "--", self.remote, f"+{self.upstream}:{self.tracking}")
         except GitFailed as error:
             if "couldn't find remote ref" in str(error) and not last:
@@ -86,154 +110,59 @@ class Repository:
                 f"Ask the team why; to follow it, run `git rebase --onto {self.tracking} {last[:12]}` in {self.top}."
             )
         if newest and newest != last:
-            self.git("update-ref", mark, newest)
+            self.git("update-ref", own_ref, newest)
         return newest
 
-    def keep_copies_out_of_git(self) -> None:
-        """Another git program, such as the obsidian-git plugin, would commit and push them."""
-        path = os.path.join(self.top, self.git("rev-parse", "--git-path", "info/exclude"))
-        if (pattern := "*(Conflicted copy palace *") not in (text := files.text_or_none(path) or ""):
-            files.write_atomically(path, f"{text}\n{pattern}\n".encode())
+    def tree(self, name: str | None) -> Tree:
+        """The files of a commit or of a tree object."""
+        tree: Tree = {}
+        for row in self.git.fields("ls-tree", "-r", "-z", name) if name else ():
+            head, _, path = row.partition("\t")
+            mode, _, blob = head.split()
+            tree[path] = Entry(mode, blob)
+        return tree
 
-    def tree(self, commit: str | None) -> Tree:
-        rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-r", "-z", commit)) if commit else ()
-        return {path: (head.split()[0], head.split()[2]) for head, _, path in rows}
+    def filtered(self, paths: list[str]) -> set[str]:
+        """The paths whose blobs are not their content, as with LFS or encryption."""
+        request = os.fsencode("\0".join(paths))
+        fields = self.git("check-attr", "-z", "--stdin", "filter", stdin=request).split("\0")
+        return {path for path, driver in zip(fields[::3], fields[2::3], strict=False) if driver != "unspecified"}
 
-    def read(self, entries: list[Entry | None]) -> list[bytes | None]:
-        return self.git.blobs([entry[1] if entry else "0" * 40 for entry in entries], _ANY_SIZE)
+    def content(self, path: str, entry: Entry) -> bytes:
+        """What git would write for the entry at this path."""
+        return self.git.raw("cat-file", "--filters", f"--path={path}", entry.blob)
 
-    def store(self, data: bytes) -> Entry:
-        return "100644", self.git("hash-object", "-w", "--stdin", stdin=data)
+    def contents(self, versions: list[tuple[str, Entry]]) -> list[bytes]:
+        """Like `content`, for many. It starts a process only for each file that has a filter."""
+        filtered = self.filtered([path for path, entry in versions if entry.is_file])
+        blobs = self.git.blobs([entry.blob for _, entry in versions], ANY_SIZE)
+        return [
+            self.content(path, entry) if path in filtered else blob or b""
+            for (path, entry), blob in zip(versions, blobs, strict=True)
+        ]
 
-    def on_disk(self, paths: list[str], *, store: bool = False) -> dict[str, Entry | None]:
-        """The entries that the work tree's files would have."""
-        found: dict[str, Entry | None] = dict.fromkeys(paths)
-        links = [path for path in paths if os.path.islink(os.path.join(self.top, path))]
-        found |= {
-            path: ("120000", self.store(os.fsencode(os.readlink(os.path.join(self.top, path))))[1]) for path in links
-        }
-        plain = [path for path in paths if path not in links and os.path.isfile(os.path.join(self.top, path))]
-        for start in range(0, len(plain), 100):
-            batch = plain[start : start + 100]
-            blobs = self.git("hash-object", *["-w"] * store, "--", *batch).split()
-            found |= {path: ("100644", blob) for path, blob in zip(batch, blobs, strict=True)}
-        return found
+    def store(self, content: bytes, path: str | None = None) -> Entry:
+        """A blob, made through the filters of `path` if one is given."""
+        filters = f"--path={path}" if path else "--no-filters"
+        return Entry("100644", self.git("hash-object", "-w", "--stdin", filters, stdin=content))
 
     @contextmanager
-    def _scratch_index(self) -> Iterator[tuple[Git, str]]:
+    def scratch_index(self) -> Iterator[tuple[Git, str]]:
+        """git with an empty index of its own, and that index's path."""
         with tempfile.TemporaryDirectory(prefix="palace-") as folder:
             path = os.path.join(folder, "index")
-            yield Git(self.top, GIT_INDEX_FILE=path), path
+            yield Git(self.top, NETWORK_SECONDS, GIT_INDEX_FILE=path), path
 
-    @staticmethod
-    def _set_entries(git: Git, entries: dict[str, Entry | None]) -> None:
-        # Removals go first, so that a folder can take a file's place.
-        ordered = sorted(entries.items(), key=lambda item: item[1] is not None)
-        lines = (f"{entry[0]} {entry[1]}\t{path}\0" if entry else f"0 {'0' * 40}\t{path}\0" for path, entry in ordered)
-        git("update-index", "-z", "--index-info", stdin=os.fsencode("".join(lines)))
+    def write_tree(self, tree: TreeEdit) -> str:
+        with self.scratch_index() as (index, _):
+            set_entries(index, tree)
+            return index("write-tree")
 
     def make_commit(self, tree: Tree, parents: list[str | None], message: str) -> str:
-        if self.git.maybe("var", "GIT_AUTHOR_IDENT") is None or not (
-            self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")
-        ):
+        has_email = self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")
+        if not has_email or self.git.maybe("var", "GIT_AUTHOR_IDENT") is None:
             raise PalaceError(
                 'git does not know who you are. Run `git config --global user.name "…"` and the same for user.email.'
             )
-        with self._scratch_index() as (git, _):
-            self._set_entries(git, dict(tree))
-            written = git("write-tree")
-        return self.git(
-            "commit-tree", written, *(word for each in parents if each for word in ("-p", each)), "-m", message
-        )
-
-    def move_to(self, old: str | None, new: str, seen: dict[str, Entry | None], copies: dict[str, Entry]) -> None:
-        """Go from commit `old` to `new`. `seen` has the work tree's entries for the files that differ from `old`.
-
-        What is to be done is written down first, so that the next sync can finish it after a kill.
-        """
-        if copies:
-            self.keep_copies_out_of_git()
-        intent = {"old": old, "new": new, "seen": seen, "copies": copies}
-        files.write_atomically(self._intent, json.dumps(intent).encode())
-        self.recover()
-
-    def recover(self) -> None:
-        if not (text := files.text_or_none(self._intent)):
-            return
-        intent = json.loads(text)
-        old, new = intent["old"], intent["new"]
-        if self.commit_of("HEAD") in (old, new):
-            self.require_idle()
-            before, after = self.tree(old), self.tree(new)
-            changed = {
-                path: after.get(path) for path in before.keys() | after.keys() if before.get(path) != after.get(path)
-            }
-            seen = {path: entry and tuple(entry) for path, entry in intent["seen"].items()}
-            wanted = (
-                {path: tuple(entry) for path, entry in intent["copies"].items()}
-                | changed
-                | {path: after.get(path) for path in seen}
-            )
-            self._write_files(wanted, before | seen)
-            self._update_index(changed)
-            self.git(
-                "update-ref", "-m", "palace sync", "HEAD", new, *([old or ""] if self.commit_of("HEAD") != new else [])
-            )
-        os.unlink(self._intent)
-
-    def _write_files(self, wanted: dict[str, Entry | None], expected: dict[str, Entry | None]) -> None:
-        now = self.on_disk(list(wanted))
-        blobs = {path: (entry or ("", ""))[1] for path, entry in now.items()}
-        due = [
-            path
-            for path, entry in wanted.items()
-            if blobs[path] != (entry or ("", ""))[1] and (entry or ("",))[0] != "160000"
-        ]
-        # Conflict copies come first, since they save what is about to be replaced; then removals.
-        due.sort(key=lambda path: (not is_conflict_copy(path), wanted[path] is not None))
-        for path, data in zip(due, self.read([wanted[path] for path in due]), strict=True):
-            file, entry = os.path.join(self.top, path), wanted[path]
-            parts = path.lower().split("/")
-            if (
-                ".git" in parts
-                or ".." in parts
-                or os.path.realpath(os.path.dirname(file)) != os.path.dirname(os.path.normpath(file))
-            ):
-                continue  # A link or a crafted name must not lead a write out of the work tree.
-            if now[path] and blobs[path] != (expected.get(path) or ("", ""))[1]:
-                self._keep_late_edit(path, file)
-            if os.path.islink(file) or (entry is None and now[path]):
-                os.unlink(file)
-                if os.path.dirname(file) != self.vault.root:
-                    with suppress(OSError):
-                        os.rmdir(os.path.dirname(file))
-            if entry and entry[0] == "120000" and data:
-                with suppress(OSError):
-                    os.makedirs(os.path.dirname(file), exist_ok=True)
-                    os.symlink(os.fsdecode(data), file)
-            elif entry and data is not None:
-                files.write_atomically(file, data, 0o755 if entry[0] == "100755" else None)
-
-    @staticmethod
-    def _keep_late_edit(path: str, file: str) -> None:
-        """The file was saved while the sync ran, or git does not track it."""
-        data = files.read_bytes(file, _ANY_SIZE)
-        keep_backup(path, data)
-        files.write_atomically(conflict_name(file), data)
-
-    def _update_index(self, changed: dict[str, Entry | None]) -> None:
-        # Through a copy: a kill then leaves no index.lock behind, which would look like another program's.
-        real = os.path.join(self.folder, "index")
-        with self._scratch_index() as (git, copy):
-            if os.path.exists(real):
-                files.write_atomically(copy, files.read_bytes(real, _ANY_SIZE), durable=False)
-            self._set_entries(git, changed)
-            git.maybe("update-index", "-q", "--refresh")
-            if os.path.exists(copy):
-                files.write_atomically(real, files.read_bytes(copy, _ANY_SIZE))
-
-
-def conflict_name(path: str) -> str:
-    """Obsidian Sync's own form, which Palace never lets bind and never pushes."""
-    stem, ending = os.path.splitext(path)
-    return f"{stem} (Conflicted copy palace {time.strftime('%Y%m%d%H%M')}-{os.urandom(2).hex()}){ending}"
+        parent_options = [word for parent in parents if parent for word in ("-p", parent)]
+        return self.git("commit-tree", self.write_tree(tree), *parent_options, "-m", message)

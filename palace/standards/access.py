@@ -22,7 +22,7 @@ class Access:
         self.standards = {standard.key: standard for standard in self.rulebook.standards}
         self._limited: dict[str, dict[str, tuple[str, ...]]] = {}
         for alias, vault in self.vaults.items():
-            if vault.config.expose == "standards" or vault.settings_problem:
+            if vault.config.expose == "standards" or vault.settings_fault:
                 entries = catalogs[alias].entries
                 parts: dict[str, tuple[str, ...]] = {}
                 for path, anchor in (each for entry in entries.values() for each in entry.embedded):

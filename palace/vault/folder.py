@@ -7,8 +7,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import cached_property
-from typing import Any
 
 import regex
 
@@ -46,7 +46,7 @@ class Vault:
         self._settings_stamps: dict[str, Stamp] = {}
         self._templates: list[str] = []
         self._excluded: list[str] = []
-        self.settings_problem = ""
+        self.settings_fault = ""
 
     def scan(self, earlier: "Vault | None" = None) -> "Vault":
         self._read_settings(earlier)
@@ -101,7 +101,7 @@ class Vault:
         paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
         self._settings_stamps = {path: files.stamp(path) for path in paths}
         if earlier and earlier._settings_stamps == self._settings_stamps:
-            self.settings, self.settings_problem = earlier.settings, earlier.settings_problem
+            self.settings, self.settings_fault = earlier.settings, earlier.settings_fault
             self._templates, self._excluded, self._hidden = (
                 earlier._templates,
                 earlier._excluded,
@@ -109,15 +109,15 @@ class Vault:
             )
         else:
             try:
-                self.settings = read_model(paths[0], VaultFile) if os.path.exists(paths[0]) else VaultFile()
+                self.settings = read_model(paths[0], VaultFile) if os.path.lexists(paths[0]) else VaultFile()
                 templater = os.path.join(self.root, ".obsidian/plugins/templater-obsidian/data.json")
                 named = _obsidian_setting(paths[2], "folder") + _obsidian_setting(templater, "templates_folder")
                 self._templates = [fold(name).strip("/") + "/" for name in named if name.strip("/")]
                 self._excluded = _obsidian_setting(paths[1], "userIgnoreFilters")
             except PalaceError as error:  # What should be ignored is unknown, so little may be shown.
-                self.settings_problem = f"{error} Until then, only this vault's standards can be read."
-        if self.settings_problem:
-            self._report(".palace.yaml", self.settings_problem)
+                self.settings_fault = str(error)
+        if self.settings_fault:
+            self._report(".palace.yaml", f"{self.settings_fault} Until then, only this vault's standards can be read.")
 
     @property
     def watched(self) -> dict[str, Stamp]:
@@ -204,11 +204,19 @@ class Vault:
 
 
 def _obsidian_setting(path: str, key: str) -> list[str]:
+    if not os.path.lexists(path):
+        return []
     try:
-        value: Any = json.loads(files.read_text(path).strip() or "{}").get(key) if os.path.exists(path) else None
+        settings = json.loads(files.read_text(path).strip() or "{}")
+        value = settings.get(key) or []
     except (Unreadable, ValueError, AttributeError, RecursionError) as error:
         raise PalaceError(f"{path} cannot be read as JSON ({error}). Mend or delete it.") from error
-    return [item for item in (value if isinstance(value, list) else [value]) if item and isinstance(item, str)]
+    if key not in settings and (misspelt := get_close_matches(key, settings, 1, 0.85)):
+        raise PalaceError(f"{path}: `{misspelt[0]}` ignores nothing. Write `{key}`.")
+    items = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str | None) for item in items):
+        raise PalaceError(f"{path}: `{key}` holds something other than paths. Mend it.")
+    return list(filter(None, items))
 
 
 def _excludes(entry: str, folded: str) -> bool:
