@@ -66,10 +66,9 @@ def add_standards(vault: Path, count: int) -> None:
             f"---\nai_binding: {binding}\napplies_to: ['{_SCOPES[number % 6]}']\n---\n# Standard {number}\n\nHow "
             f"we handle area {number}.\n\n## Requirements\n"
         )
-        write(
-            vault / f"Standards/Standard {number}.md",
-            text + _FIRST * (number == 0) + "".join(f"- {rule}\n" for rule in rules),
-        )
+        if number == 0:
+            text += _FIRST
+        write(vault / f"Standards/Standard {number}.md", text + "".join(f"- {rule}\n" for rule in rules))
 
 
 def python_file(lines: int) -> str:
@@ -87,7 +86,7 @@ def medians(runs: int, **actions: Callable[[], object]) -> dict[str, float]:
             began = time.perf_counter()
             action()
             times[name].append(time.perf_counter() - began)
-    return {name: statistics.median(each) for name, each in times.items()}
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
 
 
 class Rig:

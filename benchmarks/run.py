@@ -25,7 +25,8 @@ missed = []
 def show(what: str, value: float, baseline: float, limit: float, unit: str = "ms") -> None:
     scale = 1000 if unit == "ms" else 1
     verdict = "ok" if value <= limit * baseline else "MISSED"
-    missed.extend([what] * (verdict != "ok"))
+    if verdict != "ok":
+        missed.append(what)
     figures = f"{value * scale:9.1f} / {baseline * scale:8.1f} {unit:<5}"
     print(f"{what:<54}{figures} {value / baseline:6.2f}x  (at most {limit:g}x) {verdict}", flush=True)
 
@@ -57,8 +58,9 @@ def add_events(rig: Rig, count: int) -> None:
         )
         for at in range(count)
     )
+    columns = "at, kind, session, standard, data, agent, project, rule"
     with closing(sqlite3.connect(rig.journal)) as db, db:
-        db.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?, 'codex', 'shop', ?, '', ?)", rows)
+        db.executemany(f"INSERT INTO events ({columns}) VALUES (?, ?, ?, ?, ?, 'codex', 'shop', '')", rows)
 
 
 def hook_calls(rig: Rig, suffix: str = "") -> dict:
@@ -70,7 +72,7 @@ def hook_calls(rig: Rig, suffix: str = "") -> dict:
     }
     rig.open_gate()
     answers = [call() for call in calls.values()]
-    assert answers[0] == "" and all("breaks a required" in each for each in answers[1:]), answers
+    assert answers[0] == "" and all("breaks a required" in answer for answer in answers[1:]), answers
     return {name + suffix: call for name, call in calls.items()}
 
 
@@ -250,11 +252,9 @@ class Benchmarks:
         seconds = {}
         for name, step in (("quarter", 4), ("all", 1)):
             rig, chosen = Rig(self.folder / name, None, 0, 1), list(texts)[::step]
-            for each in chosen:
-                write(
-                    rig.project / (".cursor/rules" if each.endswith(".mdc") else ".github/instructions") / each,
-                    texts[each],
-                )
+            for file in chosen:
+                folder = ".cursor/rules" if file.endswith(".mdc") else ".github/instructions"
+                write(rig.project / folder / file, texts[file])
             seconds |= medians(1, **{name: lambda rig=rig: rig.run(BIN / "palace", "import", ".")})
             again = json.loads(rig.run(BIN / "palace", "import", ".", "--json"))["notes"]
             assert {row["outcome"] for row in again} == {"unchanged"} and len(again) == len(chosen) == len(
@@ -265,7 +265,7 @@ class Benchmarks:
 
 def megabytes(server: Server) -> float:
     process = psutil.Process(server.process.pid)
-    return sum(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 1e6
+    return sum(member.memory_info().rss for member in (process, *process.children(recursive=True))) / 1e6
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """The resolved configuration, as plain data that the hook can load from its cache."""
 
 import os
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from palace.errors import one_of
 
@@ -16,13 +16,31 @@ class VaultConfig(NamedTuple):
     ref: str = ""
 
 
+class SettingsConfig(TypedDict):
+    log_level: str
+    watch_enabled: bool
+    gate: Literal["strict", "deliver", "off"]  # How the hook asks for acknowledgment.
+    sync_interval: float
+    auto_export: list[str]
+    history_days: int
+    embedding_model: str
+
+
+class ProjectConfig(TypedDict):
+    match: str
+    contexts: list[str]
+    vault: NotRequired[str | None]
+    enabled: NotRequired[bool]
+    given_by: NotRequired[str]  # The vault whose .palace.yaml has this entry.
+
+
 class Config(NamedTuple):
     vaults: dict[str, VaultConfig]
     default: str
     sources: list[str]
     search_all: bool
-    settings: dict[str, Any]
-    projects: list[dict[str, Any]]
+    settings: SettingsConfig
+    projects: list[ProjectConfig]
 
     def vault(self, alias: str) -> VaultConfig:
         if alias not in self.vaults:

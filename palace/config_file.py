@@ -3,13 +3,13 @@
 import os
 import re
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from palace import files, folders
-from palace.config import Config, VaultConfig
+from palace.config import Config, ProjectConfig, SettingsConfig, VaultConfig
 from palace.errors import PalaceError, Unreadable, one_of
 from palace.globs import split_list
 
@@ -24,8 +24,9 @@ class NotConfigured(PalaceError):
 
 
 def _word(value: object) -> object:
-    # YAML reads a bare `off` as false.
-    return "off" if value is False else value.strip().lower() if isinstance(value, str) else value
+    if value is False:
+        return "off"  # YAML reads a bare `off` as false.
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 Word = BeforeValidator(_word)
@@ -158,7 +159,7 @@ def yaml_fault(error: Exception) -> tuple[int, str]:
 
 def explain(error: ValidationError) -> str:
     return "; ".join(
-        f"{'.'.join(map(str, each['loc'])) or 'the top level'}: {each['msg']}" for each in error.errors()[:5]
+        f"{'.'.join(map(str, fault['loc'])) or 'the top level'}: {fault['msg']}" for fault in error.errors()[:5]
     )
 
 
@@ -202,7 +203,7 @@ def load_config() -> Config:
 
 
 def single_vault(path: str) -> Config:
-    settings = Settings.model_validate({}).model_dump()
+    settings = cast(SettingsConfig, Settings.model_validate({}).model_dump())
     return Config({"vault": VaultConfig("vault", path, "ro")}, "vault", [], True, settings, [])
 
 
@@ -217,13 +218,15 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         if alias in vaults:
             raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")
         vaults[alias] = VaultConfig(alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref)
-        default = default or (alias if entry.default else "")
+        if entry.default and not default:
+            default = alias
     default = os.environ.get("PALACE_DEFAULT_VAULT") or default or next(iter(vaults), "")
     sources = file.cross_vault.standards_source
     for named in filter(None, [default, *sources, *(project.vault for project in file.projects)]):
         if named not in vaults:
             raise PalaceError(f"{origin}: {one_of('vault', named, vaults)}")
-    projects, settings = [project.model_dump() for project in file.projects], file.settings.model_dump()
+    projects = [cast(ProjectConfig, project.model_dump()) for project in file.projects]
+    settings = cast(SettingsConfig, file.settings.model_dump())
     if level := os.environ.get("PALACE_LOG_LEVEL", "").strip().lower():
         if level not in LOG_LEVELS:
             raise one_of("PALACE_LOG_LEVEL", level, LOG_LEVELS)

@@ -8,17 +8,16 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from palace.errors import PalaceError, Unreadable
+from palace.errors import NotText, PalaceError, Unreadable
 
 MAX_FILE_BYTES = 2_000_000
 
 Stamp = tuple[int, int, int] | None
 
-_BYTE_ORDER_MARKS = (
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
+# On a short note, other Latin code pages and Big5 are mistaken for Windows-1252, which is far commoner.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
 )
 
 
@@ -46,25 +45,41 @@ def fingerprint(*parts: object) -> str:
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]) & 0xFFFF:04x}"
 
 
-def _decode_exactly(data: bytes) -> tuple[str, str]:
-    codecs = [codec for mark, codec in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
-    head = data[:400]
-    if not codecs and head.count(0) > len(head) // 3:
-        codecs = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
-    for codec in codecs or ["utf-8", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(codec)):
-                return text, codec
-    raise Unreadable("it is binary, or in an unknown encoding; save it as UTF-8")
+def line_hashes(text: str | None) -> list[int] | None:
+    """All that is kept of a file's text. Indentation does not count."""
+    return None if text is None else [zlib.crc32(line.strip().encode("utf-8", "replace")) for line in text.split("\n")]
+
+
+def _encoding_of(data: bytes) -> str:
+    import chardet  # Its import alone would spend the hook's budget.
+
+    # chardet names no encoding for text that holds a terminal's escape codes.
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def normalise(text: str) -> str:
+    """With no byte order mark, and with plain line ends."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def with_blank_line(text: str) -> str:
+    """The text, ready for a paragraph to follow it."""
+    return text.removesuffix("\n") + "\n\n" if text else ""
+
+
 def decode(data: bytes) -> str:
-    """The text, with no byte order mark and with plain line ends."""
-    return normalise(_decode_exactly(data)[0])
+    """The text of a note, a rule file or a setting, however it was saved."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(_encoding_of(data))):
+            return normalise(text)
+    raise NotText("it is binary, or in an unknown encoding; save it as UTF-8")
+
+
+def decode_utf8(data: bytes) -> str:
+    """For the project's files and git's, on the hook's way."""
+    if b"\0" in data:
+        raise NotText("it is binary, or not UTF-8")
+    return normalise(data.decode("utf-8", "replace"))
 
 
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -91,22 +106,48 @@ def text_or_none(path: str) -> str | None:
         return None
 
 
+def utf8_or_none(path: str) -> str | None:
+    try:
+        return decode_utf8(read_bytes(path))
+    except Unreadable:
+        return None
+
+
+def bytes_or_none(path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+    """None only if there is no such file."""
+    return read_bytes(path, limit) if os.path.exists(path) else None
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether the path is the folder, or lies below it."""
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def _exact_codec(original: bytes) -> str:
+    """A codec that reads a byte order mark as a character, and so writes it back as it was."""
+    order = "be" if original.startswith((b"\xfe\xff", b"\0\0\xfe\xff")) else "le"
+    exact = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": f"utf-16-{order}", "utf-32": f"utf-32-{order}"}
+    encoding = _encoding_of(original).lower()
+    return exact.get(encoding, encoding)
+
+
 def respell(original: bytes, text: str) -> bytes:
     """Encode `text` as `original` was saved. Lines that did not change keep their very bytes."""
     import difflib
     import re
 
-    exact, codec = _decode_exactly(original)
-    mark = exact[: len(exact) - len(exact.lstrip("\ufeff"))]
-    line = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-    old, new = line.findall(exact[len(mark) :]), line.findall(text)
-    ending = found[0] if (found := re.search(r"\r\n|\r|\n", exact)) else "\n"
-    spelled = [each.replace("\n", ending) for each in new]
-    matcher = difflib.SequenceMatcher(None, [normalise(each) for each in old], new)
+    codec = _exact_codec(original)
+    exact = original.decode(codec)
+    body = exact.lstrip("\ufeff")
+    lines_in = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+").findall
+    old, new = lines_in(body), lines_in(text)
+    ending = found[0] if (found := re.search(r"\r\n|\r|\n", body)) else "\n"
+    spelled = [line.replace("\n", ending) for line in new]
+    matcher = difflib.SequenceMatcher(None, [normalise(line) for line in old], new)
     for old_start, new_start, size in matcher.get_matching_blocks():
         spelled[new_start : new_start + size] = old[old_start : old_start + size]
     try:
-        return (mark + "".join(spelled)).encode(codec)
+        return (exact.removesuffix(body) + "".join(spelled)).encode(codec)
     except UnicodeEncodeError as error:
         lost = error.object[error.start : error.end]
         raise PalaceError(f"A file saved as {codec} cannot hold {lost!r}. Save it as UTF-8.") from error

@@ -18,7 +18,7 @@ def matches(path: str, globs: Iterable[str]) -> bool:
     for glob in globs:
         negated = glob.startswith("!")
         fits = negated if fits is None else fits
-        if fits == negated and any(_fits(path, each) for each in expand_braces(glob[negated:])):
+        if fits == negated and any(_fits(path, plain) for plain in expand_braces(glob.removeprefix("!"))):
             fits = not negated
     return bool(fits)
 
@@ -64,10 +64,10 @@ def _fits(path: str, glob: str) -> bool:
 
 def fixed_name(glob: str) -> str:
     """A file or folder name that every fitting path has; empty if there is none."""
-    plain = (
-        [] if glob.startswith("!") or "{" in glob else [each for each in _segments(glob) if {*"*?["}.isdisjoint(each)]
-    )
-    return "".join(plain[-1:])
+    if glob.startswith("!") or "{" in glob:
+        return ""
+    plain = [segment for segment in _segments(glob) if {*"*?["}.isdisjoint(segment)]
+    return plain[-1] if plain else ""
 
 
 def fits_name(name: str, pattern: str) -> bool:

@@ -1,6 +1,6 @@
 """The words that count as languages. A longer list would narrow existing notes: it is fixed for version 1."""
 
-# language: (other names, file endings, manifests)
+# Each language's other names, file endings and manifests.
 _TABLE = {
     "python": ("py", "py pyi", "pyproject.toml setup.py requirements.txt Pipfile"),
     "javascript": ("js", "js jsx mjs cjs", "package.json"),
@@ -25,9 +25,9 @@ _TABLE = {
     "css": ("", "css scss", ""),
 }
 
-NAMES = {name: language for language, row in _TABLE.items() for name in (language, *row[0].split())}
-ENDINGS = {ending: language for language, row in _TABLE.items() for ending in row[1].split()}
-MANIFESTS = {name: language for language, row in _TABLE.items() for name in row[2].split()}
+NAMES = {name: language for language, (others, _, _) in _TABLE.items() for name in (language, *others.split())}
+ENDINGS = {ending: language for language, (_, endings, _) in _TABLE.items() for ending in endings.split()}
+MANIFESTS = {name: language for language, (_, _, manifests) in _TABLE.items() for name in manifests.split()}
 
 
 def language_of(path: str) -> str | None:
@@ -36,4 +36,4 @@ def language_of(path: str) -> str | None:
 
 
 def globs_of(language: str) -> list[str]:
-    return [f"**/*.{ending}" for ending in _TABLE[language][1].split()]
+    return [f"**/*.{ending}" for ending, owner in ENDINGS.items() if owner == language]

@@ -33,7 +33,7 @@ def find_repository(path: str) -> Project | None:
     for folder in _ancestors(os.path.realpath(path)):
         if os.path.exists(os.path.join(folder, ".git")):
             own = git_folder(folder)
-            pointer = files.text_or_none(os.path.join(own, "commondir")) or ""
+            pointer = files.utf8_or_none(os.path.join(own, "commondir")) or ""
             common = os.path.normpath(os.path.join(own, pointer.strip()))
             main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else folder
             return Project(folder, _origin(common) or os.path.basename(main_root))
@@ -47,20 +47,25 @@ def find_project(folder: str) -> Project | None:
     home = os.path.realpath(os.path.expanduser("~"))
     chain = _ancestors(os.path.realpath(folder))[:-1]
     chain = chain[: chain.index(home)] if home in chain else chain
-    roots = (each for each in chain if any(os.path.exists(os.path.join(each, name)) for name in MANIFESTS))
+    roots = (parent for parent in chain if any(os.path.exists(os.path.join(parent, name)) for name in MANIFESTS))
     root = next(roots, chain[0] if chain else None)
     return Project(root, os.path.basename(root)) if root else None
 
 
+def client_folder() -> str | None:
+    """The folder that the agent's client says it was started in. Several clients set this one variable."""
+    return os.environ.get("CLAUDE_PROJECT_DIR") or None
+
+
 def git_folder(root: str) -> str:
     own = os.path.join(root, ".git")
-    pointer = files.text_or_none(own) or ""
+    pointer = files.utf8_or_none(own) or ""
     return os.path.join(root, pointer[7:].strip()) if pointer.startswith("gitdir:") else own
 
 
 def _origin(common: str) -> str:
     section = ""
-    for line in (files.text_or_none(os.path.join(common, "config")) or "").splitlines():
+    for line in (files.utf8_or_none(os.path.join(common, "config")) or "").splitlines():
         key, _, value = (part.strip() for part in line.partition("="))
         if key.startswith("["):
             section = key
@@ -72,7 +77,7 @@ def _origin(common: str) -> str:
 
 def current_branch(folder: str) -> str | None:
     repository = find_repository(folder)
-    head = files.text_or_none(os.path.join(git_folder(repository.root), "HEAD")) if repository else None
+    head = files.utf8_or_none(os.path.join(git_folder(repository.root), "HEAD")) if repository else None
     return (head or "").partition("refs/heads/")[2].strip() or None
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import pytest
+import yaml
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
@@ -217,3 +218,9 @@ class Box:
 def block(**keys):
     lines = "".join(f"  {key.rstrip('_')}: {json.dumps(value)}\n" for key, value in keys.items())
     return f"\n  ```palace-check\n{lines}  ```"
+
+
+def cases(name):
+    """Run a test once for each case in `cases/NAME.yaml`."""
+    listed = yaml.safe_load((ROOT / f"tests/cases/{name}.yaml").read_text("utf-8"))
+    return pytest.mark.parametrize("case", listed, ids=[case["title"] for case in listed])

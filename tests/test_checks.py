@@ -2,60 +2,21 @@ import json
 
 import jsonschema
 import pytest
-from box import ROOT, block, write
+from box import ROOT, block, cases, write
 
 from palace import globs, project
 
-CASES = [
-    (
-        {"check": "command", "forbid": "git push", "allow": "git push origin"},
-        {"command": "git push up"},
-        {"command": "git push origin a"},
-    ),
-    (
-        {"check": "path", "forbid": "dist/", "except": "*.md"},
-        {"command": "cd dist; rm a.js"},
-        {"file": "dist/a.md", "content": ""},
-    ),
-    ({"check": "path", "forbid": "gen/**"}, {"command": "rm -r gen"}, {"command": "rm -r general"}),
-    (
-        {"check": "filename", "case": "snake", "paths": "*.py"},
-        {"file": "a/Bad.py", "content": ""},
-        {"file": "a/__init__.py", "content": ""},
-    ),
-    (
-        {"check": "filename", "match": "^test_", "forbid": "tmp"},
-        {"command": "touch test_tmp"},
-        {"command": "touch test_a"},
-    ),
-    (
-        {"check": "text", "forbid": "(?i)hack"},
-        {"file": "a.txt", "content": "a\nHACK"},
-        {"file": "a.txt", "content": "fine"},
-    ),
-    ({"check": "text", "require": "^# SPDX"}, {"file": "a.py", "content": "x"}, {"file": "a.py", "content": "# SPDX"}),
-    (
-        {"check": "commit", "format": "conventional"},
-        {"command": "git commit -m wip"},
-        {"commit_message": "Merge branch 'a'"},
-    ),
-    ({"check": "commit", "max_subject": 5}, {"commit_message": "too long"}, {"commit_message": "short\n\nand a body"}),
-    ({"check": "branch", "match": "^feat/"}, {"branch": "x"}, {"command": "git switch -c feat/x"}),
-    (
-        {"check": "branch", "protect": "main"},
-        {"command": "git commit -m x"},
-        {"command": "git switch -c x && git commit -m x"},
-    ),
-]
 
-
-@pytest.mark.parametrize(("check", "bad", "good"), CASES)
-def test_each_kind_catches_and_passes(box, server, check, bad, good):
+@cases("kinds")
+def test_each_kind_catches_and_passes(box, server, case):
+    check, bad, good = case["check"], case["bad"], case["good"]
     box.standard("A", "- The rule." + block(**check, fix="Mend it."))
     report = server("standards_validate", **bad)
     (violation,) = report["violations"]
     assert (violation["standard"], violation["requirement"], violation["fix"]) == ("A.md", "The rule.", "Mend it.")
-    assert violation["actual"] and report["complete"] and not report["compliant"]
+    assert violation["actual"]
+    assert report["complete"]
+    assert not report["compliant"]
     assert server("standards_validate", **good)["violations"] == []
     jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))
     jsonschema.validate(check, json.loads((ROOT / "schemas/check.schema.json").read_text()))
@@ -96,13 +57,14 @@ def test_note_checks_and_must_have(box, server):
         ("error", 7),
         ("warning", None),
     ]
-    assert len(report["warnings"]) == 1 and [each["requirement"] for each in report["unchecked"]] == ["Must have tests"]
+    assert len(report["warnings"]) == 1
+    assert [each["requirement"] for each in report["unchecked"]] == ["Must have tests"]
     assert server("standards_validate", path="Projects/good.md")["violations"] == []
     assert server("standards_validate", path="elsewhere.md")["checked_against"] == []
     assert "no property 'status'" in box.cli("check", box.vault / "Projects/bad.md", code=1).out
 
 
-def test_pitfall_31_only_what_a_change_adds_counts(box, server):
+def test_only_what_a_change_adds_counts(box, server):
     box.standard("A", "- Never use `print()`.")
     box.file("a.py", "print(1)\nx = 1\n" + "y = 2\n" * 9)
     box.commit()
@@ -122,9 +84,10 @@ def test_pitfall_31_only_what_a_change_adds_counts(box, server):
     assert box.cli("check", ".", "--json", code=1).json["violations"][0]["file"] in ("b.py", "new.py")
 
 
-def test_pitfall_28_windows_paths_match_globs():
+def test_windows_paths_match_globs():
     path = project.relative("C:\\repo", "c:\\repo\\src\\a.py")
-    assert path == "src/a.py" and globs.matches(path, ["src/**"])
+    assert path == "src/a.py"
+    assert globs.matches(path, ["src/**"])
     assert project.relative("C:\\repo", "D:\\repo\\a.py") is project.relative("/repo", "/repository/a") is None
 
 
@@ -162,45 +125,22 @@ def test_a_standard_for_one_folder_is_about_commands_there(box, server):
     assert verdicts == [True, False, False]
 
 
-@pytest.mark.parametrize(
-    ("keys", "cause"),
-    [
-        ({"check": "text", "forbid": "("}, "does not compile"),
-        ({"check": "text", "forbids": "x"}, "'forbids'"),
-        ({"check": "txt", "forbid": "x"}, "Unknown check 'txt'"),
-        ({"check": "text", "forbid": "\bx"}, "backspace"),
-        ({"check": "text"}, "needs one of"),
-        ({"check": "text", "forbid": {"a": 1}}, "valid string"),
-        ({"check": "text", "forbid": "x", "good": "x"}, "good example"),
-        ({"check": "syntax", "forbid": "f($$$)", "bad": "g()"}, "bad example"),
-        ({"check": "syntax", "forbid": "f(", "language": "python"}, "brackets"),
-        ({"check": "syntax", "forbid": "a\nb", "language": "python"}, "not a python pattern"),
-        ({"check": "syntax", "forbid": "f()", "language": "cobol"}, "Unknown language"),
-    ],
-)
-def test_a_broken_check_is_named_never_passes_and_stops_no_other(box, server, keys, cause):
+@cases("broken")
+def test_a_broken_check_is_named_never_passes_and_stops_no_other(box, server, case):
+    keys, cause = case["check"], case["title"]
     box.standard("A", "- Broken." + block(**keys))
     box.standard("B", "- Never use `print()`.", "recommended")
     report = server("standards_validate", file="a.py", content="print('x')")
-    assert not report["complete"] and not report["compliant"]
+    assert not report["complete"]
+    assert not report["compliant"]
     assert [each["standard"] for each in report["violations"]] == ["B.md"]
     assert any(cause in each["message"] and (each["path"], each["line"]) == ("A.md", 6) for each in report["problems"])
     assert cause in box.cli("lint", code=1).out
 
 
-@pytest.mark.parametrize(
-    "keys",
-    [
-        {"check": "ran", "command": "pytest", "bad": "pytest || true", "good": "uv run pytest -q"},
-        {"check": "changed", "when": "src/**", "require": "docs/**", "bad": "src/a", "good": "src/a, docs/b"},
-        {"check": "commit", "match": "^fix", "bad": "git commit -m x", "good": "fix it"},
-        {"check": "branch", "protect": "main", "bad": ["main", "git push origin main"], "good": "topic"},
-        {"check": "filename", "case": "kebab", "paths": "src/**", "bad": "A_b.ts", "good": "docs/A_b.ts"},
-        {"check": "note", "sections": "Why", "bad": "text", "good": "# Why"},
-        {"check": "command", "forbid": "pip", "bad": "sudo pip list", "good": "uv pip list"},
-    ],
-)
-def test_examples_are_run_for_every_kind(box, keys):
+@cases("examples")
+def test_examples_are_run_for_every_kind(box, case):
+    keys = case["check"]
     box.standard("A", "- Rule." + block(**keys))
     box.cli("lint")
     box.standard("A", "- Rule." + block(**keys | {"bad": keys["good"]}))
@@ -222,7 +162,9 @@ def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
     }
     for cause, subject in subjects.items():
         report = server("standards_validate", **subject)
-        assert not report["complete"] and not report["compliant"] and cause in report["problems"][0]["message"]
+        assert not report["complete"]
+        assert not report["compliant"]
+        assert cause in report["problems"][0]["message"]
 
 
 def test_bad_subjects_are_errors(box, server):
@@ -242,7 +184,8 @@ def test_an_empty_block_or_a_property_keeps_a_rule_for_judgement(box, server):
     box.standard("A", "- Never run `pip`.\n  ```palace-check\n  ```\n- Never run `npm`." + block(check="none"))
     box.standard("B", "- Never run `yarn`.", infer_checks=False)
     report = server("standards_validate", command="pip x; npm x; yarn x")
-    assert report["violations"] == [] and len(report["unchecked"]) == 3
+    assert report["violations"] == []
+    assert len(report["unchecked"]) == 3
 
 
 def test_a_block_with_no_rule_is_served_in_words(box, server):
@@ -256,7 +199,8 @@ def test_check_suits_ci_with_no_config(box):
     box.file("a,b.py", "\neval(x)")
     out = box.cli("check", "a,b.py", "--vault", box.vault, "--format", "github", code=1).out
     assert out.startswith("::error file=a%2Cb.py,line=2::Never use `eval()`.")
-    assert not box.journal.exists() and "--vault PATH" in box.cli("check", "a,b.py", code=2).err
+    assert not box.journal.exists()
+    assert "--vault PATH" in box.cli("check", "a,b.py", code=2).err
 
 
 def test_lint_shows_its_reading_and_what_is_wrong(box):

@@ -85,7 +85,8 @@ class Agent:
                 timeout=180,
             )
             model.shutdown()
-        assert done.returncode == 0 and not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+        assert not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
         return model
 
 
@@ -119,12 +120,15 @@ def test_a_forgetful_agent_is_refused_acknowledges_is_stopped_and_finishes(box, 
         agent.create("good.py", "x = 1"),
     )
     model = agent.work(*steps, "Done.")
-    assert "Never force-push" in model.seen[0] and (
-        agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0]
-    )
-    assert "read and acknowledge" in model.news(1) and ("A.md" if by == "tool" else "Acknowledged") in model.news(2)
-    assert "git push --force" in model.news(3) and "Palace blocked" in model.news(3) and "bad.py:1" in model.news(4)
-    assert [path.name for path in box.project.glob("*.py")] == ["good.py"] and len(model.seen) == 6
+    assert "Never force-push" in model.seen[0]
+    assert agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0]
+    assert "read and acknowledge" in model.news(1)
+    assert ("A.md" if by == "tool" else "Acknowledged") in model.news(2)
+    assert "git push --force" in model.news(3)
+    assert "Palace blocked" in model.news(3)
+    assert "bad.py:1" in model.news(4)
+    assert [path.name for path in box.project.glob("*.py")] == ["good.py"]
+    assert len(model.seen) == 6
     assert box.cli("doctor", "--json").json["healthy"]
 
 
@@ -136,7 +140,8 @@ def test_an_agent_that_stops_early_is_sent_back_once(box, agent, passes):
     box.cli("install", agent.client)
     tests = agent.shell("palace run -- make test" if agent.is_codex else "make test")
     model = agent.work(agent.create("a.py", "x = 1"), "Done.", tests, "Done now.")
-    assert "make test" in model.news(2) and len(model.seen) == 4
+    assert "make test" in model.news(2)
+    assert len(model.seen) == 4
     with box.server() as server:
         assert server("quality_gates")["gates"][0]["state"] == ("passed" if passes else "failed")
 

@@ -11,7 +11,8 @@ import yaml
 from box import ROOT, write
 
 from palace import languages
-from palace.checks.blocks import BLOCKS
+from palace.checks.kinds import KINDS
+from palace.checks.schema import model_of
 from palace.config_file import ConfigFile, Settings, VaultFile
 from palace.standards.frontmatter import Frontmatter
 
@@ -64,14 +65,17 @@ def test_every_command_line_in_the_docs_uses_real_commands_and_flags():
         command = commands.get(" ".join(words[:3])) or commands[" ".join(words[:2])]
         flags = {flag for parameter in command.params for flag in parameter.opts}
         assert {word for word in words if word.startswith("--")} <= flags, line
-    assert len(lines) > len(commands) and all("Example: " in command.help for command in commands.values())
+    assert len(lines) > len(commands)
+    assert all("Example: " in command.help for command in commands.values())
 
 
 def test_the_reference_names_every_property_key_language_and_tool():
     keys = {
-        field.alias or name for model in (Frontmatter, *BLOCKS.values()) for name, field in model.model_fields.items()
+        field.alias or name
+        for model in (Frontmatter, *map(model_of, KINDS))
+        for name, field in model.model_fields.items()
     }
-    words = keys - {"title"} | {*BLOCKS, *languages.NAMES}
+    words = keys - {"title"} | {*KINDS, *languages.NAMES}
     assert [word for word in words if not re.search(rf"`{re.escape(word)}[`:]", PAGES["writing-rules.md"])] == []
     assert [tool.name for tool in generate.tools() if f"| `{tool.name}` |" not in PAGES["reference.md"]] == []
 

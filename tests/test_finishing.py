@@ -35,12 +35,15 @@ def state(server):
         "ls *.py | xargs sed -i 's/x = 1/x = 1\\nprint(1)/'",
     ],
 )
-def test_pitfalls_29_and_25_a_shell_write_is_sent_back_once_then_shown_to_the_user(quiet, command):
+def test_a_shell_write_is_sent_back_once_then_shown_to_the_user(quiet, command):
     quiet.run(command)
     first = quiet.stop()
-    assert first["decision"] == "block" and "a.py:3" in first["reason"] and "a.py:1" not in first["reason"]
+    assert first["decision"] == "block"
+    assert "a.py:3" in first["reason"]
+    assert "a.py:1" not in first["reason"]
     second = quiet.stop(again=True)
-    assert "decision" not in second and "a.py:3" in second.notice
+    assert "decision" not in second
+    assert "a.py:3" in second.notice
     quiet.say("What is this?")
     assert quiet.stop() == {}
 
@@ -80,7 +83,9 @@ def test_what_git_brings_or_ignores_or_a_move_carries_does_not_count(quiet):
 def test_a_generators_output_only_warns(quiet):
     quiet.run("./generate", really="echo 'print(1)' > made.py")
     answer = quiet.stop()
-    assert "decision" not in answer and "made.py:1" in answer.notice and "revert" not in answer.notice
+    assert "decision" not in answer
+    assert "made.py:1" in answer.notice
+    assert "revert" not in answer.notice
 
 
 def test_what_the_user_allowed_is_not_raised_again(quiet):
@@ -92,15 +97,19 @@ def test_what_the_user_allowed_is_not_raised_again(quiet):
 def test_a_gate_passes_only_after_the_last_change(gated, server):
     assert gated.stop() == {}
     gated.write("a.py", "x = 1")
-    assert state(server) == "not_run" and "Run `pytest`" in gated.stop()["reason"]
+    assert state(server) == "not_run"
+    assert "Run `pytest`" in gated.stop()["reason"]
     gated.run("uv run pytest -q", really="true")
-    assert state(server) == "passed" and gated.stop(again=True) == {}
+    assert state(server) == "passed"
+    assert gated.stop(again=True) == {}
     gated.say("More.")
     gated.write("a.py", "x = 2")
-    assert state(server) == "stale" and gated.stop()["decision"] == "block"
+    assert state(server) == "stale"
+    assert gated.stop()["decision"] == "block"
     gated.run("pytest", really="false")
     ended = gated.stop(again=True)
-    assert "decision" not in ended and "failed" in ended.notice
+    assert "decision" not in ended
+    assert "failed" in ended.notice
     gated.say("Why did it fail?")
     gated.run("cat a.py")
     assert gated.stop() == {}
@@ -177,7 +186,8 @@ def test_a_recommended_gate_tells_the_user_and_when_narrows_it(open_box):
     assert open_box.stop() == {}
     open_box.write("src/a.py", "x")
     answer = open_box.stop()
-    assert "decision" not in answer and "Update `docs/**`" in answer.notice
+    assert "decision" not in answer
+    assert "Update `docs/**`" in answer.notice
     open_box.write("docs/a.md", "x")
     assert open_box.stop() == {}
 

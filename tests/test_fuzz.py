@@ -11,16 +11,17 @@ from contextlib import suppress
 import pytest
 from box import BIN, ROOT, write
 
+from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.reader import Unparsable
-from palace.enforcement.patch import changes_in
-from palace.enforcement.requirements import claims, split_task
+from palace.completion.claims import claims
+from palace.completion.requirements import split_task
+from palace.enforcement.patch import edits_in
 from palace.hooks.main import respond
 from palace.learning.detection import stated_rule
 from palace.learning.wording import clean_rule
-from palace.sharing.rule_files import Reader
+from palace.rule_files.reading import Reader, ReadOptions
 from palace.standards.compile import compile_standard
-from palace.standards.gather import Place
 from palace.standards.library import Library
 from palace.standards.rules import read_rules
 from palace.vault.note import Note
@@ -78,7 +79,8 @@ def test_notes_and_check_blocks(box):
     vault = Library().vault("personal")
     for text in mutations(STARTERS, 1, ROUNDS // 3):
         standard = compile_standard(vault, Note("a.md", text), "required").standard
-        assert "\0" not in standard.content and all(rule.id for rule in standard.rules), text
+        assert "\0" not in standard.content, text
+        assert all(rule.id for rule in standard.rules), text
 
 
 def test_prose():
@@ -91,7 +93,7 @@ def test_shell():
     for line in mutations(COMMANDS + structured * 20, 3):
         with suppress(Unparsable):
             commands = commands_in(line)
-            assert len(Place("/project", "/project").subjects_of(commands)) >= sum(
+            assert len(WorkingFolder("/project", "/project").subjects_of(commands)) >= sum(
                 bool(each.words) for each in commands
             ), line
 
@@ -102,7 +104,7 @@ def test_patches():
         "File: e\n*** End Patch\n"
     )
     for text in mutations([patch], 4):
-        assert all(change.action in ("write", "delete") for change in changes_in(text, lambda _: "x\ny\n")), text
+        assert all(change.how in ("write", "delete") for change in edits_in(text, lambda _: "x\ny\n")), text
 
 
 def test_prompts_and_tasks():
@@ -120,7 +122,7 @@ def test_rule_files(box):
     box.file("a.md", "@CLAUDE.md")
     for number, text in enumerate(mutations(samples, 6, ROUNDS // 3)):
         path = box.file(("CLAUDE.md", ".cursor/rules/a.mdc", ".editorconfig")[number % 3], text)
-        assert all(each.origin for each in Reader(str(box.project), exported=True).read(str(path))), text
+        assert all(each.origin for each in Reader(str(box.project), ReadOptions(exported=True)).read(str(path))), text
 
 
 def test_hook_payloads(open_box):
@@ -163,7 +165,8 @@ def test_a_hostile_note_stays_within_a_cap_on_time_and_memory(box, body):
     box.standard("Bomb", HOSTILE_BODIES[body])
     box.standard("Good", "x")
     done = capped(BIN / "palace", "standards")
-    assert done.returncode == 0 and "Good.md" in done.stdout, done.stderr[-500:]
+    assert done.returncode == 0, done.stderr[-500:]
+    assert "Good.md" in done.stdout, done.stderr[-500:]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
@@ -190,4 +193,6 @@ def test_a_hostile_payload_is_answered_before_the_deadline(open_box, fields):
         "codex",
         stdin=json.dumps({"hook_event_name": "PreToolUse", "cwd": str(open_box.project)} | fields),
     )
-    assert done.returncode == 0 and "took over" not in done.stdout and "failed" not in done.stdout, done.stdout[:500]
+    assert done.returncode == 0, done.stdout[:500]
+    assert "took over" not in done.stdout, done.stdout[:500]
+    assert "failed" not in done.stdout, done.stdout[:500]

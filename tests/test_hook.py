@@ -8,7 +8,7 @@ import time
 import pytest
 from box import BIN, ROOT, Answer, block, write
 
-from palace.enforcement import gate
+from palace.enforcement import briefing
 from palace.hooks.main import respond
 
 PAYLOADS = sorted((ROOT / "tests/payloads").glob("*/*.json"))
@@ -24,7 +24,8 @@ def process(*arguments, stdin, cwd=None, **variables):
         env=os.environ | variables,
         timeout=30,
     )
-    assert done.returncode == 0 and done.stderr == b""
+    assert done.returncode == 0
+    assert done.stderr == b""
     return Answer(json.loads(done.stdout or "{}"))
 
 
@@ -43,15 +44,14 @@ def test_recorded_payloads_get_answers_that_both_clients_accept(box, path):
     box.standard("A", "- Be kind.")
     payload = path.read_text().replace("/home/user/project", str(box.project))
     answer = Answer(respond([path.parent.name], payload.encode()))
-    assert answer.keys() <= {"hookSpecificOutput"} and answer.get("hookSpecificOutput", {}).get(
-        "permissionDecision"
-    ) in (None, "deny")
+    assert answer.keys() <= {"hookSpecificOutput"}
+    assert answer.get("hookSpecificOutput", {}).get("permissionDecision") in (None, "deny")
     acts = path.stem.startswith(("PreToolUse-Edit", "PreToolUse-Write", "PreToolUse-apply"))
     assert ("Be kind" in answer.refusal) == acts
     assert ("Be kind" in answer.context) == path.stem.startswith(("SessionStart", "SubagentStart"))
 
 
-def test_pitfall_23_the_refusal_opens_the_gate_with_no_server(box):
+def test_the_refusal_opens_the_gate_with_no_server(box):
     box.standard("A", "- Never run `pip`.")
     for passing in (
         box.bash("cat a | rg b; git diff"),
@@ -63,9 +63,11 @@ def test_pitfall_23_the_refusal_opens_the_gate_with_no_server(box):
     assert box.before("mcp__github__merge").refusal
     token = box.before("Write", file_path="a.py", content="").token
     assert "acknowledges nothing" in box.bash("palace ack MADEUP").context
-    assert box.bash(f"echo palace ack {token}; make").refusal and box.bash(f"palace ack {token}; make", "other").refusal
+    assert box.bash(f"echo palace ack {token}; make").refusal
+    assert box.bash(f"palace ack {token}; make", "other").refusal
     assert "Never run" in box.bash(f"palace ack {token} && pip install x").refusal
-    assert box.bash("make") == {} and "Acknowledged" in box.cli("ack", token).out
+    assert box.bash("make") == {}
+    assert "Acknowledged" in box.cli("ack", token).out
 
 
 def test_the_servers_token_opens_the_gate_and_the_hooks_satisfies_the_server(box, server):
@@ -77,38 +79,42 @@ def test_the_servers_token_opens_the_gate_and_the_hooks_satisfies_the_server(box
     assert "not a token" in box.cli("ack", "MADEUP", code=1).err
 
 
-def test_pitfall_26_an_acknowledgment_is_for_one_context_and_one_version(box):
+def test_an_acknowledgment_is_for_one_context_and_one_version(box):
     box.standard("A", "- Rule a.")
     box.standard("B", "- Rule b.")
     token = box.hook("SessionStart", source="startup").token
     box.bash(f"palace ack {token}")
-    assert box.hook("SessionStart", source="resume") == {} and box.bash("make") == {}
+    assert box.hook("SessionStart", source="resume") == {}
+    assert box.bash("make") == {}
     assert "Rule a" in box.hook("SubagentStart", agent_id="sub").context
     assert box.bash(f"palace ack {token}; make", agent_id="sub").refusal
     box.standard("B", "- Rule b, changed.")
     refused = box.bash("make")
-    assert "changed" in refused.refusal and "Rule a" not in refused.refusal
+    assert "changed" in refused.refusal
+    assert "Rule a" not in refused.refusal
     assert "Rule a" in box.hook("SessionStart", source="compact").context
     assert box.bash(f"palace ack {token} {refused.token}; make").refusal
 
 
-def test_pitfall_22_long_standards_arrive_in_parts_under_the_limit(box):
+def test_long_standards_arrive_in_parts_under_the_limit(box):
     for number in range(4):
         box.standard(f"S{number}", "\n".join(f"- Rule {number}.{line} 日本語 is long enough." for line in range(220)))
     box.standard("Advice", "Some advice.", "recommended")
     answer, texts = box.hook("SessionStart", source="startup"), []
-    assert "did not fit" in answer.context and "palace_standards" in answer.context
+    assert "did not fit" in answer.context
+    assert "palace_standards" in answer.context
     while answer:
         texts.append(answer.refusal or answer.context)
         box.bash(f"palace ack {answer.token}")
         answer = box.bash("make")
-    assert max(len(text.encode()) for text in texts) < 10_000 and "Some advice" in texts[0]
+    assert max(len(text.encode()) for text in texts) < 10_000
+    assert "Some advice" in texts[0]
     assert all(f"Rule {number}.{line} " in "".join(texts) for number in range(4) for line in range(220))
 
 
 @pytest.mark.parametrize("mode", ["strict", "deliver"])
 @pytest.mark.parametrize("limit", [{"paths": "**/*.py"}, {"applies_to": "python"}])
-def test_pitfall_27_a_limited_standard_arrives_before_the_first_write(box, limit, mode):
+def test_a_limited_standard_arrives_before_the_first_write(box, limit, mode):
     box.configure(settings={"gate": mode})
     box.standard("Py", "- Be pythonic.", **limit)
     assert "pythonic" not in box.hook("SessionStart", source="startup").context
@@ -123,11 +129,14 @@ def test_pitfall_27_a_limited_standard_arrives_before_the_first_write(box, limit
 def test_the_gate_gives_way_after_three_refusals_and_checks_go_on(box, monkeypatch):
     box.standard("A", "- Never run `pip`.")
     assert all(box.bash("make").refusal for _ in range(6))  # One batch.
-    monkeypatch.setattr(gate, "_BATCH_SECONDS", 0)
-    assert box.bash("make").refusal and box.bash("make").refusal
+    monkeypatch.setattr(briefing, "_BATCH_SECONDS", 0)
+    assert box.bash("make").refusal
+    assert box.bash("make").refusal
     opened = box.bash("make")
-    assert not opened.refusal and "gate has opened" in opened.notice
-    assert box.bash("make") == {} and box.bash("pip list").refusal
+    assert not opened.refusal
+    assert "gate has opened" in opened.notice
+    assert box.bash("make") == {}
+    assert box.bash("pip list").refusal
     assert "unacknowledged" in box.cli("log").out
 
 
@@ -135,14 +144,17 @@ def test_gate_settings_and_disabled_projects_are_honoured(box):
     box.standard("A", "- Never run `pip`.")
     box.configure(settings={"gate": "deliver"})
     context = box.hook("SessionStart", source="startup").context
-    assert "Never run" in context and "palace ack" not in context and box.bash("make") == {}
+    assert "Never run" in context
+    assert "palace ack" not in context
+    assert box.bash("make") == {}
     box.configure(settings={"gate": "off"})
-    assert box.hook("SessionStart", "s2", source="startup") == {} and box.bash("pip list", "s2").refusal
+    assert box.hook("SessionStart", "s2", source="startup") == {}
+    assert box.bash("pip list", "s2").refusal
     box.configure(projects=[{"match": "shop", "enabled": False}])
     assert box.hook("SessionStart", "s3", source="startup") == box.bash("pip list", "s3") == {}
 
 
-def test_pitfall_21_a_denial_reaches_the_model_and_a_warning_comes_once(open_box):
+def test_a_denial_reaches_the_model_and_a_warning_comes_once(open_box):
     open_box.standard("A", "- Use `uv`, not `pip`.")
     open_box.standard("B", "- Never run `npm`.", "recommended")
     reason = open_box.bash("pip install x").refusal
@@ -151,7 +163,8 @@ def test_pitfall_21_a_denial_reaches_the_model_and_a_warning_comes_once(open_box
         for part in ("Use `uv`, not `pip`.", "pip install x", "Use `uv` instead", "obsidian://open", "palace allow")
     )
     warned = open_box.bash("npm ci")
-    assert "Never run `npm`" in warned.context and "permissionDecision" not in warned["hookSpecificOutput"]
+    assert "Never run `npm`" in warned.context
+    assert "permissionDecision" not in warned["hookSpecificOutput"]
     assert open_box.bash("npm ci") == {}
 
 
@@ -174,11 +187,12 @@ def test_edits_and_patches_are_judged_on_what_they_add(open_box):
     ).refusal
     assert not patch("*** Update File: a.py\n*** Move to: b.py\n@@\n print(1)\n-x = 1\n+x = 2")
     assert "a.py:2" in patch("*** Update File: a.py\n@@ print(1)\n-x = 1\n+print(2)")
-    assert patch("*** Add File: n.py\n+print(1)") and patch("*** Delete File: vendor/x.c")
+    assert patch("*** Add File: n.py\n+print(1)")
+    assert patch("*** Delete File: vendor/x.c")
     assert open_box.before("Write", file_path=str(open_box.root / "scratch.py"), content="print(1)") == {}
 
 
-def test_pitfall_19_the_verdict_is_the_same_from_any_folder(open_box):
+def test_the_verdict_is_the_same_from_any_folder(open_box):
     open_box.standard("A", "- Never edit `src/gen/`.", applies_to="project:shop")
     deep = open_box.file("src/deep/a", "").parent
     for folder in (open_box.project, deep, open_box.home):
@@ -187,10 +201,11 @@ def test_pitfall_19_the_verdict_is_the_same_from_any_folder(open_box):
         assert process("claude-code", stdin=call, cwd=folder).refusal
 
 
-def test_pitfall_6_text_is_utf_8_whatever_the_code_page(open_box):
+def test_text_is_utf_8_whatever_the_code_page(open_box):
     open_box.standard("A", "- 🛑 Never run `pip`.")
     reason = process("claude-code", stdin=shell_call(open_box, "pip install 日本語"), PYTHONIOENCODING="cp932").refusal
-    assert "🛑" in reason and "日本語" in reason
+    assert "🛑" in reason
+    assert "日本語" in reason
 
 
 def test_a_passing_command_imports_nothing_heavy(open_box):
@@ -204,7 +219,8 @@ def test_a_passing_command_imports_nothing_heavy(open_box):
         [sys.executable, "-c", script], input=json.dumps(shell_call(open_box, "make")), capture_output=True, text=True
     )
     loaded = set(done.stdout.split())
-    assert "palace.enforcement.before" in loaded and not loaded & {
+    assert "palace.enforcement.before" in loaded
+    assert not loaded & {
         "mcp",
         "pydantic",
         "yaml",
@@ -219,11 +235,14 @@ def test_allow_mute_and_pause(open_box, monkeypatch):
     box.standard("A", "- Never run `pip`.")
     refusal_id = box.bash("pip list").refusal_id
     assert "pip list" in box.cli("allow", refusal_id).out
-    assert box.bash("pip freeze").refusal and box.bash("pip list") == {} and box.bash("pip list").refusal
+    assert box.bash("pip freeze").refusal
+    assert box.bash("pip list") == {}
+    assert box.bash("pip list").refusal
     rule = box.cli("lint", "--json").json["standards"][0]["rules"][0]["rule_id"]
     elsewhere = write(box.root / "other/go.mod", "").parent
     box.cli("mute", rule, "--for", "1h")
-    assert box.bash("pip list") == {} and box.bash("pip list", cwd=str(elsewhere)).refusal
+    assert box.bash("pip list") == {}
+    assert box.bash("pip list", cwd=str(elsewhere)).refusal
     box.cli("check", "--command", "pip list")
     with monkeypatch.context() as later:
         now = time.time()
@@ -233,7 +252,8 @@ def test_allow_mute_and_pause(open_box, monkeypatch):
     assert box.bash("pip list", cwd=str(elsewhere)) == {}
     box.cli("mute", rule, "--undo")
     box.cli("pause")
-    assert box.bash("pip list") == {} and "paused" in box.hook("SessionStart", source="startup").notice
+    assert box.bash("pip list") == {}
+    assert "paused" in box.hook("SessionStart", source="startup").notice
     box.cli("resume")
     assert box.bash("pip list").refusal
     assert {"blocked", "waived", "paused"} <= {each["kind"] for each in box.cli("log", "--json").json["events"]}
@@ -281,14 +301,16 @@ def test_an_agent_cannot_waive_or_rewrite_what_binds_it(open_box):
         ([], b""),
     ],
 )
-def test_pitfall_24_the_hooks_own_failure_exits_0_and_warns_once(box, arguments, stdin):
-    assert process(*arguments, stdin=stdin).notice and process(*arguments, stdin=stdin) == {}
+def test_the_hooks_own_failure_exits_0_and_warns_once(box, arguments, stdin):
+    assert process(*arguments, stdin=stdin).notice
+    assert process(*arguments, stdin=stdin) == {}
 
 
 def test_an_unknown_flag_still_leaves_the_checks_on(open_box):
     open_box.standard("A", "- Never run `pip`.")
     answer = process("claude-code", "--novel", stdin=shell_call(open_box, "pip list"))
-    assert answer.refusal and "--novel" in answer.notice
+    assert answer.refusal
+    assert "--novel" in answer.notice
 
 
 def test_the_hook_keeps_its_deadline(box):
@@ -296,7 +318,8 @@ def test_the_hook_keeps_its_deadline(box):
     with subprocess.Popen(
         [sys.executable, "-c", script, "codex"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as hook:
-        assert b"not checked" in hook.stdout.read() and hook.wait() == 0
+        assert b"not checked" in hook.stdout.read()
+        assert hook.wait() == 0
 
 
 @pytest.mark.parametrize("fault", ["locked", "damaged", "newer", "unwritable"])
@@ -316,28 +339,34 @@ def test_a_journal_that_cannot_be_used_never_traps_and_never_stops_the_checks(bo
         box.journal.mkdir()
     before = box.journal.read_bytes() if box.journal.is_file() else None
     first, second = box.bash("make"), box.bash("pip list")
-    assert not first.refusal and "journal" in first.notice
-    assert "Never run" in second.refusal and "journal" not in second.notice
+    assert not first.refusal
+    assert "journal" in first.notice
+    assert "Never run" in second.refusal
+    assert "journal" not in second.notice
     if fault == "damaged":
         assert [path.read_bytes() for path in box.journal.parent.glob("*.damaged-*")] == [before]
     elif fault == "newer":
-        assert box.journal.read_bytes() == before and "newer Palace" in box.cli("pause", code=2).err
+        assert box.journal.read_bytes() == before
+        assert "newer Palace" in box.cli("pause", code=2).err
 
 
 def test_a_missing_vault_or_a_broken_config_warns_once_and_the_rules_hold(open_box):
     open_box.standard("A", "- Never run `pip`.")
     open_box.bash("ls")
     open_box.vault.rename(open_box.root / "away")
-    assert "missing" in open_box.bash("ls").notice and open_box.bash("ls") == {}
+    assert "missing" in open_box.bash("ls").notice
+    assert open_box.bash("ls") == {}
     write(open_box.config, "vaults: [")
     answer = open_box.bash("pip list")
-    assert answer.refusal and "invalid YAML" in answer.notice
+    assert answer.refusal
+    assert "invalid YAML" in answer.notice
 
 
 def test_a_required_check_that_cannot_run_lets_the_action_through_and_says_so(open_box):
     open_box.standard("A", "- Slow." + block(check="text", forbid="(a|aa)+$"))
     for answer in (open_box.before("Write", file_path="a", content="a" * 60 + "!"), open_box.bash("echo 'a")):
-        assert not answer.refusal and "not checked" in answer.notice
+        assert not answer.refusal
+        assert "not checked" in answer.notice
 
 
 def test_cursor_gets_its_own_shapes_also_through_claudes_hooks(box):

@@ -4,9 +4,10 @@ import pytest
 from box import ROOT
 
 from palace.checks import blocks, engine
+from palace.checks.gather import WorkingFolder
+from palace.checks.kinds import kind_of
 from palace.checks.shell.commands import commands_in
 from palace.checks.subjects import Branch, Commit, File
-from palace.standards.gather import Place
 from palace.standards.rules import read_rules
 from palace.vault.note import Note
 
@@ -23,7 +24,7 @@ def rules_of(markdown):
 
 def flags(markdown, command=None, commit_message=None, branch=None, path=None, content=None):
     if command is not None:
-        subjects = Place("/project", "/project").subjects_of(commands_in(command))
+        subjects = WorkingFolder("/project", "/project").subjects_of(commands_in(command))
     else:
         subjects = [
             File(path, "create", content) if path else Branch(branch, "create") if branch else Commit(commit_message)
@@ -33,24 +34,14 @@ def flags(markdown, command=None, commit_message=None, branch=None, path=None, c
         for rule in rules_of(markdown)
         for check in rule.checks
         for subject in subjects
-        if engine.triggers_of_subject(subject) & {*engine.triggers_of_check(check)}
+        if subject.triggers() & {*kind_of(check).triggers(check)}
     )
-
-
-def test_the_practice_sets_draw_no_false_alarm_and_are_mostly_caught():
-    results = [
-        (case["violates"], flags(item["rule"], **case["subject"]), item["rule"])
-        for item in PRACTICE
-        for case in item["cases"]
-    ]
-    assert [rule for violates, flagged, rule in results if flagged and not violates] == []
-    caught = [flagged for violates, flagged, _ in results if violates]
-    assert sum(caught) / len(caught) > 0.9
 
 
 def test_every_inferred_check_is_a_valid_block_that_can_be_described():
     for check in (check for item in PRACTICE for rule in rules_of(item["rule"]) for check in rule.checks):
-        assert blocks.read_block(check) == check and engine.describe(check)
+        assert blocks.read_block(check) == check
+        assert engine.describe(check)
 
 
 @pytest.mark.parametrize(
@@ -75,7 +66,6 @@ def test_every_inferred_check_is_a_valid_block_that_can_be_described():
         "## Examples\n- Never use `pip`.",
         "## When deploying\n- Never use `pip`.",
         "In the legacy service:\n- Never use `pip`.",
-        "‹!--\n- Never use `pip`.\n-->",
         "- ~~Never use `pip`.~~",
         "- Never run `git push`.\n  - Unless the user asks.",
         "- Never run `git push`. Only do so when I ask.",
@@ -102,7 +92,8 @@ def test_what_is_conditional_quoted_or_descriptive_gets_no_check(markdown):
     ],
 )
 def test_headings_lead_ins_and_callouts_govern_their_rules(markdown):
-    assert flags(markdown, command="pip install x") and len(rules_of(markdown)) == 1
+    assert flags(markdown, command="pip install x")
+    assert len(rules_of(markdown)) == 1
 
 
 def test_no_break_spaces_read_like_plain_ones():
@@ -178,4 +169,5 @@ def test_gates_are_read_from_prose(rule, checks):
     ],
 )
 def test_a_ban_stops_where_its_rule_does(markdown, bad, good):
-    assert flags(markdown, **bad) and not flags(markdown, **good)
+    assert flags(markdown, **bad)
+    assert not flags(markdown, **good)

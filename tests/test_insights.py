@@ -3,7 +3,8 @@ import time
 import pytest
 from box import block, snapshot, write
 
-from palace.journal import Journal
+from palace.journal import events, slots, upkeep
+from palace.journal.database import Journal
 from palace.standards.rules import rule_id
 
 RULE = "Never run `pip`."
@@ -18,7 +19,8 @@ def history(kind, times, **data):
         "project": "shop",
     }
     if times:
-        Journal().record(kind, *[{}] * times, **shared | data)
+        at = data.pop("at", None)
+        events.record(Journal(), kind, *[shared | data] * times, at=at)
 
 
 def suggested(box):
@@ -43,8 +45,10 @@ def test_a_scripted_history_gives_exactly_its_counts(box, server):
     box.hook("SubagentStop", "s2", agent_id="a", agent_type="Explore")
     first, second = server("insights", topic="effectiveness")["rows"]
     names = ("deliveries", "caught", "fixed", "waivers", "corrections", "score", "trend")
-    assert [first[name] for name in names] == [4, 4, 3, 1, 1, 0.6, "rising"] and first["rules"][0]["caught"] == 4
-    assert [second[name] for name in names] == [4, 1, 0, 0, 0, None, "too little data"] and first["tokens"] == 4 * 9
+    assert [first[name] for name in names] == [4, 4, 3, 1, 1, 0.6, "rising"]
+    assert first["rules"][0]["caught"] == 4
+    assert [second[name] for name in names] == [4, 1, 0, 0, 0, None, "too little data"]
+    assert first["tokens"] == 4 * 9
     runs = {
         (row["agent"], row["category"]): (row["runs"], row["violations"])
         for row in server("insights", topic="agents", category="fix")["rows"]
@@ -76,10 +80,8 @@ def test_history_follows_a_note_through_edits_and_a_rename(box, server):
         ("edited", "updated by an agent"),
         ("added", "captured from the user"),
     ]
-    assert (
-        rows[1]["added"] == ["- Be kind."]
-        and server("insights", topic="effectiveness", standard="New.md")["rows"][0]["caught"] == 2
-    )
+    assert rows[1]["added"] == ["- Be kind."]
+    assert server("insights", topic="effectiveness", standard="New.md")["rows"][0]["caught"] == 2
 
 
 CASES = {
@@ -134,14 +136,13 @@ def test_each_suggestion_needs_its_evidence(box, kind):
 def test_each_suggestion_is_raised_applied_and_not_offered_again(box, kind):
     CASES[kind](box, True)
     suggestion, before = suggested(box)[kind], snapshot(box.vault)
-    assert (
-        suggestion["priority"]
-        and suggestion["change"]
-        and any(isinstance(each, int) for each in suggestion["evidence"].values())
-    )
+    assert suggestion["priority"]
+    assert suggestion["change"]
+    assert any(isinstance(each, int) for each in suggestion["evidence"].values())
     if suggestion["applicable"]:
         box.cli("review", "--accept", suggestion["id"])
-        assert snapshot(box.vault) != before and box.cli("lint", "--json", code=None).json["problems"] == []
+        assert snapshot(box.vault) != before
+        assert box.cli("lint", "--json", code=None).json["problems"] == []
     else:
         assert "cannot make" in box.cli("review", "--accept", suggestion["id"], code=2).err
         box.cli("review", "--reject", suggestion["id"])
@@ -169,25 +170,22 @@ def test_a_check_that_never_fires_is_left_alone_and_a_habit_is_offered_once(box)
 
 
 def test_the_report_is_helpful_when_empty_and_keeps_text_as_text(box):
-    assert (
-        "palace install" in box.cli("report", "--html", "r.html").out
-        and "No history yet" in (box.project / "r.html").read_text()
-    )
+    assert "palace install" in box.cli("report", "--html", "r.html").out
+    assert "No history yet" in (box.project / "r.html").read_text()
     rule = "Never <script>x</script> | [[y]] \x1b[2J [red]"
     box.standard("A", f"- {rule}")
     history("blocked", 2, rule=rule_id(rule))
     history("corrected", 2, rule=rule_id(rule), at=time.time() - 86400 * 90)
     history("run", 1)
     history("delivered", 1, tokens=5)
-    assert "\x1b" not in (out := box.cli("report").out) and "[red]" in out
+    assert "\x1b" not in (out := box.cli("report").out)
+    assert "[red]" in out
     box.cli("report", "--html", "r.html", "--note")
     page = (box.project / "r.html").read_text()
-    assert (
-        "<script" not in page
-        and "&lt;script&gt;" in page
-        and 'href="obsidian://open?vault=my%20vault&amp;file=A"' in page
-        and "http" not in page.replace("http-equiv", "")
-    )
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    assert 'href="obsidian://open?vault=my%20vault&amp;file=A"' in page
+    assert "http" not in page.replace("http-equiv", "")
     assert r"\<script\>x\</script\> \| \[\[y\]\]" in next((box.vault / "Palace/Reports").iterdir()).read_text()
 
 
@@ -210,8 +208,8 @@ def test_history_is_pruned_by_age_but_decisions_are_not(box, monkeypatch):
     box.cli("pause")
     now = time.time()
     monkeypatch.setattr(time, "time", lambda: now + 86400 * 400)
-    (journal := Journal()).prune(180)
-    assert (
-        journal.events("paused") == [] and journal.decisions.names("paused") and journal.run("SELECT * FROM last_good")
-    )
+    upkeep.prune(journal := Journal(), 180)
+    assert events.read(journal, "paused") == []
+    assert slots.PAUSED.keys(journal)
+    assert journal.run("SELECT * FROM last_good")
     assert box.journal.stat().st_mode & 0o777 == 0o600

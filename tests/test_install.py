@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from box import BIN, snapshot, write
 
-from palace.hooks.install import jsonc
+from palace.clients.install import jsonc
 
 FOREIGN = {
     ".claude/settings.json": (
@@ -25,7 +25,7 @@ def client_files(box):
     return {name: data for name, data in snapshot(box.home).items() if "palace/" not in name}
 
 
-def test_pitfall_18_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
+def test_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
     for name, text in FOREIGN.items():
         write(box.home / name, text)
     before = client_files(box)
@@ -37,7 +37,8 @@ def test_pitfall_18_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
     installed = client_files(box)
     for client in CLIENTS:
         assert "already" in box.cli("install", client, "--skill").out
-    assert client_files(box) == installed and b"// mine" in installed[".gemini/settings.json"]
+    assert client_files(box) == installed
+    assert b"// mine" in installed[".gemini/settings.json"]
     settings = json.loads(installed[".claude/settings.json"])
     assert [len(group["hooks"]) for group in settings["hooks"]["PreToolUse"]] == [1, 1]
     assert not [
@@ -50,24 +51,28 @@ def test_pitfall_18_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
     box.standard("A", "x")
     box.cli("log")
     box.cli("uninstall", "--all", "--purge")
-    assert client_files(box) == before and not (box.home / ".cursor").exists()
-    assert not box.journal.exists() and not box.cache.exists() and (box.vault / "A.md").exists()
+    assert client_files(box) == before
+    assert not (box.home / ".cursor").exists()
+    assert not box.journal.exists()
+    assert not box.cache.exists()
+    assert (box.vault / "A.md").exists()
 
 
 @pytest.mark.parametrize("text", ['{"hooks": ', "[]", '{"hooks": []}', '{"hooks": {"Stop": "x"}}', "{} // comment"])
 def test_a_settings_file_that_cannot_be_read_is_refused_and_nothing_changes(box, text):
     write(box.home / ".claude/settings.json", text)
     before = client_files(box)
-    assert "settings.json" in box.cli("install", "claude-code", code=2).err and client_files(box) == before
+    assert "settings.json" in box.cli("install", "claude-code", code=2).err
+    assert client_files(box) == before
 
 
 def test_project_scope_holds_nothing_of_this_machine(box):
     for client in ("claude-code", "codex", "cursor", "gemini"):
         box.cli("install", client, "--scope", "project")
     written = b"".join(data for name, data in snapshot(box.project).items() if not name.startswith(".git/"))
-    assert (
-        b"palace-hook codex" in written and str(box.root).encode() not in written and str(BIN).encode() not in written
-    )
+    assert b"palace-hook codex" in written
+    assert str(box.root).encode() not in written
+    assert str(BIN).encode() not in written
     box.cli("uninstall", "--all")
     assert [path.name for path in box.project.iterdir()] == [".git"]
 
@@ -115,8 +120,11 @@ def test_git_hooks_block_and_chain(box, theirs):
         box.git("add", "a.py")
         return subprocess.run(["git", "commit", "-m", message], capture_output=True).returncode == 0
 
-    assert not commits("print(1)", "fix: a") and not commits("x = 1", "stuff") and commits("x = 1", "fix: a")
-    assert (box.project / "ran").exists() == bool(theirs) and "hooks are in place" in box.cli("doctor").out
+    assert not commits("print(1)", "fix: a")
+    assert not commits("x = 1", "stuff")
+    assert commits("x = 1", "fix: a")
+    assert (box.project / "ran").exists() == bool(theirs)
+    assert "hooks are in place" in box.cli("doctor").out
     box.cli("uninstall", "git")
     assert snapshot(hooks) == before
 
@@ -125,7 +133,9 @@ def test_doctor_runs_the_set_up_and_names_each_fault(box):
     assert "No client is connected" in box.cli("doctor").out
     box.cli("install", "codex")
     out = box.cli("doctor", code=1).out
-    assert "server starts and answers" in out and "hook answers" in out and "/hooks" in out
+    assert "server starts and answers" in out
+    assert "hook answers" in out
+    assert "/hooks" in out
     box.hook("SessionStart", client="codex", source="startup")
     assert box.cli("doctor", "--json").json["healthy"]
     for path in (box.home / ".codex").iterdir():
@@ -155,11 +165,13 @@ def test_init_never_overwrites_and_exposes_only_standards(box, monkeypatch):
     box.note("Start here.md", "mine")
     box.note(".obsidian/app.json", "{}")
     before = snapshot(box.vault)
-    assert "expose: all" in box.cli("init", box.vault).out and snapshot(box.vault) == before
+    assert "expose: all" in box.cli("init", box.vault).out
+    assert snapshot(box.vault) == before
     assert box.cli("vault", "list", "--json").json["vaults"][0]["expose"] == "standards"
     box.cli("init", box.vault, "--yes")
     after = snapshot(box.vault)
-    assert before.items() < after.items() and ".obsidian/types.json" not in after
+    assert before.items() < after.items()
+    assert ".obsidian/types.json" not in after
 
 
 def test_vault_add_and_remove_keep_the_configs_comments(box):
@@ -182,7 +194,8 @@ def test_vault_add_and_remove_keep_the_configs_comments(box):
     ):
         assert cause in box.cli("vault", "add", *arguments, code=2).err
     assert "'b' now bind" in box.cli("vault", "remove", "team").out
-    assert box.config.read_text().startswith(original) and (box.root / "team").exists()
+    assert box.config.read_text().startswith(original)
+    assert (box.root / "team").exists()
     box.cli("vault", "add", box.root / "team", "--alias", "t", "--default")
     assert [each["default"] for each in box.cli("vault", "list", "--json").json["vaults"]] == [False, False, True]
 
@@ -201,16 +214,16 @@ def test_property_json_edits_give_the_wanted_data_and_keep_comments():
         old, new = ({key: value(2) for key in chance.sample("abcd", 3)} for _ in range(2))
         text = json.dumps(old, indent=chance.choice([None, 2])).replace("{", "{ /* first, */", 1) + " // last"
         edited = jsonc.dumps(text, new)
-        assert jsonc.loads(edited, comments=True) == new and "/* first, */" in edited and "// last" in edited
+        assert jsonc.loads(edited, comments=True) == new
+        assert "/* first, */" in edited
+        assert "// last" in edited
 
 
 def test_the_demo_runs_and_shows_its_report(box):
     before = snapshot(box.home)
     out = box.cli("demo", "--report").out
-    assert (
-        all(words in out for words in ("Palace blocked this", "It replaces", "report.html"))
-        and snapshot(box.home) == before
-    )
+    assert all(words in out for words in ("Palace blocked this", "It replaces", "report.html"))
+    assert snapshot(box.home) == before
 
 
 @pytest.mark.parametrize(

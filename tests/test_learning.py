@@ -53,7 +53,7 @@ def ran(box, session, command, failed=False):
         "Always use tabs, not spaces. Just kidding.",
     ],
 )  # fmt: skip
-def test_pitfall_32_replies_questions_and_pastes_are_no_rules(text):
+def test_replies_questions_and_pastes_are_no_rules(text):
     assert stated_rule(text) is None
 
 
@@ -61,7 +61,8 @@ def test_signal_explicit_is_recorded_reminds_once_and_binds_nothing(box):
     assert "palace_capture" in replay(box, "UserPromptSubmit", "a").context
     assert replay(box, "UserPromptSubmit", "a") == replay(box, "UserPromptSubmit", "a") == {}
     (lesson,) = proposals(box, "explicit")
-    assert lesson["status"] == "seen" and lesson["sightings"][0]["quote"] == "No, use uv instead of pip."
+    assert lesson["status"] == "seen"
+    assert lesson["sightings"][0]["quote"] == "No, use uv instead of pip."
     assert snapshot(box.vault) == {}
 
 
@@ -84,8 +85,10 @@ def test_signal_implicit_from_a_rewritten_edit_and_a_refused_command(box):
         replay(box, "PreToolUse-Bash", session, tool_input={"command": "npm install zod"})
         told = replay(box, "UserPromptSubmit", session, prompt="try `pnpm add zod`")
     rewrite, refusal = proposals(box, "implicit")
-    assert "app.py" in rewrite["sightings"][0]["quote"] and refusal["rule"] == "Use `pnpm add`, not `npm install`."
-    assert rewrite["status"] == refusal["status"] == "proposed" and "proposes" in told.notice
+    assert "app.py" in rewrite["sightings"][0]["quote"]
+    assert refusal["rule"] == "Use `pnpm add`, not `npm install`."
+    assert rewrite["status"] == refusal["status"] == "proposed"
+    assert "proposes" in told.notice
     assert box.cli("standards", "--json").json["standards"] == []
 
 
@@ -111,9 +114,11 @@ def test_signal_behaviour_needs_five_times_and_skips_what_is_insignificant(box):
     assert "palace_observe" in ran(box, "e", "pytest", failed=True).context
 
 
-def test_pitfall_33_the_loop_from_corrections_to_a_change_of_mind(box):
+def test_the_loop_from_corrections_to_a_change_of_mind(box):
     told = teach(box, UV).notice
-    assert "Palace learned “Use uv, not pip.”" in told and "undo" in told and "\n" not in told
+    assert "Palace learned “Use uv, not pip.”" in told
+    assert "undo" in told
+    assert "\n" not in told
     (note,) = box.vault.rglob("*.md")
     values = read_frontmatter(note.read_text()).values
     assert (values["ai_binding"], values["applies_to"], values["confidence"]) == ("recommended", ["project:shop"], 0.8)
@@ -121,14 +126,17 @@ def test_pitfall_33_the_loop_from_corrections_to_a_change_of_mind(box):
     assert "Use uv, not pip." in box.hook("SessionStart", "next", source="startup").context
     assert "Use uv" in box.bash("pip install a", "next").context
     box.say("just this once use pip", "next")
-    assert box.bash("pip install b", "next") == {} and box.bash("pip install b", "other").context
+    assert box.bash("pip install b", "next") == {}
+    assert box.bash("pip install b", "other").context
     assert (
         "replaces"
         in teach(box, ("From now on use pip, not uv.", "pip, not uv", "We always use pip, never uv."), "d").notice
     )
-    assert "status: deprecated" in note.read_text() and "superseded_by" in note.read_text()
+    assert "status: deprecated" in note.read_text()
+    assert "superseded_by" in note.read_text()
     assert len(box.cli("standards", "--json").json["standards"]) == 1
-    assert box.bash("pip install c", "last") == {} and box.bash("uv sync", "last").context
+    assert box.bash("pip install c", "last") == {}
+    assert box.bash("uv sync", "last").context
     assert "learned" in teach(box, UV, "e").notice
 
 
@@ -147,8 +155,10 @@ def test_a_lesson_becomes_global_in_a_second_project(box):
 def test_learning_never_overrides_a_person_nor_repeats_a_rule(box):
     note = box.standard("A", "- Use `pip`, not `uv`.", "recommended")
     before = note.read_bytes()
-    assert "goes against personal:A.md" in teach(box, UV).notice and note.read_bytes() == before
-    assert teach(box, ["pip, not uv"] * 3, "d") == {} and len(snapshot(box.vault)) == 2
+    assert "goes against personal:A.md" in teach(box, UV).notice
+    assert note.read_bytes() == before
+    assert teach(box, ["pip, not uv"] * 3, "d") == {}
+    assert len(snapshot(box.vault)) == 2
 
 
 def test_a_deleted_or_rejected_lesson_is_not_learned_again(box):
@@ -156,7 +166,8 @@ def test_a_deleted_or_rejected_lesson_is_not_learned_again(box):
     next(box.vault.rglob("*.md")).unlink()
     box.say("tabs, not spaces")
     box.cli("review", "--reject", proposals(box)[1]["id"])
-    assert teach(box, [*UV, *["tabs, not spaces"] * 3], "d") == {} and snapshot(box.vault) == {}
+    assert teach(box, [*UV, *["tabs, not spaces"] * 3], "d") == {}
+    assert snapshot(box.vault) == {}
     assert [each["status"] for each in proposals(box)] == ["rejected", "rejected"]
 
 
@@ -164,7 +175,8 @@ def test_in_a_synced_vault_a_lesson_is_a_proposal_without_quotes(box):
     box.configure(vault={"sync": True})
     teach(box, UV)
     (note,) = box.vault.rglob("*.md")
-    assert "How many times" not in note.read_text() and "Proposed: Use uv" in box.cli("review").out
+    assert "How many times" not in note.read_text()
+    assert "Proposed: Use uv" in box.cli("review").out
     write(note, note.read_text().replace("status: proposed", "status: active"))
     assert proposals(box)[0]["status"] == "learned"
 
@@ -179,10 +191,8 @@ def test_review_accepts_edits_requires_and_rejects(box, monkeypatch):
     answers = iter(["e", "Better rule.", "r"])
     monkeypatch.setattr("typer.prompt", lambda *_, **__: next(answers))
     box.cli("review")
-    assert (
-        "status: active\n---\n## Requirements\n- Better rule." in (box.vault / "A.md").read_text()
-        and (box.vault / ".trash/B.md").exists()
-    )
+    assert "status: active\n---\n## Requirements\n- Better rule." in (box.vault / "A.md").read_text()
+    assert (box.vault / ".trash/B.md").exists()
     assert "lists the ids" in box.cli("review", "--accept", "nope", code=2).err
 
 
@@ -190,11 +200,14 @@ def test_secrets_and_whole_prompts_are_never_stored_and_sightings_can_be_erased(
     box.say(f"Fix the zebra page. From now on always use the token {KEY} for deploys.\n" + "log line\n" * 120_000)
     box.say("No, use uv, not pip")
     stored = b"".join(snapshot(box.journal.parent).values())
-    assert b"deploys" in stored and KEY.encode() not in stored and b"zebra" not in stored
+    assert b"deploys" in stored
+    assert KEY.encode() not in stored
+    assert b"zebra" not in stored
     assert "2 sightings" in box.cli("review", "--erase-sightings").out
     assert b"deploys" not in b"".join(snapshot(box.journal.parent).values())
     monkeypatch.setenv("PALACE_LEARN", "0")
-    assert teach(box, UV) == {} and proposals(box) == []
+    assert teach(box, UV) == {}
+    assert proposals(box) == []
 
 
 @pytest.mark.parametrize(
@@ -211,7 +224,9 @@ def test_secrets_and_whole_prompts_are_never_stored_and_sightings_can_be_erased(
     ],
 )
 def test_secrets_are_redacted(secret):
-    assert "[redacted]" in (safe := redact(f"use {secret}")) and secret not in safe and "hunter2" not in safe
+    assert "[redacted]" in (safe := redact(f"use {secret}"))
+    assert secret not in safe
+    assert "hunter2" not in safe
 
 
 def test_capture_stores_echoes_and_enforces(box, server):
@@ -226,7 +241,8 @@ def test_capture_stores_echoes_and_enforces(box, server):
     contrary = server("capture", rule="Use `npm`, not `pnpm`.", project_scoped=True)
     assert [(each["path"], each["relation"]) for each in contrary["similar"]] == [(stored["path"], "contradicts")]
     last = server("capture", rule="Use `bun`.", replaces=stored["path"])
-    assert server.served() == [contrary["path"], last["path"]] and server.found(kind="preference") == [stored["path"]]
+    assert server.served() == [contrary["path"], last["path"]]
+    assert server.found(kind="preference") == [stored["path"]]
 
 
 def test_a_supplied_check_is_kept_only_if_its_examples_pass(server):
@@ -235,7 +251,8 @@ def test_a_supplied_check_is_kept_only_if_its_examples_pass(server):
     assert server("standards_validate", file="a.py", content="sleep(2)")["warnings"]
     for number, broken in enumerate((check | {"good": ["sleep(0)"]}, {"check": "command", "forbid": "x"})):
         stored = server("capture", rule=f"Be patient {number}.", check=broken)
-        assert not stored["enforced"] and "not kept" in stored["problems"][0]["message"]
+        assert not stored["enforced"]
+        assert "not kept" in stored["problems"][0]["message"]
 
 
 @pytest.mark.parametrize(
@@ -252,12 +269,11 @@ def test_a_supplied_check_is_kept_only_if_its_examples_pass(server):
 )
 def test_any_rule_is_stored_as_text_under_a_safe_name(box, server, rule):
     stored = server("capture", rule=rule, topics=["a: b", "#x"])
-    assert (
-        stored["stored"] == " ".join(rule.split())
-        and (box.vault / stored["path"]).parent == box.vault / "Standards/Learned"
-    )
+    assert stored["stored"] == " ".join(rule.split())
+    assert (box.vault / stored["path"]).parent == box.vault / "Standards/Learned"
     answer = server("standards")
-    assert [each["binding"] for each in answer["standards"]] == ["recommended"] and answer["problems"] == []
+    assert [each["binding"] for each in answer["standards"]] == ["recommended"]
+    assert answer["problems"] == []
     assert server("capture", rule=rule)["duplicate"]
 
 
@@ -281,7 +297,7 @@ def test_capture_refuses_clearly_and_loses_nothing(box, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_pitfall_1_an_update_changes_only_the_bytes_that_it_must(box, server, encoding):
+def test_an_update_changes_only_the_bytes_that_it_must(box, server, encoding):
     text = (
         '---\r\n# why\r\ncreated: 2026-06-29\ntitle: "É"\r\nstatus: draft # mine\r\n---\r\n## Requirements\r\n- '
         "One.\r\n\r\n## Notes\r\nold"
@@ -301,7 +317,8 @@ def test_pitfall_1_an_update_changes_only_the_bytes_that_it_must(box, server, en
     ).encode(encoding)
     assert (box.root / done["backup"]).read_bytes() == text.encode(encoding)
     assert "has changed" in server.error("update", path="A", version=version, add_rules=["Three."])
-    assert server("forget", path="A", version=done["version"])["moved_to"] == ".trash/A.md" and not note.exists()
+    assert server("forget", path="A", version=done["version"])["moved_to"] == ".trash/A.md"
+    assert not note.exists()
 
 
 def test_property_setting_a_property_leaves_the_others_alone():
@@ -324,10 +341,11 @@ def test_property_setting_a_property_leaves_the_others_alone():
             for name, each in (read_frontmatter(text).values | {key: value}).items()
             if name != key or value is not None
         }
-        assert read_frontmatter(edited).values == expected and edited.count("# note") == text.count("# note")
+        assert read_frontmatter(edited).values == expected
+        assert edited.count("# note") == text.count("# note")
 
 
-def test_pitfall_2_an_update_never_breaks_a_note(box, server):
+def test_an_update_never_breaks_a_note(box, server):
     box.note("Bad.md", '---\ntitle: "open\nai_binding: required\n---\nBody')
     box.standard("A", "- One. One.", "recommended")
     before = snapshot(box.vault)
@@ -341,7 +359,8 @@ def test_pitfall_2_an_update_never_breaks_a_note(box, server):
         "at least one"), ({"properties": {"a": {"b": 1}}}, "flat"),
     ):  # fmt: skip
         assert cause in server.error("update", path="A", version=server("read", path="A")["version"], **change)
-    assert snapshot(box.vault) == before and "Bad.md" in server.served()
+    assert snapshot(box.vault) == before
+    assert "Bad.md" in server.served()
 
 
 @pytest.mark.parametrize(
@@ -363,10 +382,12 @@ def test_adding_or_weakening_a_required_rule_waits_for_the_user(box, server, too
     box.standard("Rec", "- x", "recommended")
     before = snapshot(box.vault)
     named = {"path": path, "version": server("read", path=path)["version"]} if path else {}
-    assert server(tool, **named, **change)["awaiting_approval"] and snapshot(box.vault) == before
+    assert server(tool, **named, **change)["awaiting_approval"]
+    assert snapshot(box.vault) == before
     (waiting,) = box.cli("review", "--json").json["approvals"]
     box.cli("review", "--accept", waiting["id"])
-    assert snapshot(box.vault) != before and box.cli("review", "--json").json["approvals"] == []
+    assert snapshot(box.vault) != before
+    assert box.cli("review", "--json").json["approvals"] == []
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -379,12 +400,12 @@ def test_the_user_is_asked_where_the_client_can_ask(box, mode):
 
     with box.server(mode=mode, elicitation_callback=ask) as server:
         server("capture", rule="Be brief.")
-        assert (
-            "declined" in server.error("capture", rule="Never run `pip`.", binding="required")
-            and len(server.served()) == 1
-        )
+        assert "declined" in server.error("capture", rule="Never run `pip`.", binding="required")
+        assert len(server.served()) == 1
         assert not server("capture", rule="Never run `pip`.", binding="required")["awaiting_approval"]
-        assert len(server.served()) == 2 and len(asked) == 2 and "Never run `pip`." in asked[0]
+        assert len(server.served()) == 2
+        assert len(asked) == 2
+        assert "Never run `pip`." in asked[0]
 
 
 def test_observe_and_reflect(box, server):
@@ -411,18 +432,18 @@ def test_observe_and_reflect(box, server):
         "Prices are in cents",
     )
     kinds = [server("observe", summary=text, tags=["deploy"] * (text == others[0]))["artifact_type"] for text in others]
-    assert kinds == ["rule", "hook", "agent", "rule"] and KEY.encode() not in b"".join(snapshot(box.vault).values())
-    assert "5 observations" in box.stop().notice and box.stop() == {}
+    assert kinds == ["rule", "hook", "agent", "rule"]
+    assert KEY.encode() not in b"".join(snapshot(box.vault).values())
+    assert "5 observations" in box.stop().notice
+    assert box.stop() == {}
     before, groups = snapshot(box.home / ".claude"), server("reflect")["groups"]
     assert (len(groups[0]["observations"]), groups[0]["action"], groups[0]["update_targets"]) == (
         2,
         "update",
         [{"type": "skill", "path": str(skill)}],
     )
-    assert (
-        sorted(each["action"] for each in groups[1:]) == ["create", "create", "update"]
-        and snapshot(box.home / ".claude") == before
-    )
+    assert sorted(each["action"] for each in groups[1:]) == ["create", "create", "update"]
+    assert snapshot(box.home / ".claude") == before
     assert server("reflect")["stats"]["processed"] == 5
     assert [each["summary"] for each in server("reflect", query="price")["matches"]] == ["Prices are in cents"]
     assert server.served() == []
@@ -442,7 +463,8 @@ def test_a_lesson_that_the_user_edited_is_theirs(box):
     teach(box, UV)
     note = next(box.vault.rglob("*.md"))
     write(note, note.read_text().replace("- Use uv, not pip.", "- Use `uv`, never `pip`."))
-    assert "proposes" in teach(box, ["pip, not uv"] * 3, "d").notice and "status: active" in note.read_text()
+    assert "proposes" in teach(box, ["pip, not uv"] * 3, "d").notice
+    assert "status: active" in note.read_text()
 
 
 def test_accepting_a_contrary_proposal_supersedes_the_old_lesson(box):
@@ -455,9 +477,11 @@ def test_accepting_a_contrary_proposal_supersedes_the_old_lesson(box):
 
 def test_a_captured_rule_is_not_learned_again_even_once_forgotten(box, server):
     path = server("capture", rule="Use uv, not pip.")["path"]
-    assert proposals(box) == [] and teach(box, UV) == {}
+    assert proposals(box) == []
+    assert teach(box, UV) == {}
     server("forget", path=path, version=server("read", path=path)["version"])
-    assert teach(box, UV, "d") == {} and server.served() == []
+    assert teach(box, UV, "d") == {}
+    assert server.served() == []
 
 
 def test_a_new_note_never_takes_over_a_required_standards_embed(box, server):

@@ -37,17 +37,15 @@ def test_import_finds_every_format_and_keeps_words_globs_scope_and_precedence(bo
         box.file(name, text)
     result = box.cli("import", ".", "--json").json
     found = standards()
-    assert found.keys() == {*sources, "~/.claude/CLAUDE.md", str(box.root / "CLAUDE.md")} and not any(
-        each.active for each in found.values()
-    )
+    assert found.keys() == {*sources, "~/.claude/CLAUDE.md", str(box.root / "CLAUDE.md")}
+    assert not any(each.active for each in found.values())
     assert {name: each.paths for name, each in found.items() if each.paths} == {
         "api/CLAUDE.md": ("api/**",), ".claude/rules/a.md": ("src/**/*.{ts,tsx}", "lib/**"),
         ".cursor/rules/b.mdc": ("*.ts",),
         ".github/instructions/d.instructions.md": ("*.py", "*.pyi"), ".windsurf/rules/e.md": ("*.go",),
     }  # fmt: skip
-    assert found["CLAUDE.md"].content.count("Imported rule.") == 1 and "![[x]]" in found["CLAUDE.md"].content.replace(
-        "\\", ""
-    )
+    assert found["CLAUDE.md"].content.count("Imported rule.") == 1
+    assert "![[x]]" in found["CLAUDE.md"].content.replace("\\", "")
     assert (found["~/.claude/CLAUDE.md"].applies_to, found["CLAUDE.md"].applies_to) == (("all",), ("project:shop",))
     assert (
         found["~/.claude/CLAUDE.md"].priority
@@ -55,14 +53,16 @@ def test_import_finds_every_format_and_keeps_words_globs_scope_and_precedence(bo
         < found["CLAUDE.local.md"].priority
         < found["api/CLAUDE.md"].priority
     )
-    assert found[".cursor/rules/manual.mdc"].binding == "optional" and "4 columns" in found[".editorconfig"].content
+    assert found[".cursor/rules/manual.mdc"].binding == "optional"
+    assert "4 columns" in found[".editorconfig"].content
     assert (
         sum(row["checks"] for row in result["notes"]),
         len(result["duplicates"]),
         len(result["contradictions"]),
     ) == (2, 1, 1)
     before = snapshot(box.vault)
-    assert "unchanged" in box.cli("import", ".").out and snapshot(box.vault) == before
+    assert "unchanged" in box.cli("import", ".").out
+    assert snapshot(box.vault) == before
 
 
 def test_importing_again_updates_and_keeps_the_users_edits(box):
@@ -81,7 +81,8 @@ def test_importing_again_updates_and_keeps_the_users_edits(box):
         True,
     )
     write(source, "- clash\n\n- two\n\n- theirs\n")
-    assert "Your note is kept" in box.cli("import", ".").err and "mine" in note.read_text()
+    assert "Your note is kept" in box.cli("import", ".").err
+    assert "mine" in note.read_text()
 
 
 def test_an_import_never_pulls_in_an_outside_file_unasked(box):
@@ -90,7 +91,8 @@ def test_an_import_never_pulls_in_an_outside_file_unasked(box):
     box.file("CLAUDE.md", "@../outside.md\n@link.md\n@CLAUDE.md\n@./.env\nMail me@example.com")
     for name in ("link.md", "AGENTS.md"):
         (box.project / name).symlink_to(box.root / "outside.md")
-    assert "--follow-imports" in box.cli("import", ".").err and b"zebra" not in b"".join(snapshot(box.vault).values())
+    assert "--follow-imports" in box.cli("import", ".").err
+    assert b"zebra" not in b"".join(snapshot(box.vault).values())
     box.cli("import", ".", "--follow-imports")
     assert "zebra" in standards()["CLAUDE.md"].content
     assert "does not exist" in box.cli("import", "nowhere", code=2).err
@@ -124,10 +126,15 @@ def test_export_owns_one_block_and_keeps_every_other_byte(box):
     write(note, note.read_text().replace("One", "Two"))
     box.cli("export", "--target", "claude")
     data = file.read_bytes()
-    assert data.startswith(mine) and data.endswith(b"-->\r\nafter\n") and b"- Two.\r\n" in data
-    assert b"One" not in data and b"my words" not in data and b"Theirs" not in data
+    assert data.startswith(mine)
+    assert data.endswith(b"-->\r\nafter\n")
+    assert b"- Two.\r\n" in data
+    assert b"One" not in data
+    assert b"my words" not in data
+    assert b"Theirs" not in data
     write(file, data.replace(b"Two", b"Edited"))
-    assert "edited by hand" in box.cli("export", "--target", "claude", code=1).out and b"Edited" in file.read_bytes()
+    assert "edited by hand" in box.cli("export", "--target", "claude", code=1).out
+    assert b"Edited" in file.read_bytes()
     box.cli("export", "--target", "claude", "--force")
     assert file.read_bytes() == data
 
@@ -167,9 +174,9 @@ def test_the_tool_shows_a_diff_unless_told_to_apply(box, server):
     box.standard("Sure", "- One.", "recommended", source="learned", confidence=0.9)
     box.standard("Unsure", "- Two.", "recommended", source="learned", confidence=0.6)
     shown = server("export", targets=["agents"], min_confidence=0.8)
-    assert (
-        "+- One." in shown["diff"] and "Two" not in shown["diff"] and shown["written"] == [] == list(project_files(box))
-    )
+    assert "+- One." in shown["diff"]
+    assert "Two" not in shown["diff"]
+    assert shown["written"] == [] == list(project_files(box))
     assert server("export", targets=["agents"], apply=True)["written"] == ["AGENTS.md"]
 
 
@@ -185,12 +192,10 @@ def test_automatic_export_never_puts_a_personal_rule_into_a_tracked_file(box):
         server("capture", rule="Personal project rule.", project_scoped=True)
     assert "CLAUDE.md" in box.say("hello").notice
     user, project = (box.home / ".claude/CLAUDE.md").read_text(), (box.project / "CLAUDE.md").read_text()
-    assert (
-        "Global rule" in user
-        and "Team rule" in project
-        and "Personal" not in user + project
-        and "Global" not in project
-    )
+    assert "Global rule" in user
+    assert "Team rule" in project
+    assert "Personal" not in user + project
+    assert "Global" not in project
 
 
 def test_backup_and_restore(box, server):
@@ -203,13 +208,16 @@ def test_backup_and_restore(box, server):
     original = path.read_bytes()
     write(path, "edited")
     box.cli("resume")
-    assert "--overwrite" in box.cli("restore", box.root / "b.zip", code=1).out and path.read_text() == "edited"
+    assert "--overwrite" in box.cli("restore", box.root / "b.zip", code=1).out
+    assert path.read_text() == "edited"
     box.cli("restore", box.root / "b.zip", "--overwrite")
-    assert path.read_bytes() == original and "Resumed" in box.cli("resume").out
+    assert path.read_bytes() == original
+    assert "Resumed" in box.cli("resume").out
     shutil.rmtree(box.home)
     path.unlink()
     box.cli("restore", box.root / "b.zip")
-    assert path.read_bytes() == original and "Resumed" in box.cli("resume").out
+    assert path.read_bytes() == original
+    assert "Resumed" in box.cli("resume").out
 
 
 @pytest.mark.parametrize(
@@ -254,12 +262,14 @@ def test_an_imported_note_exports_only_what_its_file_lacks(box):
 def test_importing_again_respects_a_rejection_and_a_required_note(box):
     box.file("AGENTS.md", "- Rejected.")
     file = box.file("CLAUDE.md", "- Never run `pip`. Token ghp_" + "a1B2" * 9)
-    assert "secret" in box.cli("import", ".").err and b"ghp_" not in b"".join(snapshot(box.vault).values())
+    assert "secret" in box.cli("import", ".").err
+    assert b"ghp_" not in b"".join(snapshot(box.vault).values())
     rejected, required = (each["id"] for each in box.cli("review", "--json").json["proposals"])
     box.cli("review", "--reject", rejected)
     box.cli("review", "--require", required)
     write(file, "- Anything goes.")
-    assert "palace review" in box.cli("import", ".").err and list(standards()) == ["CLAUDE.md"]
+    assert "palace review" in box.cli("import", ".").err
+    assert list(standards()) == ["CLAUDE.md"]
     box.cli("check", "--command", "pip list", code=1)
 
 
@@ -268,13 +278,13 @@ def test_export_leaves_the_users_own_settings_in_force(box):
     box.file(".editorconfig", "root = true\n[Makefile]\nindent_style = tab\n")
     own = box.file(".cursor/rules/palace-notes.mdc", "---\nglobs: a\n---\nMine")
     box.cli("export", "--target", "editorconfig,cursor")
-    assert (box.project / ".editorconfig").read_text().endswith(
-        "[Makefile]\nindent_style = tab\n"
-    ) and own.read_text().endswith("a\n---\nMine")
+    assert (box.project / ".editorconfig").read_text().endswith("[Makefile]\nindent_style = tab\n")
+    assert own.read_text().endswith("a\n---\nMine")
     box.commit()
     before = project_files(box)
     box.configure(settings={"auto_export": ["cursor"]})
-    assert "palace export" in box.hook("SessionStart", source="startup").notice and project_files(box) == before
+    assert "palace export" in box.hook("SessionStart", source="startup").notice
+    assert project_files(box) == before
     exported = next(path for path in own.parent.iterdir() if path != own)
     write(exported, exported.read_text().replace("alwaysApply: true", "alwaysApply: false"))
     assert "edited by hand" in box.cli("export", "--target", "cursor", code=1).out

@@ -48,10 +48,14 @@ def test_explain_says_why_each_standard_applies_or_not(box):
     box.standard("Odd", "x", status="wip")
     assert {each[9:] for each in listed(box)} == {"Repo", "Owner", "Client", "Go", "Topic", "Odd"}
     why = reasons(box)
-    assert "topics do not narrow" in why["Topic"] and "no rust" in why["Both"] and "draft" in why["Draft"]
+    assert "topics do not narrow" in why["Topic"]
+    assert "no rust" in why["Both"]
+    assert "draft" in why["Draft"]
     assert "this is acme/web" in why["Other"]
     shown = box.cli("standards", "--explain")
-    assert "no rust" in shown.out and "'wip' is unknown" in shown.err and "\x1b" not in shown.out
+    assert "no rust" in shown.out
+    assert "'wip' is unknown" in shown.err
+    assert "\x1b" not in shown.out
 
 
 def test_a_project_is_known_from_a_subfolder_of_a_worktree(box, monkeypatch):
@@ -73,13 +77,15 @@ def test_overrides_respect_another_vaults_required_standards(box, team):
     assert listed(box) == ["team:Standards/Firm", "personal:Mine", "personal:New"]
     assert reasons(box)["Old"] == "personal:New.md overrides it"
     problems = box.cli("standards").err
-    assert "not `overridable`" in problems and "[[Nothing]] is not a standard" in problems
+    assert "not `overridable`" in problems
+    assert "[[Nothing]] is not a standard" in problems
 
 
 def test_an_override_cycle_leaves_one_standard_binding(box):
     box.standard("A", "x", overrides="[[B]]")
     box.standard("B", "x", overrides="[[A]]")
-    assert listed(box) == ["personal:A"] and "cycle" in box.cli("standards").err
+    assert listed(box) == ["personal:A"]
+    assert "cycle" in box.cli("standards").err
 
 
 def test_an_override_limited_to_paths_replaces_only_there(box, server):
@@ -146,7 +152,8 @@ def test_a_config_and_notes_of_the_obsidian_palace_server_work_unchanged(box):
 def test_a_bad_config_is_an_error_that_names_the_cause(box, text, cause):
     write(box.config, text)
     error = box.cli("standards", code=2).err
-    assert cause in error and "config.yaml" in error
+    assert cause in error
+    assert "config.yaml" in error
 
 
 @pytest.mark.parametrize(
@@ -160,7 +167,8 @@ def test_a_bad_variable_is_named(box, monkeypatch, name, value):
 def test_a_server_keeps_the_last_good_config(box, server):
     box.standard("A", "x")
     write(box.config, "vaults: [")
-    assert server.served() == ["A.md"] and "last good configuration" in server.problems()
+    assert server.served() == ["A.md"]
+    assert "last good configuration" in server.problems()
 
 
 def test_a_rule_id_survives_other_edits_and_a_rename(box):

@@ -35,11 +35,12 @@ def test_titles_and_aliases_rank_first(box, server):
         ("中文关键", "关键词"),
     ],
 )
-def test_pitfall_13_unusual_words_are_found(box, server, text, query):
+def test_unusual_words_are_found(box, server, text, query):
     box.note("Hit.md", "filler " * 100 + text)
     box.note("Miss.md", "plain C code")
     (result,) = server("search", query=query)["results"]
-    assert result["path"] == "Hit.md" and text in result["snippet"]
+    assert result["path"] == "Hit.md"
+    assert text in result["snippet"]
 
 
 def test_any_text_is_a_valid_query(box, server):
@@ -54,18 +55,21 @@ def test_filters_and_an_empty_query(box, server):
     box.standard("A", "x #lang/python", domain=["Git hooks"], kind="preference")
     box.standard("B", "x", "optional", tags=["lang", "misc"])
     box.note("C.md", "x")
-    assert server.found() == ["A.md", "B.md", "C.md"] and server.found(limit=1) == ["A.md"]
+    assert server.found() == ["A.md", "B.md", "C.md"]
+    assert server.found(limit=1) == ["A.md"]
     assert server.found(tags=["#lang"]) == server.found(binding="all") == ["A.md", "B.md"]
     assert server.found("x", tags=["lang", "misc"]) == server.found(binding="optional") == ["B.md"]
     assert server.found(domain=["git hooks"]) == server.found(kind="preference") == ["A.md"]
-    assert "limit" in server.error("search", limit=0) and "Unknown vault" in server.error("search", vault="x")
+    assert "limit" in server.error("search", limit=0)
+    assert "Unknown vault" in server.error("search", vault="x")
     assert "A.md" in box.cli("search", "x", "--tag", "lang/python").out
     assert "No note matches" in box.cli("search", "nothing").out
 
 
 def test_another_projects_standards_are_found_and_read_only_on_request(box, server):
     box.standard("Foreign", "zebra", applies_to="project:other")
-    assert server.found("zebra") == [] and "another project's" in server.error("read", path="Foreign")
+    assert server.found("zebra") == []
+    assert "another project's" in server.error("read", path="Foreign")
     assert server.found("zebra", all_projects=True) == ["Foreign.md"]
     assert server("read", path="Foreign", all_projects=True)["path"] == "Foreign.md"
 
@@ -74,16 +78,18 @@ def test_cross_vault_search_can_be_turned_off(box):
     box.note("T.md", "zebra", box.root / "team")
     box.configure({"path": str(box.root / "team"), "alias": "team"}, cross_vault={"search": False})
     with box.server() as server:
-        assert server.found("zebra") == [] and server.found("zebra", vault="team") == ["T.md"]
+        assert server.found("zebra") == []
+        assert server.found("zebra", vault="team") == ["T.md"]
 
 
-def test_pitfall_10_the_watcher_follows_renames_moves_and_deletions(box, server):
+def test_the_watcher_follows_renames_moves_and_deletions(box, server):
     box.note("old/a.md", "first")
     eventually(lambda: indexed(box) == {"old/a.md"})
     box.note("old/a.md.tmp", "second").rename(box.vault / "old/a.md")
     (box.vault / "old").rename(box.vault / "new")
     eventually(lambda: indexed(box) == {"new/a.md"})
-    assert server.found("second") == ["new/a.md"] and server.found("first") == []
+    assert server.found("second") == ["new/a.md"]
+    assert server.found("first") == []
     shutil.rmtree(box.vault / "new")
     eventually(lambda: indexed(box) == set())
 
@@ -111,20 +117,23 @@ def test_a_large_vault_is_indexed_in_the_background_and_only_once(box):
     with box.server() as server:
         assert not server("search", query="word7")["index_complete"]
         eventually(lambda: server("search", query="word7")["index_complete"], 60)
-        assert server.found("word7") == ["n/7.md"] and server("vaults")["vaults"][0]["index"]["complete"]
+        assert server.found("word7") == ["n/7.md"]
+        assert server("vaults")["vaults"][0]["index"]["complete"]
     assert snapshot(box.vault) == before
     write(notes[3], "changed")
     assert Index().pending(Library().access()) == ["personal:n/3.md"]
 
 
-def test_pitfall_12_a_held_lock_stops_neither_standards_nor_search(box):
+def test_a_held_lock_stops_neither_standards_nor_search(box):
     box.standard("A", "zebra")
     box.cli("search", "zebra")
     box.note("B.md", "zebra")
     lock = FileLock(Index().folder + ".lock")
     with lock, box.server() as server:
         answer = server("search", query="zebra")
-        assert server.served() == ["A.md"] and len(answer["results"]) == 1 and not answer["index_complete"]
+        assert server.served() == ["A.md"]
+        assert len(answer["results"]) == 1
+        assert not answer["index_complete"]
         lock.release()
         eventually(lambda: len(server.found("zebra")) == 2)
 

@@ -10,7 +10,7 @@ from box import BIN, connect, write
 from mcp import StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
-from palace.search import keeper
+from palace.search import indexer
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -23,14 +23,15 @@ def test_the_main_job_over_stdio_on_old_and_new_protocols(box, mode):
         receipt = server("acknowledge", tokens=[loaded["acknowledgment_token"]])
         assert (receipt["acknowledged"], receipt["outstanding"]) == (["Python.md"], [])
         report = server("standards_validate", command="pip install x")
-        assert report["violations"][0]["fix"] == "Use `uv` instead." and not report["compliant"]
+        assert report["violations"][0]["fix"] == "Use `uv` instead."
+        assert not report["compliant"]
         assert [each["requirement"] for each in report["unchecked"]] == ["Be kind."]
         write(note, note.read_text().replace("kind", "calm"))
         assert "calm" in server("standards")["standards"][0]["content"]
     assert "acknowledged" in box.cli("log").out
 
 
-def test_pitfall_14_every_line_on_stdout_is_json_rpc(box, monkeypatch):
+def test_every_line_on_stdout_is_json_rpc(box, monkeypatch):
     box.note("a.md", "---\nai_binding: requried\n---\n")
     monkeypatch.setenv("PALACE_LOG_LEVEL", "debug")
     hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
@@ -45,12 +46,13 @@ def test_with_no_configuration_serve_makes_a_starter_vault(box):
     done = subprocess.run(
         [BIN / "palace", "serve"], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60
     )
-    assert ".local/share/palace/vault" in done.stderr and done.stdout == ""
+    assert ".local/share/palace/vault" in done.stderr
+    assert done.stdout == ""
     assert "Git safety" in box.cli("standards").out
 
 
-def test_pitfall_11_freshness_does_not_rest_on_the_watcher(box, monkeypatch):
-    monkeypatch.setattr(keeper.Keeper, "start", lambda self: None)
+def test_freshness_does_not_rest_on_the_watcher(box, monkeypatch):
+    monkeypatch.setattr(indexer.Indexer, "start", lambda self: None)
     notes = [box.note(f"notes/{number}.md", "text") for number in range(250)]
     note = box.standard("A", "- Never run `pip`.")
     with box.server() as server:
@@ -64,7 +66,8 @@ def test_pitfall_11_freshness_does_not_rest_on_the_watcher(box, monkeypatch):
 
 def test_the_tool_list_is_small_annotated_and_described(server):
     tools = server.ask("list_tools").tools
-    assert len(tools) == 15 and all(tool.annotations and tool.description for tool in tools)
+    assert len(tools) == 15
+    assert all(tool.annotations and tool.description for tool in tools)
     assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in tools])) < 14_000
 
 
@@ -72,7 +75,9 @@ def test_only_required_standards_come_whole_unless_asked(box, server):
     box.standard("R", "whole")
     box.note("S.md", "---\nai_binding: recommended\ndomain: Git, ci\n---\n# S\n\n" + "word " * 100 + "\n\nlater")
     required, other = server("standards")["standards"]
-    assert "whole" in required["content"] and other["content"] == "" and len(other["summary"]) == 200
+    assert "whole" in required["content"]
+    assert other["content"] == ""
+    assert len(other["summary"]) == 200
     assert "later" in server("standards", include_content=True)["standards"][1]["content"]
     assert server.served(domain=["git", "x"]) == server.served(binding="recommended") == ["S.md"]
     assert not server("standards", binding="recommended")["acknowledgment_required"]
@@ -93,7 +98,8 @@ def test_a_long_standard_is_paged_and_needs_every_token(box, server):
     body = "\n".join(f'- Rule {number} 日本語 "quoted"' for number in range(2500))
     box.standard("Long", body)
     pages = server.pages("standards")
-    assert len(pages) > 2 and "".join(page["standards"][0]["content"] for page in pages).endswith(body)
+    assert len(pages) > 2
+    assert "".join(page["standards"][0]["content"] for page in pages).endswith(body)
     first, *rest = [page["acknowledgment_token"] for page in pages]
     assert server("acknowledge", tokens=rest)["outstanding"] == ["Long.md"]
     assert server("acknowledge", tokens=[first])["outstanding"] == []
@@ -118,7 +124,8 @@ def test_standards_are_resources_and_a_prompt(box, server):
     (resource,) = server.ask("list_resources").resources
     assert "Be kind" in server.ask("read_resource", str(resource.uri)).contents[0].text
     text = server.ask("get_prompt", "standards").messages[0].content.text
-    assert "Be kind" in text and server("acknowledge", tokens=re.findall(r"token (\w+)", text))["acknowledged"]
+    assert "Be kind" in text
+    assert server("acknowledge", tokens=re.findall(r"token (\w+)", text))["acknowledged"]
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -139,7 +146,8 @@ def test_read_finds_a_note_by_title_alias_or_link(box, server):
     for name in ("a/Note.md", "note", "The Title", "nick", "[[Note|x]]", "personal:a/Note"):
         assert server("read", path=name)["path"] == "a/Note.md"
     read = server("read", path="[[Note#part]]")
-    assert read["content"] == "## Part\ninside [[Other]]" and read["links"] == read["backlinks"] == ["Other.md"]
+    assert read["content"] == "## Part\ninside [[Other]]"
+    assert read["links"] == read["backlinks"] == ["Other.md"]
     assert read["obsidian_uri"] == "obsidian://open?vault=my%20vault&file=a%2FNote"
     assert "Part, Next" in server.error("read", path="Note", section="Nope")
 
@@ -176,7 +184,8 @@ def test_the_shared_server_needs_its_token_and_refuses_foreign_hosts(box):
             headers = box.cli("headers").json
             assert "Shop.md" in post(headers)
             anonymous = post({"Authorization": headers["Authorization"]})
-            assert "Global.md" in anonymous and "Shop.md" not in anonymous
+            assert "Global.md" in anonymous
+            assert "Shop.md" not in anonymous
             assert "absolute path" in post(headers | {"X-Palace-Project": "shop"})
             assert post({}) == post({"Authorization": "Bearer wrong"}) == 401
             assert (post(headers | {"Host": "evil.example"}), post(headers | {"Origin": "http://evil.example"})) == (

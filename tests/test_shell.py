@@ -3,8 +3,9 @@ import shlex
 
 import pytest
 
-from palace.checks.shell.commands import commands_in, only_reads
-from palace.checks.shell.effects import git_subjects, touched
+from palace.checks.shell.commands import commands_in
+from palace.checks.shell.effects import only_reads, touched
+from palace.checks.shell.git_effects import git_subjects
 from palace.checks.shell.reader import Unparsable
 
 
@@ -46,7 +47,7 @@ def test_a_command_is_seen_through_its_wrapping(line):
         "cat <<EOF\nUse `pip install` here\nEOF", "git commit -m \"$(cat <<'EOF'\nIt's not\npip install y)\nEOF\n)\"",
     ],
 )  # fmt: skip
-def test_pitfall_30_text_and_arguments_are_not_commands(line):
+def test_text_and_arguments_are_not_commands(line):
     assert not runs(line, "pip install")
 
 
@@ -160,4 +161,5 @@ def test_property_wrapping_never_hides_a_command_and_quoting_always_does():
         line = "pip install x"
         for wrap in chance.choices(wrappers, k=4):
             line = wrap(line)
-        assert runs(line, "pip install") and not runs(f"git commit -m {shlex.quote(line)}", "pip install"), line
+        assert runs(line, "pip install"), line
+        assert not runs(f"git commit -m {shlex.quote(line)}", "pip install"), line

@@ -19,7 +19,8 @@ from mcp import StdioServerParameters
 from test_sync import NOTE, Team, notes
 
 from palace.cli.main import build_app
-from palace.learning import capture
+from palace.journal import events
+from palace.learning import capture, updating
 from palace.standards import changes
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
@@ -52,20 +53,16 @@ def test_servers_and_hooks_share_a_vault_that_is_edited_and_synced(box):
     def agent(number):
         for _ in range(CALLS):
             denied, passed = hook(box, f"s{number}", "pip install x"), hook(box, f"s{number}", "make")
-            assert (
-                "Never run `pip`" in denied.refusal
-                and denied.notice.startswith("Palace blocked")
-                and "\n" not in denied.notice
-            ), denied
+            assert "Never run `pip`" in denied.refusal, denied
+            assert denied.notice.startswith("Palace blocked"), denied
+            assert "\n" not in denied.notice, denied
             assert passed == {}
 
     def client(server, number):
         for call in range(CALLS):
             server("capture", rule=f"Mind item{number}x{call}.")
-            assert (
-                not server("standards_validate", command="pip list")["compliant"]
-                and server("search", query="pip")["success"]
-            )
+            assert not server("standards_validate", command="pip list")["compliant"]
+            assert server("search", query="pip")["success"]
 
     def person():
         for number in range(CALLS):
@@ -85,7 +82,7 @@ def test_servers_and_hooks_share_a_vault_that_is_edited_and_synced(box):
         assert eventually(lambda: len(servers[0].found("mind", limit=200)) == SERVERS * CALLS, 60)
     box.cli("sync")
     assert sum("Mind item" in text for text in team.shared().values()) == SERVERS * CALLS
-    assert len(Library().journal.events("blocked")) == HOOKS * CALLS
+    assert len(events.read(Library().journal, "blocked")) == HOOKS * CALLS
 
 
 # A worker does one kind of write over and over, and prints a line for each that it confirms.
@@ -118,7 +115,9 @@ def step_update(word):
     vault = library.vault("personal")
     changes.apply(
         library,
-        capture.plan_update(library, vault, "R.md", changes.open_note(vault, "R.md")[1], {}, [word], None).changes[0],
+        updating.plan_update(
+            library, vault, "R.md", changes.open_note(vault, "R.md")[1], updating.Update({}, [word], None)
+        ).changes[0],
     )
 
 
@@ -164,13 +163,15 @@ def test_a_kill_at_any_moment_loses_no_confirmed_write_and_tears_no_file(box, ki
             confirmed += [
                 line.split()[1] for line in worker.stdout if line.startswith("done ") and line.endswith("z\n")
             ]
-        assert Library().rulebook.problems == [] and own.read_bytes().startswith(b"# Mine\r\n")
+        assert Library().rulebook.problems == []
+        assert own.read_bytes().startswith(b"# Mine\r\n")
         assert json.loads(settings.read_text())["theme"] == "mine"
         with closing(sqlite3.connect(box.journal)) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     if kind == "install":
         box.cli("uninstall", "--all")
-        assert settings.read_text() == '{"theme": "mine"}' and not (box.home / ".claude.json").exists()
+        assert settings.read_text() == '{"theme": "mine"}'
+        assert not (box.home / ".claude.json").exists()
     elif kind == "index":
         assert all(box.cli("search", word, "--json").json["results"] for word in confirmed[-20:])
         assert len(box.cli("search", "--limit", "1", "--json").json["results"]) == 1
@@ -198,21 +199,23 @@ def test_on_a_full_disk_standards_are_served_and_checked_and_nothing_is_torn(box
     if warm:
         box.bash("ls")
     first, second = hook(box, "s", "make", preexec_fn=no_room), hook(box, "s", "pip list", preexec_fn=no_room)
-    assert (
-        not first.refusal
-        and "journal" in first.notice
-        and "Never run" in second.refusal
-        and "journal" not in second.notice
-    )
+    assert not first.refusal
+    assert "journal" in first.notice
+    assert "Never run" in second.refusal
+    assert "journal" not in second.notice
 
     def run(*arguments):
         return subprocess.run([BIN / "palace", *arguments], capture_output=True, text=True, preexec_fn=no_room)
 
-    assert "A.md" in run("standards").stdout and run("check", "--command", "pip list").returncode == 1
+    assert "A.md" in run("standards").stdout
+    assert run("check", "--command", "pip list").returncode == 1
     for arguments in (("export", "--target", "claude"), ("search", "pip")):
         done = run(*arguments)
-        assert done.returncode == 2 and "Cannot write" in done.stderr and "Traceback" not in done.stderr, done.stderr
-    assert own.read_text() == "mine" and not [name for name in snapshot(box.root) if name.endswith(".tmp")]
+        assert done.returncode == 2, done.stderr
+        assert "Cannot write" in done.stderr, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+    assert own.read_text() == "mine"
+    assert not [name for name in snapshot(box.root) if name.endswith(".tmp")]
 
 
 def test_with_no_writable_folder_the_server_still_serves_and_says_why(box, monkeypatch):

@@ -6,8 +6,8 @@ from box import eventually, snapshot, write
 
 from palace.errors import PalaceError
 from palace.git import Git
-from palace.sharing.repository import Repository
-from palace.sharing.work_tree import WorkTree
+from palace.sync.repository import Repository
+from palace.sync.work_tree import WorkTree
 
 NOTE = "---\nai_binding: required\n---\n- Never run `pip`.\n\n- two\n\n- three\n\n- four\n"
 
@@ -68,10 +68,12 @@ def test_an_edit_travels_to_a_running_server_and_the_user_is_told(box, team):
         team.publish("A.md", NOTE.replace("pip", "npm"))
         eventually(lambda: "npm" in server("standards")["standards"][0]["content"])
         told = eventually(lambda: box.say("hello").notice)
-        assert "Teammate changed the required standard team:A.md" in told and "+ - Never run `npm`." in told
+        assert "Teammate changed the required standard team:A.md" in told
+        assert "+ - Never run `npm`." in told
         team.remote.rename(box.root / "offline")
         eventually(lambda: "seconds old" in server.problems())
-        assert server.served() == ["A.md"] and server("vaults")["vaults"][1]["sync"]["state"] == "offline"
+        assert server.served() == ["A.md"]
+        assert server("vaults")["vaults"][1]["sync"]["state"] == "offline"
 
 
 def test_a_server_never_pushes_or_overwrites_a_local_edit(box, team):
@@ -79,13 +81,15 @@ def test_a_server_never_pushes_or_overwrites_a_local_edit(box, team):
     team.publish("A.md", NOTE.replace("two", "2"))
     with box.server() as server:
         eventually(lambda: "Run `palace sync`" in server.problems())
-    assert notes(team.mine)["A.md"] == NOTE + "- mine\n" and "mine" not in team.shared()["A.md"]
+    assert notes(team.mine)["A.md"] == NOTE + "- mine\n"
+    assert "mine" not in team.shared()["A.md"]
 
 
-def test_pitfall_17_using_a_vault_never_dirties_it(box, team):
+def test_using_a_vault_never_dirties_it(box, team):
     with box.server() as server:
         server("acknowledge", tokens=[server("standards")["acknowledgment_token"]])
-        assert server.found("pip") and box.bash("pip list").refusal
+        assert server.found("pip")
+        assert box.bash("pip list").refusal
     assert box.git("status", "--porcelain", "--ignored", cwd=team.mine) == ""
 
 
@@ -104,13 +108,14 @@ def test_edits_to_different_lines_merge(box, team):
 
 
 @pytest.mark.parametrize(("mine", "theirs"), [("mine", "theirs"), ("mine", None), (None, "theirs")])
-def test_pitfall_16_a_conflict_loses_nothing_and_the_team_wins(box, team, mine, theirs):
+def test_a_conflict_loses_nothing_and_the_team_wins(box, team, mine, theirs):
     write(team.mine / "A.md", NOTE.replace("two", mine)) if mine else (team.mine / "A.md").unlink()
     team.publish("A.md", theirs and NOTE.replace("two", theirs))
     assert "Conflict in A.md" in box.cli("sync", code=1).out
     box.cli("sync")
     local, expected = notes(team.mine), {"A.md": NOTE.replace("two", theirs)} if theirs else {}
-    assert team.shared() == expected and expected.items() <= local.items()
+    assert team.shared() == expected
+    assert expected.items() <= local.items()
     assert [text for name, text in local.items() if "Conflicted copy" in name] == (
         [NOTE.replace("two", mine)] if mine else []
     )
@@ -129,11 +134,13 @@ def test_private_things_are_never_added_and_a_secret_stops_the_sync(box, team):
     box.cli("sync")
     assert team.shared().keys() == {"A.md", "Templates/T.md"}
     write(team.mine / "B.md", "\nghp_" + "a1B2" * 9)
-    assert "B.md:2" in (error := box.cli("sync", code=2).err) and "ghp_" not in error
+    assert "B.md:2" in (error := box.cli("sync", code=2).err)
+    assert "ghp_" not in error
     box.git("add", "B.md", cwd=team.mine)
     box.git("commit", "-qm", "x", cwd=team.mine)
     write(team.mine / "B.md", "clean now")
-    assert "unpushed commit" in box.cli("sync", code=2).err and "B.md" not in team.shared()
+    assert "unpushed commit" in box.cli("sync", code=2).err
+    assert "B.md" not in team.shared()
 
 
 def test_a_read_only_vault_only_pulls_and_a_tag_stays_pinned(box):
@@ -143,7 +150,9 @@ def test_a_read_only_vault_only_pulls_and_a_tag_stays_pinned(box):
     write(team.mine / "Mine.md", "x")
     team.publish("B.md", "b")
     assert "pinned" in box.cli("sync").out
-    assert "B.md" in notes(team.mine) and "Mine.md" not in team.shared() and "B.md" not in notes(box.root / "old")
+    assert "B.md" in notes(team.mine)
+    assert "Mine.md" not in team.shared()
+    assert "B.md" not in notes(box.root / "old")
     assert "sync: true" in box.cli("sync", "personal", code=2).err
 
 
@@ -193,10 +202,12 @@ def test_a_sync_that_cannot_go_on_says_why_and_leaves_the_vault_as_it_was(box, t
 def test_a_bad_url_changes_nothing_and_never_shows_credentials(box, url):
     before = box.config.read_bytes()
     error = box.cli("vault", "add", "--alias", "t", "--", url, code=2).err
-    assert "URL" in error and "hunter2" not in error and box.config.read_bytes() == before
+    assert "URL" in error
+    assert "hunter2" not in error
+    assert box.config.read_bytes() == before
 
 
-def test_pitfall_15_git_gets_no_stdin_and_a_deadline(box, monkeypatch):
+def test_git_gets_no_stdin_and_a_deadline(box, monkeypatch):
     write(box.root / "bin/git", '#!/bin/sh\ncat\n[ "$3" = status ] || sleep 60\n').chmod(0o755)
     monkeypatch.setenv("PATH", f"{box.root / 'bin'}:{os.environ['PATH']}")
     assert Git(".", timeout=20)("status") == ""
@@ -227,9 +238,8 @@ def test_an_interrupted_sync_is_finished_by_the_next(box, team, monkeypatch, ste
         killed.setattr(WorkTree, step, lambda *_: (_ for _ in ()).throw(OSError("killed")))
         box.cli("sync", code=2)
     box.cli("sync")
-    assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"} and "mine" in "".join(
-        notes(team.mine).values()
-    )
+    assert team.shared() == {"A.md": NOTE.replace("two", "theirs"), "C.md": "c"}
+    assert "mine" in "".join(notes(team.mine).values())
 
 
 def test_three_clones_converge_with_no_text_lost(box, team):
@@ -248,7 +258,8 @@ def test_three_clones_converge_with_no_text_lost(box, team):
     for name in "xyzxy":
         assert box.cli("sync", name, code=None).code < 2
     everything = "".join(text for path in clones.values() for text in notes(path).values())
-    assert [line for line in written if line not in everything] == [] and "<<<<" not in everything
+    assert [line for line in written if line not in everything] == []
+    assert "<<<<" not in everything
     assert all(
         {name: text for name, text in notes(path).items() if "Conflicted" not in name} == team.shared()
         for path in clones.values()
@@ -265,13 +276,12 @@ def test_share_offers_a_lesson_on_a_branch_without_its_quotes(box):
         box.git("show", f"{branch}:Standards/Lesson.md", cwd=team.remote)
         == "---\nai_binding: recommended\n---\n- Use uv."
     )
-    assert team.shared().keys() == notes(team.mine).keys() == {"A.md"} and box.git("branch", cwd=team.mine) == "* main"
+    assert team.shared().keys() == notes(team.mine).keys() == {"A.md"}
+    assert box.git("branch", cwd=team.mine) == "* main"
     box.cli("share", "personal:Lesson.md", "--to", "team", "--direct")
     assert "Standards/Lesson.md" in team.shared()
-    assert (
-        "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err
-        and "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
-    )
+    assert "already has" in box.cli("share", "Lesson", "--to", "team", code=2).err
+    assert "no note" in box.cli("share", "Nope", "--to", "team", code=2).err
 
 
 def test_a_commit_that_the_team_removed_is_never_pushed_back(box, team):
@@ -293,7 +303,8 @@ def test_what_another_git_program_committed_and_the_users_quotes_stay_private(bo
     write(team.mine / "private/a.md", "x")
     box.git("add", "private", cwd=team.mine)
     box.git("commit", "-qm", "Backup", cwd=team.mine)
-    assert "private/a.md" in box.cli("sync", code=2).err and team.shared().keys() == {"A.md"}
+    assert "private/a.md" in box.cli("sync", code=2).err
+    assert team.shared().keys() == {"A.md"}
 
 
 @pytest.mark.parametrize(

@@ -23,13 +23,32 @@ SAVED = {
 
 
 @pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
-def test_pitfall_7_a_note_reads_the_same_however_it_was_saved(box, data):
+def test_a_note_reads_the_same_however_it_was_saved(box, data):
     box.note("clean.md", TEXT)
     box.note("saved.MD", data)
     rulebook = Library().rulebook
     clean, saved = rulebook.standards
     assert saved._replace(path="clean.md", packed=b"") == clean._replace(packed=b"")
-    assert saved.rules == clean.rules and rulebook.problems == []
+    assert saved.rules == clean.rules
+    assert rulebook.problems == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "rule"),
+    [
+        ("cp1251", "Пишите сообщения коммитов по-русски."),
+        ("cp1252", "Vérifie toujours les tests après une modification."),
+        ("cp1253", "Μην αλλάζετε ποτέ τα αρχεία ρυθμίσεων."),
+        ("cp932", "コミットの前に必ずテストを実行してください。"),
+        ("gb18030", "提交之前必须运行所有的测试。"),
+    ],
+)
+def test_a_note_in_a_legacy_encoding_is_served_and_updated_as_it_was_saved(box, server, encoding, rule):
+    saved = f"---\nai_binding: recommended\n---\n- {rule}\n".encode(encoding)
+    note = box.note("Old.md", saved)
+    assert server("standards")["standards"][0]["summary"] == rule
+    server("update", path="Old.md", version=server("read", path="Old.md")["version"], add_rules=["Be brief."])
+    assert note.read_bytes() == saved + b"- Be brief.\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -43,7 +62,8 @@ def test_the_starter_notes_read_the_same_however_an_editor_saves_them(box, encod
     clean = compiled()
     for name, text in notes.items():
         box.note(name, text.replace("\n", "\r\n").encode(encoding))
-    assert compiled() == clean and len(clean) == len(notes)
+    assert compiled() == clean
+    assert len(clean) == len(notes)
 
 
 def test_an_undecodable_standard_is_reported_by_name(box, server):
@@ -51,30 +71,31 @@ def test_an_undecodable_standard_is_reported_by_name(box, server):
     assert "Standards/Odd.md" in server.problems()
 
 
-def test_pitfall_3_a_binding_outside_the_frontmatter_is_reported(box, server):
+def test_a_binding_outside_the_frontmatter_is_reported(box, server):
     box.note("a.md", "---\npermalink: a\n---\n\n---\nai_binding: required\n---\n")
     before = snapshot(box.vault)
     assert "a.md:6: `ai_binding` sits outside the frontmatter" in server.problems()
     assert snapshot(box.vault) == before
 
 
-def test_pitfall_4_a_template_is_no_standard_and_a_placeholder_hides_nothing(box, server):
+def test_a_template_is_no_standard_and_a_placeholder_hides_nothing(box, server):
     for path in ("Templates/Rule.md", "Rules/Rule.md"):
         box.note(path, "---\nai_binding: required\ncreated: {{date}}\n---\nText")
     box.note("diary.md", "---\ntags: [\n---\n")
     box.standard("Good", "- Be kind.")
     assert server.served() == ["Good.md", "Rules/Rule.md"]
-    assert "Rules/Rule.md:3" in server.problems() and "diary" not in server.problems()
+    assert "Rules/Rule.md:3" in server.problems()
+    assert "diary" not in server.problems()
     assert "diary.md" in box.cli("doctor", code=1).out
 
 
-def test_pitfall_5_an_nfd_name_is_one_note(box, server):
+def test_an_nfd_name_is_one_note(box, server):
     box.note(unicodedata.normalize("NFD", "Café.md"), "Coffee")
     assert server("read", path="Café.md")["content"] == "Coffee"
     assert server.found("coffee") == ["Café.md"]
 
 
-def test_pitfall_8_conflict_copies_are_listed_and_do_not_bind(box, server):
+def test_conflict_copies_are_listed_and_do_not_bind(box, server):
     copies = ["Py.sync-conflict-20260112-003022-ABCDEFG", "Py (Conflicted copy pc 202601120030)"]
     for name in ("Py", "Py 2", *copies):
         box.standard(name, "- Be kind.")
@@ -82,7 +103,7 @@ def test_pitfall_8_conflict_copies_are_listed_and_do_not_bind(box, server):
     assert all(name in server.problems() for name in copies)
 
 
-def test_pitfall_9_an_evicted_note_keeps_binding_and_is_tried_again(box, server, monkeypatch):
+def test_an_evicted_note_keeps_binding_and_is_tried_again(box, server, monkeypatch):
     note = box.standard("Py", "- Never run `pip`.")
     server.served()
     write(note, note.read_text() + "- Never run `conda`.\n")
@@ -116,7 +137,8 @@ def test_the_last_good_text_outlives_the_cache(box, broken):
     shutil.rmtree(box.cache)
     write(note, broken)
     rulebook = Library().rulebook
-    assert "`pip`" in rulebook.standards[0].content and "last good text" in rulebook.problems[0].message
+    assert "`pip`" in rulebook.standards[0].content
+    assert "last good text" in rulebook.problems[0].message
     note.unlink()
     assert Library().rulebook.standards == []
 
@@ -129,9 +151,10 @@ def test_the_last_good_text_outlives_the_cache(box, broken):
         ("ai_binding: yes", "Use required"),
     ],
 )
-def test_pitfall_20_a_near_miss_is_reported_with_its_fix(box, server, line, fix):
+def test_a_near_miss_is_reported_with_its_fix(box, server, line, fix):
     box.note("a.md", f"---\n{line}\n---\n")
-    assert "a.md:2" in server.problems() and fix in server.problems()
+    assert "a.md:2" in server.problems()
+    assert fix in server.problems()
 
 
 def test_invalid_yaml_is_read_key_by_key(box, server):
@@ -149,8 +172,11 @@ def test_properties_are_read_as_obsidian_shows_them(box, server):
 def test_comments_are_never_served_or_indexed_except_in_code(box, server):
     box.standard("A", "- Shown %%zebra%% text\n%%\nzebra\n```\n%%\n- Use `%%kept%%`\n```\n%% also kept\n```")
     content = server("standards")["standards"][0]["content"]
-    assert "zebra" not in content and "%%kept%%" in content and "%% also kept" in content
-    assert server.found("zebra") == [] and "zebra" not in server("read", path="A")["content"]
+    assert "zebra" not in content
+    assert "%%kept%%" in content
+    assert "%% also kept" in content
+    assert server.found("zebra") == []
+    assert "zebra" not in server("read", path="A")["content"]
 
 
 def test_embeds_are_expanded_and_followed(box, server):
@@ -159,7 +185,9 @@ def test_embeds_are_expanded_and_followed(box, server):
     )
     box.standard("A", "![[Shared#One#Two]]\n> [!note]\n> ![[Shared#^id]]\n\n![[logo.png]] `![[Shared]]`")
     content = server("standards")["standards"][0]["content"]
-    assert "> A block." in content and "first" not in content and "`![[Shared]]`" in content
+    assert "> A block." in content
+    assert "first" not in content
+    assert "`![[Shared]]`" in content
     assert not server("standards_validate", command="pip list")["compliant"]
     write(part, part.read_text().replace("pip", "conda"))
     assert server("standards_validate", command="pip list")["compliant"]
@@ -189,7 +217,8 @@ def test_hostile_yaml_is_refused(box, server, yaml, cause):
 
 def test_an_oversized_note_is_refused_by_name(box, server):
     box.standard("Big", "x" * 2_100_000)
-    assert "Big.md" in server.problems() and "2,000,000" in server.problems()
+    assert "Big.md" in server.problems()
+    assert "2,000,000" in server.problems()
 
 
 def test_what_is_ignored_cannot_be_served_searched_or_read(box):
@@ -216,7 +245,8 @@ def test_broken_ignore_settings_expose_only_standards(box, server, name, text):
     box.note(name, text)
     box.note("Diary.md", "zebra")
     box.standard("A", "zebra")
-    assert server.found("zebra") == ["A.md"] and ".palace.yaml" in server.problems()
+    assert server.found("zebra") == ["A.md"]
+    assert ".palace.yaml" in server.problems()
 
 
 def test_expose_standards_shows_only_what_they_embed(box):
@@ -225,7 +255,8 @@ def test_expose_standards_shows_only_what_they_embed(box):
     box.note("Mixed.md", "# Open\nzebra\n# Closed\nyak")
     box.note("Diary.md", "yak [[A]]")
     with box.server() as server:
-        assert server.found("zebra") == ["Mixed.md"] and server.found("yak") == []
+        assert server.found("zebra") == ["Mixed.md"]
+        assert server.found("yak") == []
         assert "yak" not in server("read", path="Mixed")["content"]
         read = server("read", path="A")
         assert (read["links"], read["backlinks"]) == (["Mixed.md"], [])
@@ -242,7 +273,8 @@ def test_paths_cannot_leave_the_vault_and_link_loops_are_ordinary(box, server):
     os.mkfifo(box.vault / "pipe.md")
     for path, cause in (("../outside/x.md", "leaves"), (str(outside), "absolute"), ("out/x.md", "link")):
         assert cause in server.error("read", path=path)
-    assert server.served() == [] and "link leaves the vault" in server.problems()
+    assert server.served() == []
+    assert "link leaves the vault" in server.problems()
     assert server("read", path="alias.md")["content"] == "here"
 
 
@@ -253,16 +285,19 @@ def test_a_vault_that_vanishes_is_reported_and_its_required_standards_hold(box):
     box.configure({"path": str(team), "alias": "team"})
     with box.server() as server:
         team.rename(box.root / "away")
-        assert server.served() == ["P.md", "T.md"] and "is missing" in server.problems()
+        assert server.served() == ["P.md", "T.md"]
+        assert "is missing" in server.problems()
         (box.root / "away").rename(team)
         box.note("New.md", "zebra", team)
-        assert server.problems() == "" and eventually(lambda: server.found("zebra"))
+        assert server.problems() == ""
+        assert eventually(lambda: server.found("zebra"))
 
 
 def test_an_embed_does_not_carry_one_projects_standard_to_the_others(box, server):
     box.standard("Other", "zebra", applies_to="project:other")
     box.standard("All", "![[Other]]")
-    assert "zebra" not in json.dumps(server("standards")) and "only for project:other" in server.problems()
+    assert "zebra" not in json.dumps(server("standards"))
+    assert "only for project:other" in server.problems()
 
 
 def test_an_emptied_config_is_reported(box):

@@ -9,13 +9,14 @@ from typing import Any
 from unittest.mock import patch
 
 import typer
+from pydantic import TypeAdapter
 
-from palace.checks.blocks import BLOCKS, NoBlock
+from palace.checks.schema import json_schema
 from palace.cli.main import build_app
 from palace.config_file import ConfigFile, VaultFile
-from palace.journal import Journal
+from palace.journal.database import Journal
 from palace.server.app import Server
-from palace.server.state import State
+from palace.server.request import SharedState
 from palace.standards.frontmatter import Frontmatter
 from palace.standards.library import Library
 from palace.standards.report import Report
@@ -24,20 +25,19 @@ ROOT = Path(__file__).parent.parent
 
 
 def schemas() -> dict[str, dict[str, Any]]:
-    kinds = [model.model_json_schema() for model in (*BLOCKS.values(), NoBlock)]
     return {
         "standard": Frontmatter.model_json_schema(),
-        "check": {"title": "A palace-check block", "oneOf": kinds},
+        "check": json_schema(),
         "config": ConfigFile.model_json_schema(),
         "vault": VaultFile.model_json_schema(),
-        "report": Report.model_json_schema(),
+        "report": TypeAdapter(Report).json_schema(),
     }
 
 
 def tools() -> list[Any]:
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HOME=folder):
         library = Library(Journal(in_memory=True), only_vault=folder)
-        return asyncio.run(Server(State(library, shared=False)).list_tools())
+        return asyncio.run(Server(SharedState(library, shared=False)).list_tools())
 
 
 def commands(group: Any = None, prefix: str = "palace") -> dict[str, Any]:
@@ -54,6 +54,10 @@ def _type(schema: dict[str, Any]) -> str:
     return f"list of {schema['items']['type']}s" if kind == "array" else kind
 
 
+def _default(schema: dict[str, Any]) -> str:
+    return json.dumps(schema["default"]) if "default" in schema else ""
+
+
 def _cell(text: str | None) -> str:
     return (text or "").replace("|", "\\|")
 
@@ -67,9 +71,10 @@ def tools_page() -> str:
     for tool in tools():
         lines += ["", f"## {tool.name}", "", tool.description]
         arguments, required = tool.input_schema.get("properties", {}), tool.input_schema.get("required", ())
-        lines += ["", "| Argument | Type | Default | Meaning |", "|---|---|---|---|"] * bool(arguments)
+        if arguments:
+            lines += ["", "| Argument | Type | Default | Meaning |", "|---|---|---|---|"]
         for name, schema in arguments.items():
-            default = "required" if name in required else json.dumps(schema["default"]) if "default" in schema else ""
+            default = "required" if name in required else _default(schema)
             lines.append(f"| `{name}` | {_type(schema)} | {default} | {_cell(schema.get('description'))} |")
     return "\n".join(lines) + "\n"
 
@@ -83,7 +88,8 @@ def commands_page() -> str:
     for name, command in commands().items():
         summary, _, example = command.help.partition("Example: ")
         lines += ["", f"## {name}", "", " ".join(summary.split()), "", f"    {example.strip()}"]
-        lines += ["", "| Argument or flag | Meaning |", "|---|---|"] * bool(command.params)
+        if command.params:
+            lines += ["", "| Argument or flag | Meaning |", "|---|---|"]
         for parameter in command.params:
             flags = (
                 [*parameter.opts, *parameter.secondary_opts]

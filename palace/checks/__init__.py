@@ -1,1 +1,1 @@
-"""Subjects and check kinds. Pure: a subject carries every fact that a check needs."""
+"""Subjects and the kinds of check. A subject carries every fact that a check needs."""

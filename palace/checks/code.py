@@ -2,10 +2,13 @@
 
 import re
 from bisect import bisect_right
-from typing import Any
+from typing import Any, Literal
 
 from palace.checks.subjects import CannotCheck, File
 from palace.languages import language_of
+
+Role = Literal["code", "string", "comment"]
+Span = tuple[int, int]
 
 _C_COMMENTS = "line_comment block_comment"
 _SCRIPT = ("comment", "string template_string regex", "template_substitution")
@@ -76,21 +79,20 @@ class Code:
     def __init__(self, text: str, grammar: str) -> None:
         self.text, self.grammar = text, grammar
         self._root: Any = None
-        self._edges: list[tuple[int, str]] = []
+        self._edges: list[tuple[int, Role]] = []
 
     @staticmethod
     def of(file: File) -> "Code":
-        if "code" not in file.parsed:
+        if file.code is None:
             text = _scripts_in(file.text or "") if file.path.endswith(_WITH_SCRIPTS) else file.text or ""
-            file.parsed["code"] = Code(text, grammar_for(code_language(file.path) or "", file.path))
-        code: Code = file.parsed["code"]
-        return code
+            file.code = Code(text, grammar_for(code_language(file.path) or "", file.path))
+        return file.code
 
     def _find(self, rule: dict[str, Any]) -> list[Any]:
         self._root = self._root or _tree(self.text, self.grammar)
         return list(self._root.find_all({"rule": rule}))
 
-    def matches(self, pattern: str) -> list[tuple[int, int]]:
+    def matches(self, pattern: str) -> list[Span]:
         rule: dict[str, Any] = {"pattern": pattern}
         if self.grammar in _CALL_CONTEXTS and re.fullmatch(r"[\w$.:]+\(.*\)", pattern):
             rule["pattern"] = {
@@ -103,20 +105,25 @@ class Code:
             cause = str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2].partition(": ")[2]
             raise CannotCheck(f"{pattern!r} is not a {self.grammar} pattern ({cause})") from error
 
-    def _regions(self) -> list[tuple[int, int, str]]:
+    def _regions(self) -> list[tuple[int, int, Role]]:
         if self.grammar == "sql":
             found = re.finditer(_SQL_NON_CODE, self.text)
-            return [(*each.span(), "comment" if each[1] else "string") for each in found]
-        rows = zip(_NODE_KINDS[self.grammar], ("comment", "string", "code"), strict=True)
-        roles = {kind: role for kinds, role in rows for kind in kinds.split()}
+            return [(*region.span(), "comment" if region[1] else "string") for region in found]
+        comments, strings, code = (kinds.split() for kinds in _NODE_KINDS[self.grammar])
+        roles: dict[str, Role] = {
+            **dict.fromkeys(comments, "comment"),
+            **dict.fromkeys(strings, "string"),
+            **dict.fromkeys(code, "code"),
+        }
         nodes = self._find({"any": [{"kind": kind} for kind in roles]})
         return [(node.range().start.index, node.range().end.index, roles[node.kind()]) for node in nodes]
 
-    def role_at(self, offset: int) -> str:
-        """`code`, `string` or `comment`."""
+    def role_at(self, offset: int) -> Role:
         if not self._edges:
-            self._edges, enclosing = [(-1, "code")], [(len(self.text) + 2, "code")]
-            for start, end, role in [*self._regions(), (len(self.text) + 1, 0, "code")]:
+            self._edges = [(-1, "code")]
+            enclosing: list[tuple[int, Role]] = [(len(self.text) + 2, "code")]
+            past_the_end: tuple[int, int, Role] = (len(self.text) + 1, 0, "code")
+            for start, end, role in [*self._regions(), past_the_end]:
                 while enclosing[-1][0] <= start:
                     self._edges.append((enclosing.pop()[0], enclosing[-1][1]))
                 self._edges.append((start, role))

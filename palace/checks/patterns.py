@@ -91,7 +91,3 @@ def _call_end(text: str, end: int) -> int:
         if not depth:
             return at + 1
     return end
-
-
-def listed(values: list[str], joiner: str = "or") -> str:
-    return f" {joiner} ".join(f"`{value}`" for value in values)

@@ -7,79 +7,70 @@ from typing import Annotated
 
 import typer
 
-from palace import folders
+from palace import files, folders
 from palace.cli import vaults
-from palace.cli.output import agrees, say
+from palace.cli.output import agrees, echo
+from palace.clients import CLIENTS, client_named, every_client
+from palace.clients.install import installer
+from palace.clients.install.installer import Installation
 from palace.config_file import load_config
 from palace.errors import PalaceError, one_of
-from palace.journal import journal_path
+from palace.journal.database import journal_path
 from palace.project import find_project
 
 ScopeOption = Annotated[str, typer.Option("--scope", help="user or project.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
 
-_AFTERWARDS = {
-    "claude-code": "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. "
-    "Start a new conversation.",
-    "codex": "Codex skips hooks until you trust them: start it, and trust Palace's in /hooks. "
-    "Palace pre-approved nothing; Codex itself does not ask about reading tools or palace_acknowledge.",
-    "cursor": "The Cursor hooks follow its documentation and are untested. Nothing is pre-approved.",
-    "claude-desktop": "It gets the server only, with no hooks and nothing pre-approved. Restart Claude Desktop.",
-    "gemini": "It gets the server only, with no hooks and nothing pre-approved.",
-    "git": "Commits in this repository are now checked. Hooks that were there still run.",
-}
+_SKILL = "a skill that says when to capture, observe and reflect"
 
 
-def _place(client: str, scope: str) -> tuple[str, str | None]:
+def _installation(name: str, scope: str) -> Installation:
     if scope not in ("user", "project"):
         raise one_of("scope", scope, ("user", "project"))
-    project = find_project(os.getcwd())
-    if (scope == "project" or client == "git") and not project:
+    if scope in client_named(name).scopes and scope == "user":
+        return Installation(name, None)
+    if not (project := find_project(os.getcwd())):
         raise PalaceError("This folder is in no project. Change to the project's folder first.")
-    return client, project.root if project and (scope == "project" or client == "git") else None
+    return Installation(name, project.root)
 
 
 def install(
-    client: Annotated[str, typer.Argument(help="claude-code, codex, cursor, claude-desktop, gemini or git.")],
+    client: Annotated[str, typer.Argument(help=f"One of {', '.join(CLIENTS)}.")],
     scope: ScopeOption = "user",
-    skill: Annotated[
-        bool | None, typer.Option(help="Add a skill that says when to capture, observe and reflect.")
-    ] = None,
+    skill: Annotated[bool | None, typer.Option(help=f"Add {_SKILL}.")] = None,
     dry_run: DryRun = False,
 ) -> None:
     """Connect a client: its MCP server and, where it has them, its hooks. Safe to repeat.
 
     Example: palace install claude-code
     """
-    from palace.hooks.install import installer
-
-    places, has_skills = [_place(client, scope)], client in ("claude-code", "codex")
+    installation = _installation(client, scope)
+    edits = installer.plan(installation, install=True, skill=bool(skill))
     if dry_run:
-        say(installer.apply(places, install=True, skill=bool(skill), dry_run=True).diff() or "Nothing would change.")
+        echo(edits.diff() or "Nothing would change.")
         return
-    installer.apply(places, install=True, dry_run=True)
     if not vaults.configured():
-        say(f"There was no configuration, so a starter vault is now in {vaults.create_personal_vault()}.")
-    if skill is None and has_skills:
-        skill = agrees("Also add a skill that says when to capture, observe and reflect?", False) or None
-    changed = installer.apply(places, install=True, skill=bool(skill)).planned
-    say("\n".join(f"Wrote {path}" for path in changed) or f"Palace was already set up for {client}.")
-    say(_AFTERWARDS[client])
-    if has_skills and skill is None:
-        say("With --skill, this also adds a skill that says when to capture, observe and reflect.")
+        echo(f"There was no configuration, so a starter vault is now in {vaults.create_personal_vault()}.")
+    undecided = skill is None and client_named(client).has_skills
+    if undecided:
+        skill = agrees(f"Also add {_SKILL}?", False)
+    changed = installer.apply(installation, install=True, skill=bool(skill)).planned
+    echo("\n".join(f"Wrote {path}" for path in changed) or f"Palace was already set up for {client}.")
+    echo(client_named(client).afterwards)
+    if undecided and not skill:
+        echo(f"With --skill, this also adds {_SKILL}.")
 
 
 def offer(yes: bool) -> None:
-    from palace.hooks.install import installer
-
-    found = installer.clients_in_use()
-    for client in found:
-        if agrees(f"Connect {client} to Palace?", yes):
-            install(client)
+    found = [client.name for client in every_client() if client.in_use()]
+    for name in found:
+        if agrees(f"Connect {name} to Palace?", yes):
+            install(name)
         else:
-            say(f"Found {client}. To connect it: palace install {client}")
+            echo(f"Found {name}. To connect it: palace install {name}")
     if not found:
-        say("Next, connect your agent: palace install claude-code (or codex, cursor, claude-desktop, gemini)")
+        usual, *others = (client.name for client in every_client() if "user" in client.scopes)
+        echo(f"Next, connect your agent: palace install {usual} (or {', '.join(others)})")
 
 
 def uninstall(
@@ -95,20 +86,23 @@ def uninstall(
 
     Example: palace uninstall --all --purge
     """
-    from palace.hooks.install import installer
-
     if bool(client) == everything:
         raise PalaceError("Name one client, or pass --all.")
-    project = find_project(os.getcwd())
-    places = [_place(client, scope)] if client else installer.known_places(project.root if project else None)
+    if client:
+        installations = [_installation(client, scope)]
+    else:
+        project = find_project(os.getcwd())
+        installations = installer.possible_installations(project.root if project else None)
     said, failures = [], []
-    for place in places:  # One client's broken file does not keep Palace in the others.
+    for installation in installations:  # One client's broken file does not keep Palace in the others.
         try:
-            edits = installer.apply([place], install=False, dry_run=dry_run)
-            said += [edits.diff()] if dry_run else [f"Cleaned {path}" for path in edits.planned]
+            if dry_run:
+                said.append(installer.plan(installation, install=False).diff())
+            else:
+                said += [f"Cleaned {path}" for path in installer.apply(installation, install=False).planned]
         except PalaceError as error:
             failures.append(str(error))
-    say("\n".join(filter(None, said)) or "Palace's entries were not found there.")
+    echo("\n".join(filter(None, said)) or "Palace's entries were not found there.")
     if failures:
         raise PalaceError(" ".join(failures))
     if purge and not dry_run:
@@ -120,9 +114,9 @@ def _purge() -> None:
     with suppress(PalaceError):
         kept = [vault.path for vault in load_config().vaults.values()]
     for folder in (folders.cache(), folders.state("calls"), folders.state("locks"), folders.data("models")):
-        if not any(os.path.join(path, "").startswith(os.path.join(os.path.realpath(folder), "")) for path in kept):
+        if not any(files.is_within(path, os.path.realpath(folder)) for path in kept):
             shutil.rmtree(folder, ignore_errors=True)
     for path in (*(journal_path() + suffix for suffix in ("", "-wal", "-shm")), folders.state("http-token")):
         with suppress(FileNotFoundError):
             os.unlink(path)
-    say(f"Deleted the cache and the journal. Vaults, the config and the backups in {folders.state('backups')} stay.")
+    echo(f"Deleted the cache and the journal. Vaults, the config and the backups in {folders.state('backups')} stay.")

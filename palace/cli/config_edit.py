@@ -53,15 +53,14 @@ def _edits(node: yaml.Node, old: Any, new: Any, text: str) -> list[Edit]:
         return edits + [edit for parts in zip(node.value, old, new, strict=False) for edit in _edits(*parts, text)]
     if in_block and new:
         return [lines_of(item, item) for item, value in zip(node.value, old, strict=True) if value not in new]
-    return [
-        (node.start_mark.index, _end(node, text), " " * (old is None or in_block) + json.dumps(new, ensure_ascii=False))
-    ]
+    gap = " " if old is None or in_block else ""
+    return [(node.start_mark.index, _end(node, text), gap + json.dumps(new, ensure_ascii=False))]
 
 
 def _respliced(text: str, old: Any, new: Any) -> str:
     with suppress(yaml.YAMLError, KeyError, ValueError):
         result, root = text, yaml.compose(text)
-        for start, end, replacement in sorted(_edits(root, old, new, text) if root else [], key=lambda e: -e[0]):
+        for start, end, replacement in sorted(_edits(root, old, new, text) if root else [], key=lambda edit: -edit[0]):
             result = result[:start] + replacement + result[end:]
         if yaml.safe_load(result) == new:
             return result

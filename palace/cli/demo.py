@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
-from palace.cli.output import say
+from palace.cli.output import echo
 from palace.errors import PalaceError
 
 _TEAM_NOTE = """\
@@ -38,12 +38,12 @@ _SECOND_THOUGHTS = (
 
 
 def _step(title: str) -> None:
-    say(f"\n{title}", "cyan")
+    echo(f"\n{title}", "cyan")
 
 
 def _show(text: str, lines: int = 8) -> None:
     kept = [line for line in text.splitlines() if line.strip() and not line.startswith("Note: ")]
-    say("\n".join(f"   {line[:150]}" for line in kept[:lines]))
+    echo("\n".join(f"   {line[:150]}" for line in kept[:lines]))
 
 
 def _expect(holds: object, what: str) -> None:
@@ -96,7 +96,7 @@ class _Stage:
         }
 
     def command(self, session: str, line: str) -> dict[str, str]:
-        say(f"   agent$ {line}", "yellow")
+        echo(f"   agent$ {line}", "yellow")
         call = {"tool_name": "Bash", "tool_input": {"command": line}, "tool_use_id": line}
         answer = self.hook("PreToolUse", session, **call)
         if not answer["refusal"]:
@@ -119,7 +119,7 @@ async def _serve(stage: _Stage) -> None:
 
         _step("1. An agent loads the standards from two vaults, and acknowledges them")
         loaded = await call("palace_standards")
-        _show("\n".join(f"{each['binding']:<12} {each['vault']}:{each['path']}" for each in loaded["standards"]), 12)
+        _show("\n".join("{binding:<12} {vault}:{path}".format(**row) for row in loaded["standards"]), 12)
         receipt = await call("palace_acknowledge", tokens=[loaded["acknowledgment_token"]])
         _show(f"acknowledged: {len(receipt['acknowledged'])}, outstanding: {len(receipt['outstanding'])}")
         _step("2. It has a command validated: cd api && sudo pip3 install flask")
@@ -128,10 +128,8 @@ async def _serve(stage: _Stage) -> None:
         _show("{severity}: {requirement}\nfound: {actual}\nfix:   {fix}".format(**report["violations"][0]))
         _step("3. Someone edits the note; the very next answer has it, and so does search")
         stage.note.write_text(_TEAM_NOTE + "- Never use `datetime.utcnow()`.\n", encoding="utf-8")
-        content = next(
-            each["content"] for each in (await call("palace_standards"))["standards"] if each["vault"] == "team"
-        )
-        _show(content.splitlines()[-1])
+        standards = (await call("palace_standards"))["standards"]
+        _show(next(row["content"] for row in standards if row["vault"] == "team").splitlines()[-1])
         hits = (await call("palace_search", query="utcnow"))["results"]
         _expect(hits, "the edit was not found")
         _show("search “utcnow”: {vault}:{path}".format(**hits[0]))
@@ -155,7 +153,7 @@ def _enforce(stage: _Stage) -> None:
 
 def _learn(stage: _Stage, name: str, messages: tuple[str, ...]) -> None:
     for number, message in enumerate(messages):
-        say(f"   you, in conversation {number + 1}: {message}", "yellow")
+        echo(f"   you, in conversation {number + 1}: {message}", "yellow")
         notice = stage.hook("UserPromptSubmit", f"{name}-{number}", prompt=message)["notice"]
     _expect("learned" in notice, "nothing was learned")
     _show(notice.replace(" To undo", "\nTo undo"))
@@ -185,7 +183,7 @@ def demo(
         if report:
             page = Path(tempfile.mkdtemp(prefix="palace-report-"), "report.html")
             stage.palace("report", "--html", str(page))
-            say(f"\nThe report for this run: {page}")
+            echo(f"\nThe report for this run: {page}")
             if sys.stdout.isatty():
                 webbrowser.open(page.as_uri())
-    say("\nTo start with your own vault: palace init")
+    echo("\nTo start with your own vault: palace init")

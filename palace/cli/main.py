@@ -16,17 +16,21 @@ def build_app() -> "typer.Typer":
     import typer
 
     from palace.cli import (
+        agent_commands,
+        backing_up,
         checking,
         clients,
         demo,
         doctor,
+        linting,
         reading,
         reporting,
         reviewing,
-        say,
+        rule_files,
         sharing,
         starting,
         vaults,
+        waiving,
     )
 
     app = typer.Typer(
@@ -51,15 +55,15 @@ def build_app() -> "typer.Typer":
 
     for command in (
         *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
-        *(sharing.sync, sharing.share, sharing.backup, sharing.restore),
+        *(sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
         *(reading.standards, reading.search, reporting.log, reporting.report),
-        *(checking.check, checking.lint, say.ack),
+        *(checking.check, linting.lint, agent_commands.ack),
         *(clients.install, clients.uninstall),
-        *(reviewing.review, say.allow, say.mute, say.pause, say.resume),
-        *(sharing.import_rules, sharing.export),
+        *(reviewing.review, waiving.allow, waiving.mute, waiving.pause, waiving.resume),
+        *(rule_files.import_rules, rule_files.export),
     ):
         app.command(command.__name__.removesuffix("_rules"))(command)
-    app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})(say.run)
+    app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})(agent_commands.run)
     app.add_typer(vaults.app, name="vault")
     return app
 

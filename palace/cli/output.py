@@ -25,7 +25,7 @@ def printable(text: object) -> str:
     return _CONTROL.sub("?", str(text))
 
 
-def say(text: object = "", colour: str | None = None, *, error: bool = False) -> None:
+def echo(text: object = "", colour: str | None = None, *, error: bool = False) -> None:
     typer.secho(printable(text), fg=None if os.environ.get("NO_COLOR") else colour, err=error)
 
 
@@ -51,12 +51,16 @@ def table(headers: list[str], rows: Iterable[Iterable[object]]) -> None:
     # A pipe gets whole lines, so that grep works.
     widths = [min(max(map(len, column)), 48) for column in zip(headers, *cells, strict=True)]
     for row in (headers, *cells):
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def as_rows(problems: Iterable[Problem]) -> list[dict[str, object]]:
+    return [problem._asdict() for problem in problems]
 
 
 def warn(problems: Iterable[Problem]) -> None:
     for problem in problems:
-        say(f"problem: {problem}", "yellow", error=True)
+        echo(f"problem: {problem}", "yellow", error=True)
 
 
 def on_terminal() -> bool:
@@ -74,4 +78,4 @@ def here(only_vault: str | None = None) -> tuple[Library, Scope]:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

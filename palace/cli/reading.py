@@ -2,14 +2,14 @@
 
 import sys
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from palace.cli.output import Json, here, say, show_json, table, warn
+from palace.authoring.lint import topics_of
+from palace.cli.output import Json, as_rows, echo, here, show_json, table, warn
 from palace.errors import one_of
 from palace.standards.library import Library
-from palace.standards.lint import topics_of
 from palace.standards.model import LEVELS, Standard
 from palace.standards.rulebook import Scope
 
@@ -20,13 +20,22 @@ if TYPE_CHECKING:
 def _reason(scope: Scope, standard: Standard) -> str:
     if why_not := scope.why_not(standard):
         return why_not
-    met = [f"this project is {' or '.join(standard.contexts)}"] * bool(standard.contexts)
-    met += [f"the project has {', '.join(sorted(scope.languages() & {*standard.languages}))}"] * bool(
-        standard.languages
-    )
-    met += [f"limited to {', '.join(standard.paths)}"] * bool(standard.paths)
+    met = []
+    if standard.contexts:
+        met.append(f"this project is {' or '.join(standard.contexts)}")
+    if standard.languages:
+        met.append(f"the project has {', '.join(sorted(scope.languages() & {*standard.languages}))}")
+    if standard.paths:
+        met.append(f"limited to {', '.join(standard.paths)}")
     topics = [f"`{word}` is a topic, and topics do not narrow" for word in topics_of(standard)]
     return "; ".join((met or ["it is for every project"]) + topics)
+
+
+def _as_json(scope: Scope, standard: Standard, explain: bool) -> dict[str, object]:
+    applies = not scope.why_not(standard)
+    fields = ["path", "vault", "title", "binding", "applies_to", "domain", "paths"]
+    row = {name: getattr(standard, name) for name in ([*fields, "summary", "content"] if applies else fields)}
+    return row | {"applies": applies, "reason": _reason(scope, standard)} if explain else row
 
 
 def standards(
@@ -38,35 +47,25 @@ def standards(
     Example: palace standards --explain
     """
     _, scope = here()
-    others = [each for each in scope.rulebook.standards if scope.why_not(each)] if explain else []
-    rows: list[dict[str, Any]] = []
-    for each in scope.standards + others:
-        row = {
-            name: getattr(each, name) for name in ("path", "vault", "title", "binding", "applies_to", "domain", "paths")
-        }
-        applies = len(rows) < len(scope.standards)
-        row |= {"summary": each.summary, "content": each.content} if applies else {}
-        rows.append(row | ({"applies": applies, "reason": _reason(scope, each)} if explain else {}))
+    listed = scope.standards + (list(filter(scope.why_not, scope.rulebook.standards)) if explain else [])
     if as_json:
-        return show_json(
-            {
-                "success": True,
-                "project": scope.name or None,
-                "standards": rows,
-                "problems": [each._asdict() for each in scope.problems()],
-            }
+        rows = [_as_json(scope, standard, explain) for standard in listed]
+        show_json(
+            {"success": True, "project": scope.name or None, "standards": rows, "problems": as_rows(scope.problems())}
         )
+        return
     if explain:
-        say(f"Project: {scope.name or 'none'}. Vaults that bind, strongest first: {', '.join(scope.vaults)}.")
-        table(
-            ["Applies", "Level", "Note", "Why"],
-            [("yes" if r["applies"] else "no", r["binding"], f"{r['vault']}:{r['path']}", r["reason"]) for r in rows],
-        )
-    elif rows:
-        table(["Level", "Standard", "Note"], [(r["binding"], r["title"], f"{r['vault']}:{r['path']}") for r in rows])
+        echo(f"Project: {scope.name or 'none'}. Vaults that bind, strongest first: {', '.join(scope.vaults)}.")
+        reasons = [
+            ("no" if scope.why_not(standard) else "yes", standard.binding, standard.key, _reason(scope, standard))
+            for standard in listed
+        ]
+        table(["Applies", "Level", "Note", "Why"], reasons)
+    elif listed:
+        table(["Level", "Standard", "Note"], [(standard.binding, standard.title, standard.key) for standard in listed])
     else:
-        say("No standards apply here. Give a note the property `ai_binding: required`, or try --explain.")
-    return warn(scope.problems())
+        echo("No standards apply here. Give a note the property `ai_binding: required`, or try --explain.")
+    warn(scope.problems())
 
 
 def updated_index(library: Library) -> "Index":
@@ -115,18 +114,15 @@ def search(
             results = finder.search(query)
     complete = not index.pending(library.access())
     if as_json:
-        return show_json(
-            {
-                "success": True,
-                "results": results,
-                "index_complete": complete,
-                "problems": [each._asdict() for each in scope.problems()],
-            }
+        show_json(
+            {"success": True, "results": results, "index_complete": complete, "problems": as_rows(scope.problems())}
         )
+        return
     if results:
-        table(["Note", "Title", "Snippet"], [(f"{r['vault']}:{r['path']}", r["title"], r["snippet"]) for r in results])
+        rows = [(f"{hit['vault']}:{hit['path']}", hit["title"], hit["snippet"]) for hit in results]
+        table(["Note", "Title", "Snippet"], rows)
     else:
-        say("No note matches.")
+        echo("No note matches.")
     if not complete:
-        say("A server is still building the index, so some notes are missing.", "yellow", error=True)
-    return warn(scope.problems())
+        echo("A server is still building the index, so some notes are missing.", "yellow", error=True)
+    warn(scope.problems())

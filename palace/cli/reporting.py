@@ -1,37 +1,42 @@
 """`palace log` and `report`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from palace import files
-from palace.cli.output import Json, here, say, show_json, table, warn
-from palace.errors import Problem
+from palace.cli.output import Json, echo, here, show_json, table, warn
 from palace.insights import page
 from palace.insights import report as reports
-from palace.insights.figures import Filter
+from palace.insights.figures import read_filter
+from palace.insights.log import recent
 from palace.insights.topics import when
+from palace.journal.events import Event
 
 Since = Annotated[str | None, typer.Option(help="A date, or a span such as 7d.")]
 
-_LOGGED = ("delivered", "acknowledged", "unacknowledged", "refused", "blocked", "warned", "waived", "paused", "resumed")
+
+def _details(event: Event, delivered: list[str]) -> str:
+    words = [event.get("how"), event["standard"]]
+    if len(delivered) > 1:
+        words.append(f"and {len(delivered) - 1} more")
+    if event["rule"]:
+        words.append(f"rule {event['rule']}")
+    words.append(event.get("what") or event.get("found"))
+    if "by" in event:
+        words.append(f"(by the {event['by']})")
+    return " ".join(filter(None, words))
 
 
-def _details(event: dict[str, Any]) -> str:
-    rule = event["rule"] and f"rule {event['rule']}"
-    return " ".join(
-        filter(
-            None,
-            [
-                event.get("how"),
-                event["standard"],
-                rule,
-                event.get("what") or event.get("found"),
-                event.get("by") and f"(by the {event['by']})",
-            ],
-        )
-    )
+def _cells(event: Event, delivered: list[str]) -> list[object]:
+    at = when(event["at"])[:19].replace("T", " ")
+    return [at, event["kind"], event.get("refusal"), event["agent"], _details(event, delivered)]
+
+
+def _as_json(event: Event, delivered: list[str]) -> dict[str, object]:
+    shown = {**event, "at": when(event["at"])}
+    return shown | {"standards": delivered} if delivered else shown
 
 
 def log(
@@ -45,31 +50,15 @@ def log(
     Example: palace log --since 1d
     """
     library, scope = here()
-    place = {"project": scope.name} if scope.name and not all_projects else {}
-    start = Filter.read(scope, None, None, None, since).since
-    # One delivery is an event for each standard, and would crowd out the rest.
-    deliveries: dict[tuple[str, int], dict[str, Any]] = {}
-    for event in library.journal.events("delivered", since=start, limit=limit * 200, **place):
-        deliveries.setdefault((event["session"], int(event["at"])), event | {"standards": []})["standards"].append(
-            event["standard"]
-        )
-    others = library.journal.events(*_LOGGED[1:], since=start, limit=limit, **place)
-    events = sorted([*deliveries.values(), *others], key=lambda event: event["at"])[-limit:]
+    entries = recent(library.journal, "" if all_projects else scope.name, read_filter(scope, since).since, limit)
     if as_json:
-        return show_json({"events": [event | {"at": when(event["at"])} for event in events]})
-    for event in deliveries.values():
-        event["standard"] += f" and {len(event['standards']) - 1} more" * (len(event["standards"]) > 1)
-    if events:
-        table(
-            ["When", "What", "Id", "Agent", "Details"],
-            [
-                (when(e["at"])[:19].replace("T", " "), e["kind"], e.get("refusal"), e["agent"], _details(e))
-                for e in events
-            ],
-        )
+        show_json({"events": [_as_json(*entry) for entry in entries]})
+        return
+    if entries:
+        table(["When", "What", "Id", "Agent", "Details"], [_cells(*entry) for entry in entries])
     else:
-        say("Nothing is recorded here yet. Try --all-projects, or `palace doctor`.")
-    return warn([Problem("", "", None, library.journal.problem)] * bool(library.journal.problem))
+        echo("Nothing is recorded here yet. Try --all-projects, or `palace doctor`.")
+    warn(library.journal.problems())
 
 
 def report(
@@ -83,17 +72,18 @@ def report(
     Example: palace report --since 30d --html report.html
     """
     library, scope = here()
-    figures = reports.gather(library, scope, Filter.read(scope, None, None, None, since))
+    figures = reports.gather(library, scope, read_filter(scope, since))
     written = [reports.write_note(library, figures)] if note else []
     if html:
         files.write_atomically(str(html), page.render(figures).encode("utf-8", "replace"))
         written.append(str(html))
     if as_json:
-        return show_json(figures | {"written": written})
-    say(reports.headline(figures))
+        show_json({**figures, "written": written})
+        return
+    echo(reports.headline(figures))
     for title, headers, rows in [] if written else reports.tables(figures):
-        say(f"\n{title}", "cyan")
+        echo(f"\n{title}", "cyan")
         table(headers, rows)
-    for place in written:
-        say(f"Wrote {place}")
-    return warn([Problem("", "", None, library.journal.problem)] * bool(library.journal.problem))
+    for destination in written:
+        echo(f"Wrote {destination}")
+    warn(library.journal.problems())

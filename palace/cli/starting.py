@@ -9,10 +9,38 @@ import typer
 
 from palace import folders
 from palace.cli import clients, vaults
-from palace.cli.output import Yes, agrees, count, say, show_json
+from palace.cli.output import Yes, agrees, count, echo, show_json
 from palace.config_file import NotConfigured, load_config
 from palace.errors import PalaceError
-from palace.project import find_project
+from palace.project import client_folder, find_project
+
+
+def _create(root: str, alias: str | None) -> None:
+    """With no alias, the folder is registered already."""
+    if alias:
+        vaults.register({"path": root, "alias": alias}, dry_run=True)
+    vaults.copy_starter_files(root, vaults.missing_starter_files(root))
+    echo(f"Created a starter vault in {root}. Open it in Obsidian and read “Start here”.")
+    if alias:
+        vaults.register({"path": root, "alias": alias})
+        echo(f"Registered it as {alias!r} in {folders.config_file()}.")
+
+
+def _adopt(root: str, alias: str | None) -> None:
+    if alias:
+        vaults.register({"path": root, "alias": alias, "expose": "standards"})
+        echo(f"Registered {root} as {alias!r}.")
+        echo(f"Agents can read only its standards. To open every note, set `expose: all` in {folders.config_file()}.")
+
+
+def _offer_starter_files(root: str, yes: bool) -> None:
+    if not (missing := vaults.missing_starter_files(root)):
+        return
+    if agrees(f"Add the starter standards, template and tables ({count(len(missing), 'new file')})?", yes, False):
+        vaults.copy_starter_files(root, missing)
+        echo(f"Added {count(len(missing), 'file')}.")
+    else:
+        echo("To add the starter standards, template and tables, run this again with --yes.")
 
 
 def init(
@@ -29,30 +57,14 @@ def init(
     root = os.path.realpath(os.path.expanduser(path or usual))
     if os.path.isfile(root):
         raise PalaceError(f"{root} is a file. Give a folder.")
-    existing = os.path.isdir(root) and any(name != ".git" for name in os.listdir(root))
-    entry = next((each for each in known.vaults.values() if each.path == root), None) if known else None
-    name = entry.alias if entry else alias or vaults.free_alias(known, root)
-    if not entry:
-        vaults.register({"path": root, "alias": name} | ({"expose": "standards"} if existing else {}), dry_run=True)
-    missing = vaults.missing_starter_files(root)
-    if not existing:
-        vaults.copy_starter_files(root, missing)
-        say(f"Created a starter vault in {root}. Open it in Obsidian and read “Start here”.")
-    if not entry:
-        vaults.register({"path": root, "alias": name} | ({"expose": "standards"} if existing else {}))
-        say(
-            f"Registered it as {name!r} in {folders.config_file()}."
-            if not existing
-            else f"Registered {root} as {name!r}."
-        )
-    if existing and not entry:
-        say(f"Agents can read only its standards. To open every note, set `expose: all` in {folders.config_file()}.")
-    if existing and missing and not (entry and entry.mode == "ro"):
-        if agrees(f"Add the starter standards, template and tables ({count(len(missing), 'new file')})?", yes, False):
-            vaults.copy_starter_files(root, missing)
-            say(f"Added {count(len(missing), 'file')}.")
-        else:
-            say("To add the starter standards, template and tables, run this again with --yes.")
+    entry = next((vault for vault in known.vaults.values() if vault.path == root), None) if known else None
+    new_alias = None if entry else alias or vaults.free_alias(known, root)
+    if os.path.isdir(root) and any(name != ".git" for name in os.listdir(root)):
+        _adopt(root, new_alias)
+        if not (entry and entry.mode == "ro"):
+            _offer_starter_files(root, yes)
+    else:
+        _create(root, new_alias)
     clients.offer(yes)
 
 
@@ -88,7 +100,7 @@ def headers() -> None:
 
     from palace.server.token import bearer_token
 
-    project = find_project(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd())
+    project = find_project(client_folder() or os.getcwd())
     named = {"X-Palace-Project": quote(project.root, safe="/\\:")} if project else {}
     show_json({"Authorization": f"Bearer {bearer_token()}"} | named)
 
@@ -108,8 +120,8 @@ def warmup() -> None:
 
     library = Library()
     name = library.config.settings["embedding_model"]
-    say(f"{name} is verified, in {download(name)}. Reading the notes with it…")
+    echo(f"{name} is verified, in {download(name)}. Reading the notes with it…")
     updated_index(library)
     with meaning.Meaning(name) as model:
         model.update(library.access())
-    say("Search by meaning is ready. Restart running servers to use it.")
+    echo("Search by meaning is ready. Restart running servers to use it.")

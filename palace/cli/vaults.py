@@ -9,13 +9,13 @@ import typer
 
 from palace import files, folders
 from palace.cli.config_edit import edit_config
-from palace.cli.output import Json, here, say, show_json, table, warn
-from palace.config import Config
+from palace.cli.output import Json, as_rows, echo, here, show_json, table, warn
+from palace.config import Config, VaultConfig
 from palace.config_file import load_config
 from palace.errors import PalaceError
 from palace.globs import split_list
-from palace.sharing import cloning
-from palace.sharing.status import describe_vaults
+from palace.sync import cloning
+from palace.sync.status import VaultStatus, describe_vaults
 from palace.vault.write import locked
 
 app = typer.Typer(help="Add, list and remove vaults.\n\nExample: palace vault list", no_args_is_help=True)
@@ -73,9 +73,29 @@ def _set_sources(data: dict[str, Any], sources: list[str]) -> None:
 def register(entry: dict[str, Any], *, source: bool = False, dry_run: bool = False) -> Config:
     def add(data: dict[str, Any]) -> None:
         data["vaults"] = [*(data.get("vaults") or []), entry]
-        _set_sources(data, _sources(data) + [entry["alias"]] * source)
+        if source:
+            _set_sources(data, [*_sources(data), entry["alias"]])
 
     return edit_config(add, dry_run=dry_run)
+
+
+def _root_for(place: str, alias: str, path: Path | None, ref: str | None) -> str:
+    if cloning.is_url(place):
+        return os.path.realpath(os.path.expanduser(path or folders.data("vaults", alias)))
+    if path or ref:
+        raise PalaceError("--path and --ref are for a git URL. Leave them out for a folder.")
+    if not os.path.isdir(root := os.path.realpath(os.path.expanduser(place))):
+        raise PalaceError(f"{root} is not a folder. Mend the path, or create a vault with `palace init`.")
+    return root
+
+
+def _consequences(alias: str, after: Config, stopped: list[str]) -> list[str]:
+    notes = [
+        f"The standards in {name!r} no longer bind. To keep them, list it in standards_source." for name in stopped
+    ]
+    if alias not in after.binding_vaults():
+        notes.append("Its standards do not bind, as it is not in standards_source; it is only searched.")
+    return notes
 
 
 @app.command()
@@ -97,16 +117,13 @@ def add(
     Example: palace vault add git@example.com:acme/standards.git --alias team --standards-source
     """
     before, cloned = configured(), cloning.is_url(place)
-    root = os.path.realpath(os.path.expanduser((path or folders.data("vaults", alias)) if cloned else place))
-    if not cloned and (path or ref):
-        raise PalaceError("--path and --ref are for a git URL. Leave them out for a folder.")
-    if not cloned and not os.path.isdir(root):
-        raise PalaceError(f"{root} is not a folder. Mend the path, or create a vault with `palace init`.")
+    root = _root_for(place, alias, path, ref)
     for other in before.vaults.values() if before else ():
         if other.path == root:
             raise PalaceError(f"{root} is already the vault {other.alias!r}.")
-    optional = {"mode": mode != "rw" and mode, "expose": expose != "all" and expose, "sync": cloned, "ref": ref}
-    entry = {"path": root, "alias": alias} | {key: value for key, value in optional.items() if value}
+    given = {"path": root, "alias": alias, "mode": mode, "expose": expose, "sync": cloned, "ref": ref or ""}
+    usual = VaultConfig._field_defaults
+    entry = {key: value for key, value in given.items() if value != usual.get(key)}
     register(entry, source=standards_source, dry_run=True)
     notes = []
     if cloned:
@@ -117,15 +134,11 @@ def add(
     if default:
         after = edit_config(lambda data: _make_default(data, alias))
     stopped = [name for name in (before.binding_vaults() if before else []) if name not in after.binding_vaults()]
-    notes += [
-        f"The standards in {name!r} no longer bind. To keep them, list it in standards_source." for name in stopped
-    ]
-    if alias not in after.binding_vaults():
-        notes.append("Its standards do not bind, as it is not in standards_source; it is only searched.")
+    notes += _consequences(alias, after, stopped)
     if as_json:
         show_json({"alias": alias, "path": root, "stopped_binding": stopped, "notes": notes})
     else:
-        say("\n".join([f"Added {root} as {alias!r}.", *notes]))
+        echo("\n".join([f"Added {root} as {alias!r}.", *notes]))
 
 
 def _make_default(data: dict[str, Any], alias: str) -> None:
@@ -143,21 +156,16 @@ def list_vaults(as_json: Json = False) -> None:
     library, scope = here()
     vaults = describe_vaults(library, scope)
     if as_json:
-        return show_json({"vaults": vaults, "problems": [each._asdict() for each in scope.problems()]})
-    rows = [
-        (
-            each["alias"] + " (default)" * each["default"],
-            each["mode"],
-            "yes" if each["binds"] else "no",
-            each["notes"],
-            each["standards"],
-            each["sync"]["state"],
-            each["path"],
-        )
-        for each in vaults
-    ]
-    table(["Vault", "Mode", "Binds", "Notes", "Standards", "Sync", "Path"], rows)
-    return warn(scope.problems())
+        show_json({"vaults": vaults, "problems": as_rows(scope.problems())})
+    else:
+        table(["Vault", "Mode", "Binds", "Notes", "Standards", "Sync", "Path"], map(_cells, vaults))
+        warn(scope.problems())
+
+
+def _cells(vault: VaultStatus) -> list[object]:
+    name = f"{vault['alias']} (default)" if vault["default"] else vault["alias"]
+    binds = "yes" if vault["binds"] else "no"
+    return [name, vault["mode"], binds, vault["notes"], vault["standards"], vault["sync"]["state"], vault["path"]]
 
 
 @app.command()
@@ -171,14 +179,15 @@ def remove(alias: str) -> None:
 
     def drop(data: dict[str, Any]) -> None:
         del data["vaults"][list(before.vaults).index(alias)]
-        _set_sources(data, [each for each in _sources(data) if each != alias])
+        _set_sources(data, [source for source in _sources(data) if source != alias])
         for project in data.get("projects") or ():
             if project.get("vault") == alias:
                 del project["vault"]
 
     after = edit_config(drop)
-    say(f"Removed {alias!r}. Its files are still in {vault.path}.")
-    for name in (each for each in after.binding_vaults() if each not in before.binding_vaults()):
-        say(f"The standards in {name!r} now bind.")
+    echo(f"Removed {alias!r}. Its files are still in {vault.path}.")
+    for name in after.binding_vaults():
+        if name not in before.binding_vaults():
+            echo(f"The standards in {name!r} now bind.")
     if after.default not in ("", before.default):
-        say(f"The default vault is now {after.default!r}.")
+        echo(f"The default vault is now {after.default!r}.")

@@ -1,1 +1,1 @@
-"""The gate, verdicts and finishing checks."""
+"""Acknowledgment, verdicts on actions, and who changed what."""

@@ -4,107 +4,97 @@ import os
 from typing import TYPE_CHECKING
 
 from palace import files
-from palace.checks.engine import Subject
-from palace.checks.shell.commands import Command, commands_in, only_reads
+from palace.checks.gather import WorkingFolder, action_on, with_content
+from palace.checks.shell.commands import Command, commands_in
+from palace.checks.shell.effects import Touch, only_reads
 from palace.checks.shell.reader import Unparsable
-from palace.checks.subjects import File
+from palace.checks.subjects import File, Subject
 from palace.languages import language_of
-from palace.standards.gather import Place, with_content
 
 if TYPE_CHECKING:
-    from palace.enforcement.patch import Change
+    from palace.enforcement.patch import FileEdit
 
 # Palace's own commands that change nothing an acknowledgment is about.
 _PALACE_READERS = frozenset(["ack", "standards", "search", "check", "lint", "log", "doctor", "report", ""])
 _INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun")
+_SIGNS_OF_WRITING = ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")
+_MAX_SCRIPT_CHARACTERS = 20_000
+
+
+def _is_palace_reading(command: Command) -> bool:
+    reads = command.subcommand in _PALACE_READERS or command.operands == ["vault", "list"]
+    return command.program == "palace" and reads and not command.source.outputs
+
+
+def _inline_script(command: Command) -> str:
+    if command.family in _INTERPRETERS and (command.source.stdin or command.has_option("-c", "-e", "-r")):
+        return " ".join([*command.words[1:], command.source.stdin or ""])
+    return ""
 
 
 class Action:
-    def __init__(self, place: Place, identity: str, what: str) -> None:
-        self.place = place
+    def __init__(self, folder: WorkingFolder, identity: str, what: str) -> None:
+        self.folder = folder
         self.identity = identity  # The same for a second try of the same call.
         self.what = what
         self.line = ""
         self.commands: list[Command] = []
-        self.changes: list[Change] = []  # By absolute path.
-        self.touched: list[tuple[str, str]] = []
+        self.edits: list[FileEdit] = []  # By absolute path.
+        self.touched: list[Touch] = []
         self.only_reads = False
         self.unreadable = ""
 
     @classmethod
-    def shell(cls, place: Place, line: str) -> "Action":
-        action = cls(place, files.fingerprint(line), line)
+    def shell(cls, folder: WorkingFolder, line: str) -> "Action":
+        action = cls(folder, files.fingerprint(line), line)
         action.line = line
         try:
             action.commands = commands_in(line)
         except Unparsable as error:
             action.unreadable = f"this command was not checked: {error}"
             return action
-        action.touched = place.touched(action.commands)
-        action.only_reads = all(
-            only_reads(each)
-            or (
-                each.program == "palace"
-                and (each.subcommand in _PALACE_READERS or each.operands == ["vault", "list"])
-                and not each.source.outputs
-            )
-            for each in action.commands
-        )
+        action.touched = folder.touched(action.commands)
+        action.only_reads = all(only_reads(command) or _is_palace_reading(command) for command in action.commands)
         return action
 
     @classmethod
-    def files(cls, place: Place, changes: list["Change"]) -> "Action":
-        for change in changes:
-            change.path = place.absolute(change.path)
-        identity = files.fingerprint(*(part for each in changes for part in (each.path, each.after)))
-        action = cls(place, identity, "changing " + ", ".join(place.locate(each.path) or each.path for each in changes))
-        action.changes = changes
-        action.touched = [(each.path, each.action) for each in changes]
+    def editing(cls, folder: WorkingFolder, edits: list["FileEdit"]) -> "Action":
+        edits = [edit._replace(path=folder.absolute(edit.path)) for edit in edits]
+        identity = files.fingerprint(*(part for edit in edits for part in (edit.path, edit.after)))
+        action = cls(folder, identity, "changing " + ", ".join(folder.locate(edit.path) or edit.path for edit in edits))
+        action.edits = edits
+        action.touched = [Touch(edit.path, edit.how) for edit in edits]
         return action
-
-    def palace_commands(self, name: str) -> list[Command]:
-        return [each for each in self.commands if each.program == "palace" and each.subcommand == name]
 
     def scripted_files(self) -> list[str]:
         """The files that an inline script, such as `python -c`, names, if it writes at all."""
-        scripts = " ".join(
-            " ".join([*each.words[1:], each.source.stdin or ""])
-            for each in self.commands
-            if each.family in _INTERPRETERS
-            and (each.source.stdin or not each.options.keys().isdisjoint(("-c", "-e", "-r")))
-        )[:20_000]
-        if not any(
-            sign in scripts.lower().replace('"', "'")
-            for sign in ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")
-        ):
+        scripts = " ".join(map(_inline_script, self.commands))[:_MAX_SCRIPT_CHARACTERS].replace('"', "'")
+        if not any(sign in scripts.lower() for sign in _SIGNS_OF_WRITING):
             return []
-        words = dict.fromkeys(scripts.replace('"', "'").split("'"))
-        paths = (
-            self.place.absolute(word)
-            for word in words
-            if "." in word.strip(".") and "\n" not in word and len(word) < 500
-        )
-        return [path for path in paths if language_of(path) or os.path.isfile(path)]
+        strings = dict.fromkeys(scripts.split("'"))
+        names = (text for text in strings if "." in text.strip(".") and "\n" not in text and len(text) < 500)
+        return [path for path in map(self.folder.absolute, names) if language_of(path) or os.path.isfile(path)]
 
     def runs_in_project(self) -> bool:
-        places = (
-            os.path.join(each.source.folder, *each.options.get("-C", [])[:1] * (each.family == "make"), "x")
-            for each in self.commands[-1:]
-        )
-        return all(self.place.locate(place) or "\0" in place for place in places)
+        if not self.commands:
+            return True
+        last = self.commands[-1]
+        moved = last.options.get("-C", []) if last.family == "make" else []
+        inside = os.path.join(last.source.folder, *moved[:1], "any file")
+        return bool(self.folder.locate(inside)) or "\0" in inside
 
     def written_paths(self) -> list[str]:
         """From the project's root."""
-        return list(filter(None, (self.place.locate(path) for path, how in self.touched if how == "write")))
+        return list(filter(None, (self.folder.locate(path) for path, how in self.touched if how == "write")))
 
     def subjects(self) -> list[Subject]:
-        subjects = self.place.subjects_of(self.commands, self.touched) if self.commands else []
-        for change in self.changes:
-            if path := self.place.locate(change.path):
-                done = "delete" if change.action == "delete" else "modify" if os.path.lexists(change.path) else "create"
-                subjects.append(
-                    File(path, done, before=change.before if done == "delete" else None)
-                    if change.after is None
-                    else with_content(path, done, change.after, change.before)
-                )
+        subjects = self.folder.subjects_of(self.commands, self.touched) if self.commands else []
+        for edit in self.edits:
+            if not (path := self.folder.locate(edit.path)):
+                continue
+            action = action_on(edit.path, edit.how)
+            if edit.after is not None:
+                subjects.append(with_content(path, action, edit.after, edit.before))
+            else:
+                subjects.append(File(path, action, before=edit.before if action == "delete" else None))
         return subjects

@@ -1,70 +1,66 @@
 """Decide about a tool call before it runs."""
 
+from palace.conversation.state import Conversation
 from palace.enforcement import guard
 from palace.enforcement.action import Action
-from palace.enforcement.gate import ROOM, Gate, size
+from palace.enforcement.briefing import ROOM, Briefing, size
 from palace.enforcement.waivers import Waivers
-from palace.standards.conversation import Conversation
+from palace.standards.rulebook import Scope
 from palace.standards.validation import Violation, validate
 
+_WAY_OUT_BYTES = 300
 
-def acknowledge(talk: Conversation, tokens: list[str]) -> None:
-    if refused := Gate(talk).acknowledge(tokens):
-        talk.reply.context.append(
+
+def acknowledge(conversation: Conversation, tokens: list[str]) -> None:
+    if refused := Briefing(conversation).acknowledge(tokens):
+        conversation.reply.context.append(
             f"Palace: {refused[0][:40]!r} is not a token of this conversation, so it acknowledges nothing. "
             "Use the one that came with the standards, or call palace_standards."
         )
 
 
-def decide(talk: Conversation, action: Action, waivers: Waivers, started_in: str) -> list[Violation]:
+def decide(conversation: Conversation, action: Action, waivers: Waivers, started_in: str) -> list[Violation]:
     """Fill in the reply. Returns the violations that were raised."""
-    if tokens := [token for command in action.palace_commands("ack") for token in command.operands[1:]]:
-        acknowledge(talk, tokens)
-    subjects = action.subjects()
-    scope = talk.scope.about(action.written_paths())
-    outcome = validate(scope, subjects, locate=action.place.locate)
-    objection = guard.against_commands(action) or guard.against_writes(action, scope.rulebook, started_in)
-    found: list[Violation] = []
-    if outcome.violations or outcome.problems or action.unreadable:
+    if tokens := [token for command in action.commands if command.is_palace("ack") for token in command.operands[1:]]:
+        acknowledge(conversation, tokens)
+    scope = conversation.scope.about(action.written_paths())
+    found = _violations(conversation, scope, action, waivers)
+    errors = [violation for violation in found if violation.blocks]
+    objection = _objection(conversation, scope, action, errors, started_in)
+    unread = ""
+    if not action.only_reads:
+        unread = Briefing(conversation).refusal(action.written_paths(), ROOM - size(objection) - _WAY_OUT_BYTES)
+    if objection or unread:
         from palace.enforcement import verdicts  # Most calls pass, and never need it.
 
-        verdicts.report_unchecked(talk, outcome, action.unreadable)
-        found = verdicts.unsilenced(talk, waivers, outcome.violations)
-    errors = [each for each in found if each.blocks]
-    reason = f"Palace blocked this: {objection}" if objection else ""
-    if errors and not reason:
-        reason = f"Palace blocked this: it breaks a required standard.\n\n{verdicts.explain(talk, errors, 1800)}"
-    closed = "" if action.only_reads else Gate(talk).refusal(action.written_paths(), ROOM - size(reason) - 300)
-    if reason or closed:
         if not waivers.use_allowance(action.identity):
-            _refuse(talk, action, waivers, "\n\n".join(filter(None, [reason, closed])), errors, by_gate=not reason)
+            verdicts.refuse(conversation, action, waivers, errors, objection, unread)
             return errors
-        if errors:
-            verdicts.silence(talk, errors)
-    warnings = [each for each in found if not each.blocks]
-    if warnings and (warnings := verdicts.unwarned(talk, warnings)):
-        verdicts.record(talk, "warned", warnings)
-        talk.reply.context.append(
-            f"Palace: this goes against a recommended rule.\n\n{verdicts.explain(talk, warnings, 1200)}"
-        )
-    return warnings
+        verdicts.silence(conversation, errors)
+    if warnings := [violation for violation in found if not violation.blocks]:
+        from palace.enforcement import verdicts
+
+        return verdicts.warn(conversation, warnings)
+    return []
 
 
-def _refuse(
-    talk: Conversation, action: Action, waivers: Waivers, reason: str, errors: list[Violation], by_gate: bool
-) -> None:
+def _violations(conversation: Conversation, scope: Scope, action: Action, waivers: Waivers) -> list[Violation]:
+    assessment = validate(scope, action.subjects(), locate=action.folder.locate)
+    if not (assessment.violations or assessment.problems or action.unreadable):
+        return []
     from palace.enforcement import verdicts
-    from palace.redact import excerpt
 
-    what = excerpt(action.what, 120)
-    rules = list(dict.fromkeys((each.standard.key, each.rule.id) for each in errors))
-    refusal_id = waivers.register_refusal(action.identity, what, rules)
-    wider = f"`palace mute {errors[0].rule.id}` silences the rule" if errors else "`palace pause` stops Palace here"
-    way_out = f"`palace allow {refusal_id}` lets it through once, and {wider}."
-    talk.reply.refusal = f"{reason}\n\nRefusal {refusal_id}. If it is wrong, tell the user: {way_out}"
-    if errors:
-        verdicts.record(talk, "blocked", errors, refusal=refusal_id, what=what)
-    else:
-        talk.record("refused", refusal=refusal_id, what=what, by="gate" if by_gate else "guard")
-    if not by_gate:
-        talk.reply.notices.append(f"Palace blocked: {what}. {way_out}")
+    verdicts.report_unchecked(conversation, assessment, action.unreadable)
+    return verdicts.unsilenced(conversation, waivers, assessment.violations)
+
+
+def _objection(
+    conversation: Conversation, scope: Scope, action: Action, errors: list[Violation], started_in: str
+) -> str:
+    if cause := guard.against_commands(action) or guard.against_writes(action, scope.rulebook, started_in):
+        return f"Palace blocked this: {cause}"
+    if not errors:
+        return ""
+    from palace.enforcement import verdicts
+
+    return f"Palace blocked this: it breaks a required standard.\n\n{verdicts.explain(conversation, errors, 1800)}"

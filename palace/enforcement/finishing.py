@@ -1,121 +1,159 @@
-"""The end of a turn: check what was really changed, and whether the gates are met."""
+"""The end of a turn: check what was really changed, and whether the quality gates are met."""
 
 import os
 import time
 from collections import Counter
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from palace import files
-from palace.checks.engine import Subject
+from palace.checks import engine, gather
 from palace.checks.subjects import File
-from palace.enforcement import quality, verdicts
-from palace.enforcement.calls import line_hashes
-from palace.enforcement.tracking import Record, Tracker, lasting, work_in
+from palace.conversation.state import Conversation
+from palace.conversation.work import ChangeTimes, QualityGate, change_times, lasting_changes
+from palace.enforcement import verdicts
 from palace.enforcement.waivers import Waivers
-from palace.standards import gather
-from palace.standards.conversation import Conversation
+from palace.journal import slots
+from palace.journal.records import ChangedFile
 from palace.standards.validation import Violation, validate
 
+Author = Literal["wrote", "generated"]
+_AUTHORS: tuple[Author, ...] = ("wrote", "generated")
 
-def _subject(root: str, path: str, record: Record) -> File | None:
-    if not os.path.lexists(os.path.join(root, path)):
+
+class _Found(NamedTuple):
+    written: list[Violation]  # By the agent itself.
+    generated: list[Violation]  # By a program that it ran.
+
+
+def _subject(root: str, path: str, record: ChangedFile) -> File | None:
+    absolute = os.path.join(root, path)
+    if not os.path.lexists(absolute):
         return File(path, "delete") if record["existed"] and not record["stamp"] else None
-    file = gather.from_disk(root, path, "modify" if record["existed"] else "create")
-    if file.unreadable:  # A binary file has no lines to check.
-        return File(path, file.action) if "binary" in file.unreadable else file
-    return file if list(files.stamp(os.path.join(root, path)) or ()) == record["stamp"] or record["wrote"] else None
+    file = gather.from_disk(root, path, "modify" if record["existed"] else "create", decode=files.decode_utf8)
+    if file.is_binary:
+        return File(path, file.action)  # It has no lines to check.
+    as_left = list(files.stamp(absolute) or ()) == record["stamp"]
+    return file if file.unreadable or as_left or record["wrote"] else None
 
 
-def _author(violation: Violation, record: Record, lines: list[int], unclaimed: dict[str, Counter[int]]) -> str | None:
-    """`wrote`, `generated`, or None if the violation was there before or is the user's."""
-    finding = violation.finding
-    if finding.line is None:
-        about_text = violation.check["check"] == "text"
-        return None if about_text and record["existed"] else "wrote" if record["sure"] else "generated"
-    for author in ("wrote", "generated"):
-        counts = unclaimed.setdefault(f"{violation.file} {violation.rule.id} {author}", Counter(record[author]))
-        for line in lines[finding.line - 1 : finding.last_line]:
-            if line and counts[line] > 0:
-                counts[line] -= 1
-                return author
-    return None
+class _Authorship:
+    """Says whose a violation is. Each line that was added accounts for one violation of a rule."""
+
+    def __init__(self, records: dict[str, ChangedFile], subjects: dict[str, File]) -> None:
+        self._records, self._subjects = records, subjects
+        self._lines: dict[str, list[int]] = {}
+        self._unclaimed: dict[tuple[str, str, Author], Counter[int]] = {}
+
+    def of(self, violation: Violation) -> Author | None:
+        """None if it was there before, or is the user's."""
+        path, finding = violation.file or "", violation.finding
+        record = self._records[path]
+        if finding.line is None:
+            if engine.reads_content(violation.check) and record["existed"]:
+                return None
+            return "wrote" if record["sure"] else "generated"
+        if path not in self._lines:
+            self._lines[path] = files.line_hashes(self._subjects[path].text) or []
+        for author in _AUTHORS:
+            unclaimed = self._unclaimed.setdefault((path, violation.rule.id, author), Counter(record[author]))
+            for line in self._lines[path][finding.line - 1 : finding.last_line]:
+                if line and unclaimed[line] > 0:
+                    unclaimed[line] -= 1
+                    return author
+        return None
 
 
-def _violations(talk: Conversation, by_path: dict[str, Record], waivers: Waivers) -> dict[str, list[Violation]]:
-    flagged = talk.marks.names(f"open {talk.session}")
-    subjects = {path: file for path, record in by_path.items() if (file := _subject(talk.root, path, record))}
-    checked: list[Subject] = list(subjects.values())
-    outcome = validate(talk.scope.about(subjects), checked)
+def _violations(conversation: Conversation, records: dict[str, ChangedFile], waivers: Waivers) -> _Found:
+    flagged = verdicts.open_violations(conversation)
+    subjects = {path: file for path, record in records.items() if (file := _subject(conversation.root, path, record))}
+    assessment = validate(conversation.scope.about(subjects), list(subjects.values()))
+    verdicts.report_unchecked(conversation, assessment)
     # An edit tool's call was judged on exactly what it added; a changed line may hold an older violation.
-    outcome.violations = [
-        each
-        for each in outcome.violations
-        if by_path[each.file or ""]["by_shell"] or verdicts.identity(each) in flagged
+    unjudged = [
+        violation
+        for violation in assessment.violations
+        if records[violation.file or ""]["by_shell"] or verdicts.identity(violation) in flagged
     ]
-    verdicts.report_unchecked(talk, outcome)
-    found: dict[str, list[Violation]] = {"wrote": [], "generated": []}
-    unclaimed: dict[str, Counter[int]] = {}
-    lines = {path: line_hashes(subjects[path].text) or [] for path in {each.file or "" for each in outcome.violations}}
+    found, authorship = _Found([], []), _Authorship(records, subjects)
     # Of equal lines, the later one is more often the new one.
-    for each in reversed(verdicts.unsilenced(talk, waivers, outcome.violations)):
-        path = each.file or ""
-        if author := _author(each, by_path[path], lines[path], unclaimed):
-            found[author].insert(0, each)
+    for violation in reversed(verdicts.unsilenced(conversation, waivers, unjudged)):
+        if author := authorship.of(violation):
+            (found.written if author == "wrote" else found.generated).insert(0, violation)
     return found
 
 
-def end_turn(talk: Conversation, waivers: Waivers, again: bool) -> list[quality.GateState]:
+def _settle_mended(conversation: Conversation, found: _Found) -> None:
+    present = set(map(verdicts.identity, found.written + found.generated))
+    for key, raised in verdicts.open_violations(conversation).items():
+        if raised["file"] and key not in present and (raised["kind"] == "warned" or raised.get("when") == "end"):
+            verdicts.settle(conversation, key)
+
+
+def end_turn(
+    conversation: Conversation, waivers: Waivers, evaluate: Callable[[ChangeTimes], list[QualityGate]], again: bool
+) -> list[QualityGate]:
     """`again` if the client says that the agent has already been sent back. Returns the gates."""
-    tracker, marks, reply = Tracker(talk), talk.marks, talk.reply
-    records = tracker.records()
-    began = marks.get("ended", talk.session, 0)
-    if not talk.root or not any(record["noted"] > began for record in records.values()):
+    journal, session = conversation.journal, conversation.session
+    began = slots.TURN_ENDED.get(journal, session) or 0
+    noted = (record["noted"] for record in slots.CHANGED_FILES.of(session).all(journal).values())
+    if not conversation.root or max(noted, default=0) <= began:
         return []
-    records = lasting(talk.root, records)
-    found = _violations(talk, records, waivers)
-    present = {verdicts.identity(each) for each in found["wrote"] + found["generated"]}
-    for key, entry in marks.all(f"open {talk.session}").items():
-        if entry["file"] and key not in present and (entry["kind"] == "warned" or entry.get("when") == "end"):
-            verdicts.settle(talk, key)
-    errors = [each for each in found["wrote"] if each.blocks]
-    mild = verdicts.unwarned(talk, [each for each in found["wrote"] if not each.blocks] + found["generated"])
-    verdicts.record(talk, "warned", mild)
-    worked = work_in({path: record for path, record in records.items() if record["noted"] > began})
-    gates = quality.evaluate(talk.journal, talk.scope, work_in(records), talk.session) if worked else []
-    unmet = [
-        gate for gate in gates if gate.state != "passed" and gate.concerns(worked) and not waivers.is_muted(gate.rule)
-    ]
-    may_send = not again and not marks.get("sent back", talk.session)
-    new_errors = [each for each in errors if may_send and talk.first_time(f"sent back {verdicts.identity(each)}")]
-    demanded = [
-        gate for gate in unmet if may_send and gate.required and (gate.name != "spec" or talk.first_time(gate.evidence))
-    ]
-    if new_errors or demanded:
-        marks.put("sent back", {talk.session: True})
-        verdicts.record(talk, "blocked", new_errors, when="end")
-        reply.send_back = _instructions(talk, new_errors, demanded)
-    else:
-        marks.put("ended", {talk.session: time.time()})
-        marks.take("sent back", talk.session)
-        told = [each for each in errors if talk.first_time(f"remains {verdicts.identity(each)}")]
-        reply.notices += [f"Palace: still broken: {_brief(each)}" for each in told[:5]]
-        reply.notices += [
-            f"Palace: the gate “{gate.name}” is {gate.state}: {gate.evidence}. {gate.fix}" for gate in unmet[:5]
-        ]
-    for each in mild[:5]:
-        origin = " (a program wrote it, or you did)" * (each in found["generated"])
-        reply.notices.append(f"Palace: warning{origin}: {_brief(each)}")
+    records = lasting_changes(journal, session, conversation.root)
+    found = _violations(conversation, records, waivers)
+    _settle_mended(conversation, found)
+    errors = [violation for violation in found.written if violation.blocks]
+    this_turn = change_times({path: record for path, record in records.items() if record["noted"] > began})
+    gates = evaluate(change_times(records)) if this_turn else []
+    unmet = [gate for gate in gates if gate.is_unmet(this_turn) and not waivers.is_muted(gate.rule)]
+    if again or not _send_back(conversation, errors, unmet):
+        _let_go(conversation, errors, unmet)
+    _warn(conversation, found)
     return gates
 
 
+def _send_back(conversation: Conversation, errors: list[Violation], unmet: list[QualityGate]) -> bool:
+    if slots.SENT_BACK.get(conversation.journal, conversation.session):
+        return False
+    errors = [error for error in errors if conversation.first_time(f"sent back {verdicts.identity(error)}")]
+    # A gate with no rule is the registered task, which is asked for once.
+    gates = [gate for gate in unmet if gate.required and (gate.rule or conversation.first_time(gate.evidence))]
+    if errors or gates:
+        slots.SENT_BACK.put(conversation.journal, conversation.session, True)
+        verdicts.record(conversation, "blocked", errors, {"when": "end"})
+        conversation.reply.send_back = _instructions(conversation, errors, gates)
+    return bool(errors or gates)
+
+
+def _let_go(conversation: Conversation, errors: list[Violation], unmet: list[QualityGate]) -> None:
+    slots.TURN_ENDED.put(conversation.journal, conversation.session, time.time())
+    slots.SENT_BACK.take(conversation.journal, conversation.session)
+    untold = [error for error in errors if conversation.first_time(f"remains {verdicts.identity(error)}")]
+    conversation.reply.notices += [f"Palace: still broken: {_brief(error)}" for error in untold[:5]]
+    conversation.reply.notices += [f"Palace: the gate {gate.told}" for gate in unmet[:5]]
+
+
+def _warn(conversation: Conversation, found: _Found) -> None:
+    mild = [violation for violation in found.written if not violation.blocks]
+    warnings = verdicts.unwarned(conversation, mild + found.generated)
+    verdicts.record(conversation, "warned", warnings, {})
+    for warning in warnings[:5]:
+        origin = " (a program wrote it, or you did)" if warning in found.generated else ""
+        conversation.reply.notices.append(f"Palace: warning{origin}: {_brief(warning)}")
+
+
 def _brief(violation: Violation) -> str:
-    return f"{violation.place}: {violation.rule.text[:150]} (rule {violation.rule.id})"
+    return f"{violation.location}: {violation.rule.text[:150]} (rule {violation.rule.id})"
 
 
-def _instructions(talk: Conversation, errors: list[Violation], gates: list[quality.GateState]) -> str:
+def _instructions(conversation: Conversation, errors: list[Violation], gates: list[QualityGate]) -> str:
     parts = ["Palace: the work is not finished yet."]
     if errors:
-        parts += ["Your changes break required standards. Mend your own lines only.", verdicts.explain(talk, errors)]
-    parts += [f"Gate “{gate.name}” is {gate.state}: {gate.evidence}. {gate.fix}"[:700] for gate in gates[:6]]
-    muted = [each.rule.id for each in errors[:1]] + [gate.rule for gate in gates if gate.rule]
-    way_out = f" The user can silence a rule with `palace mute {muted[0]}`." if muted else ""
+        parts += [
+            "Your changes break required standards. Mend your own lines only.",
+            verdicts.explain(conversation, errors),
+        ]
+    parts += [f"Gate {gate.told}"[:700] for gate in gates[:6]]
+    rules = [error.rule.id for error in errors] + [gate.rule for gate in gates if gate.rule]
+    way_out = f" The user can silence a rule with `palace mute {rules[0]}`." if rules else ""
     return "\n\n".join([*parts, f"If it cannot be done, say so plainly and stop.{way_out}"])

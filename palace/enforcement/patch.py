@@ -2,42 +2,52 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 _HEADER = re.compile(r"^[ \t]*\*\*\* (Add|Delete|Update) File: (.+?)[ \t]*$", re.M)
+_MOVE = "*** Move to: "
 
 
-class Change:
-    """`after` is None if the file is deleted, or if the new text cannot be worked out."""
+class FileEdit(NamedTuple):
+    path: str
+    how: Literal["write", "delete"]
+    before: str | None = None
+    after: str | None = None  # None if the file is deleted, or if the new text cannot be worked out.
 
-    def __init__(self, path: str, action: str, before: str | None = None, after: str | None = None) -> None:
-        self.path, self.action, self.before, self.after = path, action, before, after
+
+class _Hunk(NamedTuple):
+    anchor: str
+    old: list[str]
+    new: list[str]
 
 
-def changes_in(patch: str, read: Callable[[str], str | None]) -> list[Change]:
+def edits_in(patch: str, read: Callable[[str], str | None]) -> list[FileEdit]:
     pieces = _HEADER.split(patch.replace("\r\n", "\n").partition("\n*** End Patch")[0])
-    changes = []
+    edits = []
     for verb, path, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         lines, before = body.strip("\n").split("\n"), read(path)
         if verb == "Delete":
-            changes.append(Change(path, "delete", before))
+            edits.append(FileEdit(path, "delete", before))
         elif verb == "Add":
-            changes.append(Change(path, "write", before, "".join(line[1:] + "\n" for line in lines if line[:1] == "+")))
+            edits.append(FileEdit(path, "write", before, "".join(line[1:] + "\n" for line in lines if line[:1] == "+")))
         else:
-            if lines[0].startswith("*** Move to: "):
-                changes.append(Change(path, "delete"))
-                path = lines.pop(0).removeprefix("*** Move to: ").strip()
-            changes.append(Change(path, "write", before, None if before is None else _applied(before, lines)))
-    return changes
+            if lines[0].startswith(_MOVE):
+                edits.append(FileEdit(path, "delete"))
+                path = lines.pop(0).removeprefix(_MOVE).strip()
+            edits.append(FileEdit(path, "write", before, None if before is None else _applied(before, lines)))
+    return edits
 
 
-def _hunks(lines: list[str]) -> list[tuple[str, list[str], list[str]]]:
-    hunks: list[tuple[str, list[str], list[str]]] = [("", [], [])]
+def _hunks(lines: list[str]) -> list[_Hunk]:
+    hunks = [_Hunk("", [], [])]
     for line in lines:
         if line.startswith("@@"):
-            hunks.append((line[2:].strip(), [], []))
+            hunks.append(_Hunk(line[2:].strip(), [], []))
         elif not line.startswith("***"):
-            hunks[-1][1].extend([line[1:]] * (line[:1] != "+"))
-            hunks[-1][2].extend([line[1:]] * (line[:1] != "-"))
+            if not line.startswith("+"):
+                hunks[-1].old.append(line[1:])
+            if not line.startswith("-"):
+                hunks[-1].new.append(line[1:])
     return hunks
 
 
@@ -45,17 +55,14 @@ def _applied(text: str, lines: list[str]) -> str | None:
     result, position = text.removesuffix("\n").split("\n"), 0
     for anchor, old, new in _hunks(lines):
         stripped, wanted = [line.strip() for line in result], [line.strip() for line in old]
-        if anchor in stripped[position:] and anchor:
+        if anchor and anchor in stripped[position:]:
             position = stripped.index(anchor, position)
         if not old:
             result += new  # With no context, lines go to the end.
             continue
-        starts = (
-            at
-            for at in range(position, len(result))
-            if stripped[at] == wanted[0] and stripped[at : at + len(old)] == wanted
-        )
-        if (start := next(starts, None)) is None:
+        candidates = (at for at in range(position, len(result)) if stripped[at] == wanted[0])
+        start = next((at for at in candidates if stripped[at : at + len(old)] == wanted), None)
+        if start is None:
             return None
         result[start : start + len(old)] = new
         position = start + len(new)

@@ -1,9 +1,17 @@
-"""Turn violations into a refusal or a warning."""
+"""Turn violations into a refusal or a warning, and keep each open until it is fixed."""
+
+from typing import Literal
 
 from palace import files
+from palace.checks.shell.commands import Command
+from palace.conversation.state import Conversation
+from palace.enforcement.action import Action
 from palace.enforcement.waivers import Waivers
-from palace.standards.conversation import Conversation
-from palace.standards.validation import Outcome, Violation
+from palace.journal import slots
+from palace.journal.events import Details
+from palace.journal.records import OpenViolation
+from palace.redact import excerpt, is_sensitive
+from palace.standards.validation import Assessment, Violation
 
 _SHOWN = 5
 
@@ -13,81 +21,123 @@ def identity(violation: Violation) -> str:
     return files.fingerprint(violation.rule.id, violation.file, violation.finding.evidence)
 
 
-def explain(talk: Conversation, violations: list[Violation], room: int = 4000) -> str:
+def _paragraph(conversation: Conversation, violation: Violation) -> str:
+    standard, rule = violation.standard, violation.rule
+    where = f" ({violation.location[-200:]})" if violation.location else ""
+    return (
+        f"Rule {rule.id}, from “{standard.title[:80]}”: {rule.text[:400]}\n"
+        f"Found: {violation.finding.actual[:200]}{where}\n"
+        f"Fix: {violation.fix[:400]}\n"
+        f"Note: {standard.key[-150:]} {conversation.scope.rulebook.link_to(standard.vault, standard.path)[:500]}"
+    )
+
+
+def explain(conversation: Conversation, violations: list[Violation], room: int = 4000) -> str:
     paragraphs: list[str] = []
-    for each in violations[:_SHOWN]:
-        standard = each.standard
-        paragraph = (
-            f"Rule {each.rule.id}, from “{standard.title[:80]}”: {each.rule.text[:400]}\n"
-            f"Found: {each.finding.actual[:200]}{f' ({each.place[-200:]})' * bool(each.place)}\n"
-            f"Fix: {each.fix[:400]}\n"
-            f"Note: {standard.key[-150:]} {talk.scope.rulebook.link_to(standard.vault, standard.path)[:500]}"
-        )
+    for violation in violations[:_SHOWN]:
+        paragraph = _paragraph(conversation, violation)
         room -= len(paragraph.encode("utf-8", "replace"))
         if room < 0 and paragraphs:
             break
         paragraphs.append(paragraph)
-    more = len(violations) - len(paragraphs)
-    return "\n\n".join(paragraphs + [f"And {more} more; palace_standards_validate lists them all."] * bool(more))
+    if more := len(violations) - len(paragraphs):
+        paragraphs.append(f"And {more} more; palace_standards_validate lists them all.")
+    return "\n\n".join(paragraphs)
 
 
-def record(talk: Conversation, kind: str, violations: list[Violation], **data: str) -> None:
-    """One event for each rule, however often one action breaks it. Each stays open until it is fixed."""
-    from palace.redact import excerpt, is_sensitive
+def refuse(
+    conversation: Conversation, action: Action, waivers: Waivers, errors: list[Violation], objection: str, unread: str
+) -> None:
+    """`objection` is to the action itself; `unread` asks for an acknowledgment first."""
+    what = excerpt(action.what, 120)
+    rules = list(dict.fromkeys((error.standard.key, error.rule.id) for error in errors))
+    refusal_id = waivers.register_refusal(action.identity, what, rules)
+    wider = f"`palace mute {errors[0].rule.id}` silences the rule" if errors else "`palace pause` stops Palace here"
+    way_out = f"`palace allow {refusal_id}` lets it through once, and {wider}."
+    closing = f"Refusal {refusal_id}. If it is wrong, tell the user: {way_out}"
+    conversation.reply.refusal = "\n\n".join(filter(None, [objection, unread, closing]))
+    if errors:
+        record(conversation, "blocked", errors, {"refusal": refusal_id, "what": what})
+    else:
+        conversation.record("refused", {"refusal": refusal_id, "what": what, "by": "guard" if objection else "gate"})
+    if objection:
+        conversation.reply.notices.append(f"Palace blocked: {what}. {way_out}")
 
-    by_rule = {each.rule.id: each for each in reversed(violations)}
-    entries = {
-        identity(each): {
-            "standard": each.standard.key,
-            "rule": each.rule.id,
-            "file": each.file or "",
-            "found": "" if each.file and is_sensitive(each.file) else excerpt(each.finding.actual, 120),
-        }
-        for each in by_rule.values()
-    }
-    if entries:
-        talk.record(kind, *entries.values(), **data)
-        # A later command mends a blocked one if it runs the same program, or one that the rule names.
-        about = {identity(each): _words_about(each) for each in by_rule.values()}
-        talk.marks.put(
-            f"open {talk.session}",
-            {key: entry | {"kind": kind, "about": about[key], **data} for key, entry in entries.items()},
+
+def warn(conversation: Conversation, violations: list[Violation]) -> list[Violation]:
+    """Returns those that were not warned of before."""
+    if fresh := unwarned(conversation, violations):
+        record(conversation, "warned", fresh, {})
+        text = explain(conversation, fresh, 1200)
+        conversation.reply.context.append(f"Palace: this goes against a recommended rule.\n\n{text}")
+    return fresh
+
+
+def record(
+    conversation: Conversation, kind: Literal["blocked", "warned"], violations: list[Violation], occasion: Details
+) -> None:
+    """One event for each rule, however often one action breaks it."""
+    first_of_rule = {violation.rule.id: violation for violation in reversed(violations)}
+    for violation in first_of_rule.values():
+        standard, rule, file = violation.standard.key, violation.rule.id, violation.file or ""
+        found = "" if file and is_sensitive(file) else excerpt(violation.finding.actual, 120)
+        conversation.record(kind, occasion | {"standard": standard, "rule": rule, "file": file, "found": found})
+        still_open = OpenViolation(
+            standard=standard, rule=rule, file=file, found=found, kind=kind, about=_menders(violation)
         )
+        if "when" in occasion:
+            still_open["when"] = occasion["when"]
+        slots.OPEN_VIOLATIONS.of(conversation.session).put(conversation.journal, identity(violation), still_open)
 
 
-def _words_about(violation: Violation) -> list[str]:
-    program = violation.finding.actual.partition(" ")[0] if violation.check["check"] == "command" else "git"
+def _menders(violation: Violation) -> list[str]:
+    """A later command mends a blocked one if it runs the same program, or one that the rule names."""
+    program = violation.finding.actual.partition(" ")[0] if isinstance(violation.subject, Command) else "git"
     return [program, *(word.strip("`.,;") for word in f"{violation.rule.text[:400]} {violation.fix[:200]}".split())]
 
 
-def settle(talk: Conversation, key: str) -> None:
-    if entry := talk.marks.take(f"open {talk.session}", key):
-        talk.record("fixed", standard=entry["standard"], rule=entry["rule"])
+def open_violations(conversation: Conversation) -> dict[str, OpenViolation]:
+    return slots.OPEN_VIOLATIONS.of(conversation.session).all(conversation.journal)
 
 
-def unsilenced(talk: Conversation, waivers: Waivers, violations: list[Violation]) -> list[Violation]:
+def settle(conversation: Conversation, key: str) -> None:
+    if fixed := slots.OPEN_VIOLATIONS.of(conversation.session).take(conversation.journal, key):
+        conversation.record("fixed", {"standard": fixed["standard"], "rule": fixed["rule"]})
+
+
+def settle_retried(conversation: Conversation, written: set[str | None], programs: set[str]) -> None:
+    """A blocked action counts as fixed once the agent has written that file, or run such a program, another way."""
+    for key, blocked in open_violations(conversation).items():
+        retried = blocked["file"] in written if blocked["file"] else not programs.isdisjoint(blocked["about"])
+        if retried and blocked["kind"] == "blocked" and "when" not in blocked:
+            settle(conversation, key)
+
+
+def unsilenced(conversation: Conversation, waivers: Waivers, violations: list[Violation]) -> list[Violation]:
     if not violations:
         return []
-    quiet = talk.marks.names(f"silenced {talk.session}")
-    quiet |= {rule for rule in {each.rule.id for each in violations} if waivers.is_muted(rule)}
-    return [each for each in violations if each.rule.id not in quiet and identity(each) not in quiet]
+    quiet = slots.SILENCED.of(conversation.session).keys(conversation.journal)
+    quiet |= set(filter(waivers.is_muted, {violation.rule.id for violation in violations}))
+    return [violation for violation in violations if quiet.isdisjoint((violation.rule.id, identity(violation)))]
 
 
-def silence(talk: Conversation, violations: list[Violation]) -> None:
+def silence(conversation: Conversation, violations: list[Violation]) -> None:
     """What the user allowed is not raised again at the end of the turn."""
-    talk.marks.put(f"silenced {talk.session}", {identity(each): True for each in violations if each.file})
-    for each in violations:
-        talk.marks.take(f"open {talk.session}", identity(each))
+    journal, session = conversation.journal, conversation.session
+    for violation in violations:
+        if violation.file:
+            slots.SILENCED.of(session).put(journal, identity(violation), True)
+        slots.OPEN_VIOLATIONS.of(session).take(journal, identity(violation))
 
 
-def unwarned(talk: Conversation, violations: list[Violation]) -> list[Violation]:
-    return [each for each in violations[:50] if talk.first_time(f"warned {identity(each)}")]
+def unwarned(conversation: Conversation, violations: list[Violation]) -> list[Violation]:
+    return [violation for violation in violations[:50] if conversation.first_time(f"warned {identity(violation)}")]
 
 
-def report_unchecked(talk: Conversation, outcome: Outcome, also: str = "") -> None:
+def report_unchecked(conversation: Conversation, assessment: Assessment, unreadable: str = "") -> None:
     """A check that did not run lets the action through, and says so."""
-    messages = [*map(str, outcome.problems[:3]), *[also] * bool(also)]
-    if fresh := [message[:400] for message in messages if talk.first_time(f"unchecked {files.fingerprint(message)}")]:
-        text = "Palace: " + " ".join(fresh)
-        talk.reply.context.append(text)
-        talk.reply.notices += [text] * bool(outcome.required_missed or also)
+    messages = filter(None, [*map(str, assessment.problems[:3]), unreadable])
+    if fresh := [text[:400] for text in messages if conversation.first_time(f"unchecked {files.fingerprint(text)}")]:
+        conversation.reply.context.append(text := f"Palace: {' '.join(fresh)}")
+        if assessment.required_missed or unreadable:
+            conversation.reply.notices.append(text)

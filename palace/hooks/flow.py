@@ -2,14 +2,15 @@
 
 import os
 
+from palace.checks.gather import WorkingFolder
+from palace.clients.event import HookEvent
+from palace.conversation.state import Conversation, Reply
 from palace.enforcement.waivers import Waivers
 from palace.errors import PalaceError
-from palace.hooks import tools
-from palace.hooks.event import Event
-from palace.journal import Journal
-from palace.project import Project, find_project, find_repository
-from palace.standards.conversation import Conversation, Reply
-from palace.standards.gather import Place
+from palace.hooks import actions
+from palace.journal import slots
+from palace.journal.database import Journal
+from palace.project import Project, client_folder, find_project, find_repository
 from palace.standards.rulebook import Rulebook, Scope
 
 _CLIENT_LIMIT = 9900
@@ -29,75 +30,75 @@ def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> Rulebook |
         return cached
 
 
-def _project(event: Event) -> Project | None:
-    """An edit belongs to its file's repository, wherever the agent's shell has wandered."""
-    named = (
-        os.path.dirname(os.path.join(event.cwd, tools.target_of(event).replace("\0", "")))
-        if event.tool == "file"
-        else ""
-    )
-    found = (named and find_repository(named)) or find_repository(event.cwd)
-    return found or find_project(os.environ.get("CLAUDE_PROJECT_DIR") or event.cwd)
+def _project(event: HookEvent, journal: Journal) -> Project | None:
+    """An edit belongs to its file's repository, and a turn ends where its work was done."""
+    if event.kind == "stop" and (worked_in := slots.WORKED_IN.get(journal, event.session)):
+        return find_project(worked_in)
+    if event.tool in ("file", "delete"):
+        file = os.path.join(event.cwd, actions.target_of(event).replace("\0", ""))
+        if repository := find_repository(os.path.dirname(file)):
+            return repository
+    return find_repository(event.cwd) or find_project(client_folder() or event.cwd)
 
 
-def handle(event: Event, reply: Reply) -> list[str]:
+def handle(event: HookEvent, reply: Reply) -> list[str]:
     """Fill in the reply, and return the hook's own faults."""
     if event.kind in ("before", "after") and event.tool == "other":
         return []
-    event.cwd = event.cwd or os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+    event.cwd = event.cwd or client_folder() or os.getcwd()
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
     try:
         if rulebook := _rulebook(journal, event.kind == "start", faults):
-            # A turn ends where its work was done, wherever the agent's shell has wandered since.
-            worked_in = journal.marks.get("worked in", event.session) if event.kind == "stop" else None
-            scope = Scope(rulebook, find_project(worked_in) if worked_in else _project(event))
-            talk = Conversation(journal, scope, event.client, event.session, event.agent_id, event.agent_type)
-            talk.reply = reply
+            scope = Scope(rulebook, _project(event, journal))
+            conversation = Conversation(journal, scope, event.client, event.session, event.agent_id, event.agent_type)
+            conversation.reply = reply
             if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.
                 reply.refusal = f"palace-hook is working, with {len(scope.standards)} standards here."
             elif scope.enabled:
-                faults += [str(each) for each in rulebook.problems if not each.path]
-                _route(event, talk, Waivers(journal, scope))
+                faults += [str(problem) for problem in rulebook.problems if not problem.path]
+                _route(event, conversation, Waivers(journal, scope))
     except PalaceError as error:
         faults.append(str(error))
     except Exception as error:  # What has been decided so far still stands.
         faults.append(f"the hook failed ({error!r:.200}), so this may not have been checked. Run `palace doctor`.")
     journal.close()
-    return faults + [journal.problem] * bool(journal.problem)
+    return [*faults, *map(str, journal.problems())]
 
 
-def _route(event: Event, talk: Conversation, waivers: Waivers) -> None:
+def _route(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
     if event.kind == "before":
-        _before(event, talk, waivers)
+        _before(event, conversation, waivers)
         return
-    from palace.hooks import moments
+    from palace.hooks import handlers
 
     if not waivers.paused:
-        moments.HANDLERS[event.kind](event, talk, waivers)
+        handlers.HANDLERS[event.kind](event, conversation, waivers)
     elif event.kind in ("start", "compact"):
-        moments.while_paused(event, talk)
+        handlers.while_paused(event, conversation)
 
 
-def _before(event: Event, talk: Conversation, waivers: Waivers) -> None:
-    from palace.enforcement import before, calls, guard
+def _before(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    from palace.enforcement import before, guard, pending
 
     if event.tool == "palace":
-        talk.marks.put("active", {talk.root: talk.session})  # Tells the server whose work is meant.
+        conversation.claim_project()
         if event.tool_name.endswith("palace_acknowledge"):
-            before.acknowledge(talk, _tokens(event.input.get("tokens")))
+            before.acknowledge(conversation, _tokens(event.input.get("tokens")))
         return
-    action = tools.action_of(event, Place(talk.root or None, event.cwd))
+    action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
     if waivers.paused:
-        talk.reply.refusal = guard.against_commands(action)
+        conversation.reply.refusal = guard.against_commands(action)
         return
-    started_in = os.environ.get("CLAUDE_PROJECT_DIR") or (action.touched and talk.marks.get("started", talk.session))
-    raised = before.decide(talk, action, waivers, started_in or event.cwd)
-    if not (talk.reply.refusal or action.only_reads or event.tool == "foreign"):
-        calls.begin(talk.session, event.call_id + event.tool, action)
-    if raised and talk.scope.rulebook.config.learns:
+    started_in = client_folder()
+    if action.touched and not started_in:
+        started_in = slots.STARTED_IN.get(conversation.journal, conversation.session)
+    raised = before.decide(conversation, action, waivers, started_in or event.cwd)
+    if not (conversation.reply.refusal or action.only_reads or event.tool == "foreign"):
+        pending.begin(conversation.session, event.call_id + event.tool, action)
+    if raised and conversation.config.learns:
         from palace.learning.habits import notice_violations
 
-        notice_violations(talk, raised)
+        notice_violations(conversation, raised)
 
 
 def _tokens(given: object) -> list[str]:

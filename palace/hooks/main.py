@@ -13,7 +13,6 @@ from typing import Any
 
 DEADLINE_SECONDS = 8
 MAX_PAYLOAD_BYTES = 50_000_000
-_ADAPTERS = {"claude-code": "claude", "codex": "codex", "cursor": "cursor"}
 
 _answering = _thread.allocate_lock()
 
@@ -32,50 +31,55 @@ def _watch_the_clock() -> None:
     _leave({"systemMessage": f"Palace took over {DEADLINE_SECONDS} s, so this was not checked. Run `palace doctor`."})
 
 
-def _read_arguments(arguments: list[str]) -> tuple[str, list[str]]:
-    """The client, and complaints. argparse would exit 2, which clients take for a refusal."""
-    client, complaints, remaining = "", [], iter(arguments)
+def _read_arguments(arguments: list[str], known: list[str]) -> tuple[str, str]:
+    """The client, and a complaint. argparse would exit 2, which clients take for a refusal."""
+    client, complaint, remaining = "", "", iter(arguments)
     for argument in remaining:
         if argument == "--env" and "=" in (pin := next(remaining, ""))[1:]:
             # The server was given the same variables, so the two share one configuration.
-            os.environ[pin.partition("=")[0]] = pin.partition("=")[2]
-        elif argument in _ADAPTERS and not client:
+            name, _, value = pin.partition("=")
+            os.environ[name] = value
+        elif argument in known and not client:
             client = argument
         else:
-            complaints.append(f"palace-hook does not know the argument {argument[:60]!r}")
-    complaints += [f"palace-hook needs a client: {', '.join(_ADAPTERS)}"] * (not client)
-    return client or "claude-code", [f"{each}. Run `palace install` again." for each in complaints[:1]]
+            complaint = complaint or f"palace-hook does not know the argument {argument[:60]!r}"
+    if not client:
+        return known[0], complaint or f"palace-hook needs a client: {', '.join(known)}"
+    return client, complaint
 
 
-def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
-    from palace.hooks import flow
-    from palace.standards.conversation import Reply
-
-    client, faults = _read_arguments(arguments)
+def _read_payload(data: bytes) -> dict[str, Any] | None:
     try:
         payload = json.loads(data.decode("utf-8-sig", "replace"))
         if b"\\ud" in data or b"\\uD" in data:  # Half of a surrogate pair fits in no path and no database.
             payload = json.loads(json.dumps(payload, ensure_ascii=False).encode("utf-8", "replace"))
     except (ValueError, RecursionError):
-        payload = None
-    if not isinstance(payload, dict):
+        return None
+    return payload if isinstance(payload, dict) else None
+
+
+def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
+    from palace import clients
+    from palace.conversation.state import Reply
+    from palace.hooks import flow
+
+    installed_for, complaint = _read_arguments(arguments, clients.HOOKED)
+    faults = [f"{complaint}. Run `palace install` again."] if complaint else []
+    if (payload := _read_payload(data)) is None:
         payload = {}
         faults.append("palace-hook could not read the client's message, so nothing was checked.")
-    name = f"palace.hooks.{_ADAPTERS['cursor' if 'cursor_version' in payload else client]}"
-    __import__(name)
-    adapter = sys.modules[name]
-    event, reply = adapter.read(payload), Reply()
-    if payload and not event.kind:
+    client = clients.sender_of(payload, installed_for)
+    event, reply = client.read(payload), Reply()
+    if payload and event.kind == "unknown":
         faults.append(f"palace-hook does not know the event {event.name[:60]!r}. Upgrade Palace.")
-    if event.kind not in ("", "ignored"):
+    if event.kind not in ("unknown", "ignored"):
         faults += flow.handle(event, reply)
     if faults:
         from palace.hooks.faults import not_yet_told
 
         reply.notices += [f"Palace: {fault}" for fault in not_yet_told(event.session, faults)]
     flow.fit(reply)
-    answer: dict[str, Any] = adapter.answer(event, reply)
-    return answer
+    return client.answer(event, reply)
 
 
 def main() -> None:

@@ -1,22 +1,78 @@
-"""Counts from the journal. SQLite adds them up, so that a long history costs one pass."""
+"""What the journal's counts say about each standard, rule and agent."""
 
 import re
 import time
 from collections import Counter, defaultdict
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from palace.errors import PalaceError, one_of
 from palace.insights.usage import CATEGORIES
-from palace.journal import Journal
+from palace.journal import totals
+from palace.journal.database import Journal
+from palace.journal.totals import Deliveries, Filter, Runs
+from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
 from palace.vault.note import fold
 
 ENOUGH = 5  # Fewer observations than this give no score, trend or preference.
 TREND_DAYS = 14
 _DAY = 86400
+_PERIODS = ("recent", "earlier", "old")
 
-Row = dict[str, Any]
+Trend = Literal["too little data", "steady", "rising", "falling"]
+
+
+class Judged(TypedDict):
+    caught: int
+    blocked: int
+    warned: int
+    fixed: int
+    waivers: int
+    corrections: int
+    score: float | None
+    note: str
+    trend: Trend
+    recent: int
+    earlier: int
+
+
+class RuleFigures(Judged):
+    rule_id: str
+    rule: str
+    checked: bool
+
+
+class StandardFigures(Judged):
+    standard: str
+    vault: str
+    title: str
+    binding: str
+    deliveries: int
+    tokens: int
+    checked_rules: int
+    all_rules: int
+    rules: list[RuleFigures]
+
+
+class AgentFigures(TypedDict):
+    agent: str
+    category: str
+    runs: int
+    gates: int
+    gates_passed: int
+    violations: int
+    corrections: int
+    mean_seconds: float | None
+    preferred: bool
+    note: str
+
+
+class Workflow(NamedTuple):
+    kind: Literal["after edits", "sequence", "failure and fix"]
+    commands: list[str]
+    project: str
+    times: int
 
 
 def moment_of(since: str) -> float:
@@ -30,62 +86,34 @@ def moment_of(since: str) -> float:
         ) from None
 
 
-class Filter(NamedTuple):
-    standard: str = ""
-    agent: str = ""
-    category: str = ""
-    since: float = 0
-
-    @classmethod
-    def read(
-        cls, scope: Scope, standard: str | None, agent: str | None, category: str | None, since: str | None
-    ) -> "Filter":
-        if category and category not in CATEGORIES:
-            raise one_of("category", category, CATEGORIES)
-        key = ""
-        if standard:
-            known = [each for each in scope.rulebook.standards if not scope.is_foreign(each)]
-            wanted = fold(standard).removesuffix(".md")
-            keys = (each.key for each in known if wanted in map(fold, (each.key[:-3], each.path[:-3], each.title)))
-            if not (key := next(keys, "")):
-                raise one_of("standard", standard, [each.path for each in known[:30]])
-        return cls(key, agent or "", category or "", moment_of(since) if since else 0)
+def _key_of(scope: Scope, name: str) -> str:
+    for standard in scope.visible:
+        if fold(name).removesuffix(".md") in map(fold, (standard.key[:-3], standard.path[:-3], standard.title)):
+            return standard.key
+    raise one_of("standard", name, [standard.path for standard in scope.visible[:30]])
 
 
-def field(name: str) -> str:
-    return f"json_extract(data, '$.{name}')"
-
-
-def tally(journal: Journal, kinds: tuple[str, ...], by: tuple[str, ...], only: Filter, *sums: str) -> list[Any]:
-    """Rows of the `by` expressions, the count, and the total of each of `sums`."""
-    tests = {
-        "standard = ?": only.standard,
-        f"{field('category')} = ?": only.category,
-        "(agent || '/') LIKE ? || '/%'": only.agent,
-    }
-    where = "".join(f" AND {test}" for test, value in tests.items() if value)
-    return journal.run(
-        f"SELECT {', '.join([*by, 'count(*)', *(f'total({each})' for each in sums)])} FROM events"
-        f" WHERE kind IN ({', '.join('?' * len(kinds))}) AND at >= ?{where} GROUP BY {', '.join(by)}",
-        *kinds,
-        only.since,
-        *filter(None, tests.values()),
+def read_filter(
+    scope: Scope, since: str | None, standard: str | None = None, agent: str | None = None, category: str | None = None
+) -> Filter:
+    if category and category not in CATEGORIES:
+        raise one_of("category", category, CATEGORIES)
+    return Filter(
+        _key_of(scope, standard) if standard else "", agent or "", category or "", moment_of(since) if since else 0
     )
 
 
-def _judged(counts: Counter[str]) -> Row:
-    caught, incidents = counts["blocked"] + counts["warned"], counts["recent"] + counts["earlier"]
+def _trend(recent: int, earlier: int) -> Trend:
+    if recent + earlier < ENOUGH:
+        return "too little data"
+    if abs(recent - earlier) * 4 <= recent + earlier:
+        return "steady"
+    return "rising" if recent > earlier else "falling"
+
+
+def _judged(counts: Counter[str]) -> Judged:
+    caught = counts["blocked"] + counts["warned"]
     chances = max(caught, counts["waived"]) + counts["corrected"]
-    change = counts["recent"] - counts["earlier"]
-    trend = (
-        "too little data"
-        if incidents < ENOUGH
-        else "steady"
-        if abs(change) * 4 <= incidents
-        else "rising"
-        if change > 0
-        else "falling"
-    )
     return {
         "caught": caught,
         "blocked": counts["blocked"],
@@ -95,138 +123,115 @@ def _judged(counts: Counter[str]) -> Row:
         "corrections": counts["corrected"],
         "score": round(min(counts["fixed"] / chances, 1), 2) if chances >= ENOUGH else None,
         "note": "" if chances >= ENOUGH else f"too little data to score: {chances} of {ENOUGH} observations",
-        "trend": trend,
+        "trend": _trend(counts["recent"], counts["earlier"]),
         "recent": counts["recent"],
         "earlier": counts["earlier"],
     }
 
 
-def effectiveness(journal: Journal, scope: Scope, only: Filter, everywhere: bool = False) -> list[Row]:
-    by_standard: dict[str, Counter[str]] = defaultdict(Counter)
-    by_rule: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    period = f"min(CAST(({time.time()} - at) / {TREND_DAYS * _DAY} AS INT), 2)"
-    kinds = ("blocked", "warned", "fixed", "waived", "corrected")
-    for key, rule, kind, age, count in tally(journal, kinds, ("standard", "rule", "kind", period), only):
-        for counts in (by_standard[key], by_rule[key, rule]):
-            counts[kind] += count
-            counts[("recent", "earlier", "old")[max(age, 0)]] += count * (kind not in ("fixed", "waived"))
-    delivered = {key: rest for key, *rest in tally(journal, ("delivered",), ("standard",), only, field("tokens"))}
-    rows = []
-    for standard in scope.rulebook.standards:
-        if (
-            not standard.active
-            or only.standard not in ("", standard.key)
-            or (scope.is_foreign(standard) and not everywhere)
-        ):
-            continue
-        deliveries, tokens = delivered.get(standard.key, (0, 0))
-        rules = [
-            {
-                "rule_id": rule.id,
-                "rule": rule.text[:200],
-                "checked": bool(rule.checks),
-                **_judged(by_rule[standard.key, rule.id]),
-            }
-            for rule in standard.rules
-            if only.standard or (standard.key, rule.id) in by_rule
-        ]
-        about = {
-            "standard": standard.path,
-            "vault": standard.vault,
-            "title": standard.title,
-            "binding": standard.binding,
+def _standard_figures(
+    standard: Standard, by_rule: dict[str, Counter[str]], delivered: Deliveries, every_rule: bool
+) -> StandardFigures:
+    rules: list[RuleFigures] = [
+        {
+            "rule_id": rule.id,
+            "rule": rule.text[:200],
+            "checked": bool(rule.checks),
+            **_judged(by_rule.get(rule.id, Counter())),
         }
-        costs = {
-            "deliveries": deliveries,
-            "tokens": int(tokens),
-            "checked_rules": sum(bool(rule.checks) for rule in standard.rules),
-        }
-        rules.sort(key=lambda row: -row["caught"] - row["corrections"])
-        rows.append(
-            about
-            | costs
-            | {"all_rules": len(standard.rules), **_judged(by_standard[standard.key]), "rules": rules[:40]}
+        for rule in standard.rules
+        if every_rule or rule.id in by_rule
+    ]
+    return {
+        "standard": standard.path,
+        "vault": standard.vault,
+        "title": standard.title,
+        "binding": standard.binding,
+        "deliveries": delivered.number,
+        "tokens": int(delivered.tokens),
+        "checked_rules": sum(bool(rule.checks) for rule in standard.rules),
+        "all_rules": len(standard.rules),
+        **_judged(sum(by_rule.values(), Counter())),
+        "rules": sorted(rules, key=lambda row: -row["caught"] - row["corrections"])[:40],
+    }
+
+
+def effectiveness(journal: Journal, scope: Scope, only: Filter, everywhere: bool = False) -> list[StandardFigures]:
+    counted: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for incidents in totals.incidents(journal, only, TREND_DAYS * _DAY):
+        counts = counted[incidents.standard][incidents.rule]
+        counts[incidents.kind] += incidents.number
+        if incidents.kind not in ("fixed", "waived"):
+            counts[_PERIODS[incidents.periods_ago]] += incidents.number
+    delivered = totals.deliveries(journal, only)
+    rows = [
+        _standard_figures(
+            standard, counted[standard.key], delivered.get(standard.key, Deliveries()), bool(only.standard)
         )
+        for standard in (scope.rulebook.standards if everywhere else scope.visible)
+        if standard.active and only.standard in ("", standard.key)
+    ]
     return sorted(rows, key=lambda row: (-row["caught"], -row["tokens"], row["standard"]))
 
 
-def agents(journal: Journal, only: Filter) -> list[Row]:
-    by = ("agent", field("category"))
-    mishaps = Counter(
-        {
-            (agent, category, kind): count
-            for agent, category, kind, count in tally(journal, ("blocked", "warned", "corrected"), (*by, "kind"), only)
-        }
-    )
-    sums = (field("gates"), field("passed"), field("seconds"), f"{field('seconds')} IS NOT NULL")
-    runs = {
-        (agent, category): rest
-        for agent, category, *rest in tally(journal, ("run",), by, only._replace(standard=""), *sums)
-    }
+def agents(journal: Journal, only: Filter) -> list[AgentFigures]:
+    violations = totals.by_agent_and_category(journal, ("blocked", "warned"), only)
+    corrections = totals.by_agent_and_category(journal, ("corrected",), only)
+    all_runs = totals.runs(journal, only)
     rows = []
-    for agent, category in sorted(runs.keys() | {key[:2] for key in mishaps}, key=str):
-        count, gates, passed, seconds, timed = runs.get((agent, category), (0, 0, 0, 0, 0))
+    for agent, category in sorted({*all_runs, *violations, *corrections}, key=str):
+        runs = all_runs.get((agent, category), Runs())
         rows.append(
-            {
-                "agent": agent,
-                "category": category,
-                "runs": count,
-                "gates": int(gates),
-                "gates_passed": int(passed),
-                "violations": mishaps[agent, category, "blocked"] + mishaps[agent, category, "warned"],
-                "corrections": mishaps[agent, category, "corrected"],
-                "mean_seconds": round(seconds / timed, 1) if timed else None,
-                "preferred": False,
-            }
+            AgentFigures(
+                agent=agent,
+                category=category,
+                runs=runs.number,
+                gates=int(runs.gates),
+                gates_passed=int(runs.gates_passed),
+                violations=violations.get((agent, category), 0),
+                corrections=corrections.get((agent, category), 0),
+                mean_seconds=round(runs.seconds / runs.timed, 1) if runs.timed else None,
+                preferred=False,
+                note="",
+            )
         )
     for category in {row["category"] for row in rows}:
         _prefer([row for row in rows if row["category"] == category])
     return rows
 
 
-def _prefer(rivals: list[Row]) -> None:
+def _mishaps_a_run(row: AgentFigures) -> float:
+    return (row["violations"] + row["corrections"] + row["gates"] - row["gates_passed"]) / row["runs"]
+
+
+def _prefer(rivals: list[AgentFigures]) -> None:
     """Prefer an agent only if two have enough runs, and its mishaps a run are clearly fewer."""
-
-    def mishaps(row: Row) -> float:
-        return float((row["violations"] + row["corrections"] + row["gates"] - row["gates_passed"]) / row["runs"])
-
-    ranked = sorted((row for row in rivals if row["runs"] >= ENOUGH), key=mishaps)
-    clear = len(ranked) > 1 and mishaps(ranked[1]) - mishaps(ranked[0]) >= 0.25
+    ranked = sorted((row for row in rivals if row["runs"] >= ENOUGH), key=_mishaps_a_run)
+    if len(ranked) < 2:
+        note = f"too little data: two agents need {ENOUGH} runs each"
+    elif _mishaps_a_run(ranked[1]) - _mishaps_a_run(ranked[0]) < 0.25:
+        note = "no clear difference"
+    else:
+        note, ranked[0]["preferred"] = "", True
     for row in rivals:
-        row["preferred"] = clear and row is ranked[0]
-        row["note"] = (
-            ""
-            if clear
-            else "no clear difference"
-            if len(ranked) > 1
-            else f"too little data: two agents need {ENOUGH} runs each"
-        )
+        row["note"] = note
 
 
-def workflows(journal: Journal, only: Filter) -> list[Row]:
-    habits = tally(journal, ("habit",), (field("command"), "project"), only)
-    rows = [
-        {"kind": "after edits", "commands": [command], "project": project, "count": count}
-        for command, project, count in habits
+def workflows(journal: Journal, only: Filter) -> list[Workflow]:
+    found = [
+        Workflow("after edits", [what], project, times)
+        for what, project, times in totals.commands_after_edits(journal, only)
     ]
-    repeated = (
-        "SELECT rule, project, count(*) FROM sightings WHERE signal = 'behaviour' AND at >= ? GROUP BY rule, project"
-    )
-    for rule, project, count in journal.run(repeated, only.since):
-        kind = "sequence" if rule.startswith("Run") else "failure and fix"
-        rows.append({"kind": kind, "commands": re.findall("`([^`]+)`", rule), "project": project, "count": count})
-    return sorted(rows, key=lambda row: -row["count"])
+    for rule, project, times in totals.behaviour(journal, only):
+        commands = re.findall("`([^`]+)`", rule)
+        found.append(Workflow("sequence" if rule.startswith("Run") else "failure and fix", commands, project, times))
+    return sorted(found, key=lambda workflow: -workflow.times)
 
 
 def daily(journal: Journal, only: Filter) -> dict[str, Counter[str]]:
     """Blocks and corrections on each local day. A correction counts if a rule existed or it came before."""
-    days: dict[str, Counter[str]] = {"blocked": Counter(), "corrected": Counter()}
-    day = "date(at, 'unixepoch', 'localtime')"
-    days["blocked"].update(dict(tally(journal, ("blocked",), (day,), only)))
-    seen = set()
-    for date, lesson, had_rule, count in sorted(
-        tally(journal, ("corrected",), (day, field("lesson"), "standard != ''"), only), key=lambda row: row[0]
-    ):
-        days["corrected"][date] += count - (not had_rule and lesson not in seen)
+    corrected, seen = Counter[str](), set()
+    for day, lesson, had_rule, number in totals.corrections_by_day(journal, only):
+        corrected[day] += number if had_rule or lesson in seen else number - 1
         seen.add(lesson)
-    return days
+    return {"blocked": Counter(totals.blocks_by_day(journal, only)), "corrected": corrected}

@@ -1,24 +1,29 @@
 """The report as one self-contained page: no scripts, and nothing fetched."""
 
 from collections import Counter
-from collections.abc import Sequence
 from datetime import date, timedelta
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from palace.insights.report import EMPTY, Report, tables
+from palace.insights.report import EMPTY, MOST_BROKEN, Report, Table, tables
 
 _COLUMNS = 30
+
+
+class _Bar(NamedTuple):
+    label: str
+    link: str
+    value: float
+    words: str
 
 
 def _section(title: str, inner: str, otherwise: str = "Nothing yet.") -> str:
     return f"<section><h2>{escape(title)}</h2>{inner or f'<p>{escape(otherwise)}</p>'}</section>"
 
 
-def _bars(rows: Sequence[tuple[str, str, float, str]], full: float = 0) -> str:
-    """Each row is a label, its link, its value and the words beside it."""
-    longest = full or max((row[2] for row in rows), default=0) or 1
+def _bars(rows: list[_Bar], full: float = 0) -> str:
+    longest = full or max((bar.value for bar in rows), default=0) or 1
     return "".join(
         f'<div class="bar"><div><a href="{escape(link)}" '
         f'title="{escape(label)}">{escape(label)}</a><small>{escape(words)}</small></div>'
@@ -65,16 +70,19 @@ def _timeline(daily: dict[str, Counter[str]]) -> str:
     )
 
 
-def _table(headers: list[str], rows: list[list[Any]]) -> str:
-    def line(tag: str, cells: list[Any]) -> str:
-        texts = (f"{cell:,}" if isinstance(cell, int) else str("" if cell is None else cell) for cell in cells)
-        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
-
-    return f"<table>{line('th', headers)}{''.join(line('td', row) for row in rows)}</table>"
+def _cell(tag: str, value: object) -> str:
+    if isinstance(value, int):
+        value = f"{value:,}"
+    return f"<{tag}>{'' if value is None else escape(str(value))}</{tag}>"
 
 
-def render(report: Report) -> str:
-    totals = report["totals"]
+def _table(table: Table) -> str:
+    head = "".join(_cell("th", header) for header in table.headers)
+    rows = ["".join(_cell("td", value) for value in row) for row in table.rows]
+    return _section(table.title, f"<table>{''.join(f'<tr>{row}</tr>' for row in [head, *rows])}</table>")
+
+
+def _tiles(totals: dict[str, int]) -> str:
     share = f"{totals['checked_rules'] / totals['all_rules']:.0%}" if totals["all_rules"] else "No"
     tiles = [
         (f"{totals['blocked']:,}", "blocked"),
@@ -84,51 +92,51 @@ def render(report: Report) -> str:
         (f"{totals['tokens']:,}", f"tokens in {totals['deliveries']:,} deliveries"),
         (share, f"checked: {totals['checked_rules']:,} of {totals['all_rules']:,} rules"),
     ]
+    return "".join(f"<section><b>{figure}</b><p>{words}</p></section>" for figure, words in tiles)
+
+
+def _charts(report: Report) -> str:
     broken = [
-        (row["rule"], row["link"], row["caught"], f"{row['caught']:,} caught, {row['fixed']:,} fixed")
+        _Bar(row["rule"], row["link"], row["caught"], f"{row['caught']:,} caught, {row['fixed']:,} fixed")
         for row in report["most_broken"]
     ]
     costs = [
-        (row["title"], row["link"], row["tokens"], f"{row['tokens']:,} in {row['deliveries']:,}")
+        _Bar(row["title"], row["link"], row["tokens"], f"{row['tokens']:,} in {row['deliveries']:,}")
         for row in report["costliest"]
     ]
-    largest = sorted((row for row in report["standards"] if row["all_rules"]), key=lambda row: -row["all_rules"])[:10]
-    checked = [
-        (
-            row["title"],
-            row["link"],
-            row["checked_rules"] / row["all_rules"],
-            f"{row['checked_rules']} of {row['all_rules']}",
-        )
-        for row in largest
-    ]
-    runs = Counter[str]()
-    mishaps = Counter[str]()
+    checked = []
+    for row in sorted(report["standards"], key=lambda row: -row["all_rules"])[:10]:
+        if rules := row["all_rules"]:
+            checked.append(
+                _Bar(row["title"], row["link"], row["checked_rules"] / rules, f"{row['checked_rules']} of {rules}")
+            )
+    return (
+        _section(MOST_BROKEN, _bars(broken))
+        + _section("Tokens by standard, and deliveries", _bars(costs))
+        + _section("Rules that are checked", _bars(checked, full=1), "No standard has rules yet.")
+        + _section("Runs by agent", _bars(_runs_by_agent(report)))
+    )
+
+
+def _runs_by_agent(report: Report) -> list[_Bar]:
+    runs, violations = Counter[str](), Counter[str]()
     for row in report["agents"]:
         runs[row["agent"]] += row["runs"]
-        mishaps[row["agent"]] += row["violations"]
-    agents = [
-        (agent, "#agents", count, f"{count:,} runs, {mishaps[agent]:,} violations")
-        for agent, count in runs.most_common(10)
+        violations[row["agent"]] += row["violations"]
+    return [
+        _Bar(agent, "#agents", number, f"{number:,} runs, {violations[agent]:,} violations")
+        for agent, number in runs.most_common(10)
     ]
+
+
+def render(report: Report) -> str:
     body = [
         f"<h1>Palace report</h1><p>{escape(report['made'])}. Each rule and standard links to its note in Obsidian.</p>",
         _section("No history yet", "", EMPTY.replace("`", "")) if report["empty"] else "",
-        '<div class="tiles">'
-        + "".join(f"<section><b>{figure}</b><p>{words}</p></section>" for figure, words in tiles)
-        + "</div>",
+        f'<div class="tiles">{_tiles(report["totals"])}</div>',
         _section("Blocks and repeated corrections", _timeline(report["daily"])),
-        '<div class="pair">',
-        _section("Most broken rules", _bars(broken)),
-        _section("Tokens by standard, and deliveries", _bars(costs)),
-        _section("Rules that are checked", _bars(checked, full=1), "No standard has rules yet."),
-        _section("Runs by agent", _bars(agents)),
-        '</div><div id="agents"></div>',
-        *(
-            _section(title, _table(headers, rows))
-            for title, headers, rows in tables(report)
-            if title != "Most broken rules"
-        ),
+        f'<div class="pair">{_charts(report)}</div><div id="agents"></div>',
+        *(_table(table) for table in tables(report) if table.title != MOST_BROKEN),
     ]
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     return (

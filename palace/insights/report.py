@@ -2,11 +2,15 @@
 
 import re
 import time
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypedDict
 
 from palace.insights import figures
-from palace.insights.figures import Filter
+from palace.insights.figures import AgentFigures, RuleFigures, StandardFigures
+from palace.insights.suggestion import SuggestionRow
 from palace.insights.suggestions import suggestions
+from palace.journal.totals import Filter
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 from palace.vault import write
@@ -17,45 +21,67 @@ EMPTY = (
     "Nothing has been recorded yet. Run `palace install claude-code` (or another client), work with your agent, "
     "and come back."
 )
+MOST_BROKEN = "Most broken rules"
 _TOP = 10
+_TABLE_ROWS = 25
+_ACTIVITY = ("deliveries", "tokens", "blocked", "warned", "fixed", "waivers", "corrections")
 
-Report = dict[str, Any]
-Table = tuple[str, list[str], list[list[Any]]]
+
+class LinkedStandard(StandardFigures):
+    link: str
+
+
+class LinkedRule(RuleFigures):
+    standard: str
+    vault: str
+    link: str
+
+
+class Report(TypedDict):
+    made: str
+    empty: bool
+    totals: dict[str, int]
+    daily: dict[str, Counter[str]]
+    standards: list[LinkedStandard]
+    most_broken: list[LinkedRule]
+    costliest: list[LinkedStandard]
+    agents: list[AgentFigures]
+    suggestions: list[SuggestionRow]
+
+
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[object]]
+
+
+def _total(rows: Sequence[Mapping[str, object]], name: str) -> int:
+    return sum(value for row in rows if isinstance(value := row[name], int))
 
 
 def gather(library: Library, scope: Scope, only: Filter) -> Report:
-    standards = figures.effectiveness(library.journal, scope, only, everywhere=True)
-    for row in standards:
-        row["link"] = scope.rulebook.link_to(row["vault"], row["standard"])
-    names = (
-        "deliveries",
-        "tokens",
-        "blocked",
-        "warned",
-        "fixed",
-        "waivers",
-        "corrections",
-        "checked_rules",
-        "all_rules",
-    )
-    broken = [
-        rule | {key: row[key] for key in ("standard", "vault", "link")}
+    measured = figures.effectiveness(library.journal, scope, only, everywhere=True)
+    standards: list[LinkedStandard] = [
+        {**row, "link": scope.rulebook.link_to(row["vault"], row["standard"])} for row in measured
+    ]
+    broken: list[LinkedRule] = [
+        {**rule, "standard": row["standard"], "vault": row["vault"], "link": row["link"]}
         for row in standards
         for rule in row["rules"]
         if rule["caught"]
     ]
-    totals = {name: sum(row[name] for row in standards) for name in names}
+    totals = {name: _total(standards, name) for name in (*_ACTIVITY, "checked_rules", "all_rules")}
     agents = figures.agents(library.journal, only)
     return {
         "made": time.strftime("%Y-%m-%d %H:%M"),
-        "empty": not (agents or any(totals[name] for name in names[:-2])),
+        "empty": not (agents or any(totals[name] for name in _ACTIVITY)),
         "totals": totals,
         "daily": figures.daily(library.journal, only),
         "standards": standards,
         "most_broken": sorted(broken, key=lambda rule: -rule["caught"])[:_TOP],
         "costliest": sorted((row for row in standards if row["tokens"]), key=lambda row: -row["tokens"])[:_TOP],
         "agents": agents,
-        "suggestions": [each.row() for each in suggestions(library, scope, only, standards)],
+        "suggestions": [suggestion.row() for suggestion in suggestions(library, scope, only, measured)],
     }
 
 
@@ -70,78 +96,75 @@ def headline(report: Report) -> str:
     )
 
 
-def counts_in_words(evidence: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{name.replace('_', ' ')} {value:,}" for name, value in evidence.items() if isinstance(value, int)
-    )
+def counts_in_words(evidence: Mapping[str, object]) -> str:
+    counts = {name: value for name, value in evidence.items() if isinstance(value, int)}
+    return ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in counts.items())
+
+
+def _rule_cells(row: RuleFigures) -> list[object]:
+    return [row["rule"], row["rule_id"], row["caught"], row["fixed"], row["waivers"]]
+
+
+def _standard_cells(row: StandardFigures) -> list[object]:
+    score = "too little data" if row["score"] is None else row["score"]
+    return [
+        row["title"],
+        row["deliveries"],
+        row["tokens"],
+        row["caught"],
+        row["fixed"],
+        row["corrections"],
+        score,
+        row["trend"],
+    ]
+
+
+def _agent_cells(row: AgentFigures) -> list[object]:
+    name = f"{row['agent']} (preferred)" if row["preferred"] else row["agent"]
+    gates = f"{row['gates_passed']} of {row['gates']}"
+    return [name, row["category"], row["runs"], gates, row["violations"], row["corrections"], row["mean_seconds"]]
+
+
+def _suggestion_cells(row: SuggestionRow) -> list[object]:
+    return [row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]]
 
 
 def tables(report: Report) -> list[Table]:
     """Those that have rows."""
-    active = [row for row in report["standards"] if row["deliveries"] or row["caught"] or row["corrections"]][:25]
-    made: list[Table] = [
-        (
-            "Most broken rules",
-            ["Rule", "Id", "Caught", "Fixed", "Waived"],
-            [[row[key] for key in ("rule", "rule_id", "caught", "fixed", "waivers")] for row in report["most_broken"]],
-        ),
-        (
+    active = [row for row in report["standards"] if row["deliveries"] or row["caught"] or row["corrections"]]
+    made = [
+        Table(MOST_BROKEN, ["Rule", "Id", "Caught", "Fixed", "Waived"], list(map(_rule_cells, report["most_broken"]))),
+        Table(
             "Standards",
             ["Standard", "Deliveries", "Tokens", "Caught", "Fixed", "Corrections", "Score", "Trend"],
-            [
-                [
-                    *(row[key] for key in ("title", "deliveries", "tokens", "caught", "fixed", "corrections")),
-                    "too little data" if row["score"] is None else row["score"],
-                    row["trend"],
-                ]
-                for row in active
-            ],
+            list(map(_standard_cells, active[:_TABLE_ROWS])),
         ),
-        (
+        Table(
             "Agents",
             ["Agent", "Task", "Runs", "Gates passed", "Violations", "Corrections", "Mean seconds"],
-            [
-                [
-                    row["agent"] + " (preferred)" * row["preferred"],
-                    row["category"],
-                    row["runs"],
-                    f"{row['gates_passed']} of {row['gates']}",
-                    row["violations"],
-                    row["corrections"],
-                    row["mean_seconds"],
-                ]
-                for row in report["agents"]
-            ],
+            list(map(_agent_cells, report["agents"])),
         ),
-        (
+        Table(
             "Suggestions",
             ["Priority", "Kind", "About", "Evidence", "Change"],
-            [
-                [row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]]
-                for row in report["suggestions"][:25]
-            ],
+            list(map(_suggestion_cells, report["suggestions"][:_TABLE_ROWS])),
         ),
     ]
-    return [table for table in made if table[2]]
+    return [table for table in made if table.rows]
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     return re.sub(r"([\\`*_\[\]<>|#%$!~=])", r"\\\1", " ".join(str("" if value is None else value).split()))
 
 
+def _markdown(table: Table) -> str:
+    rows = [table.headers, ["---" for _ in table.headers], *(list(map(_cell, row)) for row in table.rows)]
+    return f"## {table.title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
 def write_note(library: Library, report: Report) -> str:
-    lines = [f"# Palace report, {report['made']}", "", headline(report)]
-    for title, headers, rows in tables(report):
-        lines += [
-            "",
-            f"## {title}",
-            "",
-            *(
-                f"| {' | '.join(row)} |"
-                for row in [headers, ["---"] * len(headers), *([*map(_cell, row)] for row in rows)]
-            ),
-        ]
+    body = "\n\n".join([f"# Palace report, {report['made']}", headline(report), *map(_markdown, tables(report))])
     vault = library.vault(library.config.default)
     path = write.free_path(vault, f"{OWN_FOLDER}/Reports", f"Report {report['made'][:10]}")
-    write.write_note(vault, path, compose_note({"type": "palace-report"}, "\n".join(lines)), None)
+    write.write_note(vault, path, compose_note({"type": "palace-report"}, body), None)
     return f"{vault.alias}:{path}"

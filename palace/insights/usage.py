@@ -3,12 +3,15 @@
 import time
 from typing import TYPE_CHECKING
 
+from palace.checks.subjects import Work
+from palace.conversation.state import Conversation, leave_notice
+from palace.english.words import listed, tokens
+from palace.journal import slots
 from palace.languages import language_of
-from palace.standards.conversation import Conversation, leave_notice
-from palace.words import listed, tokens
 
 if TYPE_CHECKING:
     from palace.checks.shell.commands import Command
+    from palace.conversation.work import QualityGate
 
 HABITUAL = 5
 # The first word of the prompt that is listed here decides.
@@ -34,43 +37,49 @@ def category_of(prompt: str) -> str:
     return next((name for name in found[:2] if name != "feature"), "feature") if found else "other"
 
 
-def begin_turn(talk: Conversation, prompt: str) -> None:
-    talk.marks.put("turn", {talk.session: {"at": time.time(), "category": category_of(prompt)}})
+def begin_turn(conversation: Conversation, prompt: str) -> None:
+    slots.TURN.put(conversation.journal, conversation.session, {"at": time.time(), "category": category_of(prompt)})
 
 
-def begin_run(talk: Conversation) -> None:
-    talk.marks.put("subagent began", {talk.key: time.time()})
+def begin_run(conversation: Conversation) -> None:
+    slots.SUBAGENT_BEGAN.put(conversation.journal, conversation.key, time.time())
 
 
-def end_run(talk: Conversation, gates: list[tuple[str, str, str, str]]) -> None:
-    """`gates` are (name, state, standard, rule id)."""
-    began = talk.marks.take("subagent began", talk.key) or talk.marks.get("turn", talk.session, {}).get("at")
-    passed = sum(state == "passed" for _, state, _, _ in gates)
-    talk.record("run", seconds=began and round(time.time() - began, 1), gates=len(gates), passed=passed)
-    if gates:
-        talk.record(
-            "gate", *({"name": name, "state": state, "standard": key, "rule": rule} for name, state, key, rule in gates)
+def _seconds_of_run(conversation: Conversation) -> float | None:
+    turn = slots.TURN.get(conversation.journal, conversation.session)
+    began = slots.SUBAGENT_BEGAN.take(conversation.journal, conversation.key) or (turn["at"] if turn else None)
+    return round(time.time() - began, 1) if began else None
+
+
+def end_run(conversation: Conversation, gates: list["QualityGate"]) -> None:
+    passed = sum(gate.state == "passed" for gate in gates)
+    conversation.record("run", {"seconds": _seconds_of_run(conversation), "gates": len(gates), "passed": passed})
+    for gate in gates:
+        conversation.record(
+            "gate", {"name": gate.name, "state": gate.state, "standard": gate.standard, "rule": gate.rule}
         )
 
 
-def note_start_up(talk: Conversation, seconds: float, failed: bool) -> None:
-    talk.record("start", seconds=round(seconds, 2), failed=failed)
+def note_start_up(conversation: Conversation, seconds: float, failed: bool) -> None:
+    conversation.record("start", {"seconds": round(seconds, 2), "failed": failed})
 
 
-def note_tools(talk: Conversation, changed: list[str], commands: list["Command"]) -> None:
+def note_tools(conversation: Conversation, changed: list[str], commands: list["Command"]) -> None:
     """Each language and tool counts once a conversation."""
-    names = {language_of(path) for path in changed} | {each.family for each in commands if each.family in _TOOLS}
-    if new := [{"name": name} for name in names if name and talk.marks.add(f"used {talk.session}", name)]:
-        talk.record("used", *new)
+    tools = _TOOLS.intersection(command.family for command in commands)
+    for name in tools.union(filter(None, map(language_of, changed))):
+        if slots.TOOLS_USED.of(conversation.session).add(conversation.journal, name, True):
+            conversation.record("used", {"name": name})
 
 
-def note_habit(talk: Conversation, command: str) -> None:
+def note_habit(conversation: Conversation, command: str) -> None:
     """The agent verified its edits with this command. The fifth time, the user is offered a gate for it."""
-    talk.record("habit", command=command)
-    count = talk.marks.get(f"habits {talk.scope.name}", command, 0) + 1
-    talk.marks.put(f"habits {talk.scope.name}", {command: count})
-    gated = any("ran" in each.triggers and command in each.content for each in talk.scope.standards)
-    if count >= HABITUAL and not gated and talk.journal.decisions.add("offered", f"{talk.scope.name} {command}"):
+    journal, scope = conversation.journal, conversation.scope
+    conversation.record("habit", {"command": command})
+    times = (slots.VERIFICATIONS.of(scope.name).get(journal, command) or 0) + 1
+    slots.VERIFICATIONS.of(scope.name).put(journal, command, times)
+    gated = any(Work.TRIGGER in standard.triggers and command in standard.content for standard in scope.standards)
+    if times >= HABITUAL and not gated and slots.GATES_OFFERED.add(journal, f"{scope.name} {command}", True):
         leave_notice(
-            talk.journal, f"Palace: agents keep running `{command}` after edits. `palace review` can make that a gate."
+            journal, f"Palace: agents keep running `{command}` after edits. `palace review` can make that a gate."
         )

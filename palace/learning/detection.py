@@ -6,7 +6,8 @@ compiling patterns would cost every prompt its time budget.
 
 import re
 
-from palace.words import listed, tokens
+from palace.english.rivals import TOOL_NAMES
+from palace.english.words import listed, tokens
 
 MAX_PROMPT_CHARACTERS = 4000
 _THRESHOLD = 3
@@ -78,9 +79,8 @@ _WE_VERBS = listed(
 _NOT_ORDERS = listed(
     "mind seen heard been had used on worked works the a an in at null good happens knew thought got around about"
 )
-_CHOICES = listed("""
-uv pip poetry conda npm pnpm yarn bun tabs spaces docker podman pytest unittest jest vitest ruff black rg ripgrep grep
-httpx requests polars pandas pathlib const let var async await rebase merge quotes semicolons camelcase snake_case
+_CHOICES = TOOL_NAMES | listed("""
+tabs spaces ruff ripgrep pathlib const let var async await rebase merge quotes semicolons camelcase snake_case
 kebab typescript eslint biome prettier mypy pyright
 """)
 _REPORTING = listed(
@@ -228,11 +228,11 @@ def _weight(sentence: str, complained: bool) -> int:
 
 def stated_rule(prompt: str) -> str | None:
     """The user's own sentences that state a lasting rule, if any do."""
-    sentences = [each for each in re.split(r"(?<=[.!?])\s+|\n+", own_words(prompt)) if tokens(each)][:40]
+    sentences = list(filter(tokens, re.split(r"(?<=[.!?])\s+|\n+", own_words(prompt))))[:40]
     complained = any(
-        " again " in _spaced(each) or _spaced(each).startswith((" ^ you ", " ^ why ")) for each in sentences[:2]
+        " again " in text or text.startswith((" ^ you ", " ^ why ")) for text in map(_spaced, sentences[:2])
     )
-    weights = [_weight(each, complained and len(sentences) > 1) for each in sentences]
+    weights = [_weight(sentence, complained and len(sentences) > 1) for sentence in sentences]
     # Two sentences may add up to a rule, and a "just this once" in another may take it back.
     strongest = sum(weight for weight in sorted(weights)[-2:] if weight > 0)
     if strongest - 2 * (min(weights, default=0) < -2) < _THRESHOLD:

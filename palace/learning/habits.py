@@ -6,111 +6,122 @@ from typing import TYPE_CHECKING
 from palace import files
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command
-from palace.standards.conversation import Conversation
+from palace.conversation.state import Conversation
+from palace.journal import slots
+from palace.journal.records import Activity, Tally
+from palace.journal.sightings import Sighting, Signal
+from palace.learning import lessons
+from palace.learning.ripening import promote_if_due
+from palace.learning.shapes import shape
 
 if TYPE_CHECKING:
     from palace.standards.validation import Violation
 
-_BROKEN_OFTEN = 3
-_HABITUAL = 5
+# How often, and in how many conversations, before it counts.
+_ENOUGH: dict[Signal, tuple[int, int]] = {"violations": (3, 1), "behaviour": (5, 2)}
+_MAX_SIGHTINGS = 50
 _SEQUENCE = 3
-_SIGNIFICANT = 2
 _BACKLOG = 5
 _ROUTINE = frozenset("mkdir touch cp mv rm chmod export set source palace".split())
+_VERIFYING = ("test", "spec", "jest", "lint", "ruff", "mypy", "tsc", "clippy", "check")
 
 
-def shape(command: Command) -> str:
-    """A command without its files and values, which also keeps secrets out of the journal."""
-    words = [command.program]
-    for operand in command.operands[:2]:
-        if not operand.replace("-", "").replace(":", "").isalpha() or not operand.islower() or len(operand) > 20:
-            break
-        words.append(operand)
-        if operand not in ("run", "compose", "pip", "mod", "pr", "exec"):
-            break
-    return " ".join(words if command.family not in ("python", "node", "rm", "cp", "mv") else words[:1])
+def _is_work(command: Command) -> bool:
+    """As opposed to reading and housekeeping."""
+    if command.family == "git":
+        return command.subcommand not in (*tools.GIT_READERS, "add")
+    return bool(command.program) and command.family not in tools.READERS and command.family not in _ROUTINE
 
 
-def is_verification(command: str) -> bool:
-    return any(word in command for word in ("test", "spec", "jest", "lint", "ruff", "mypy", "tsc", "clippy", "check"))
-
-
-def significance(command: Command, failed: bool) -> int:
-    """Reading and housekeeping score 0, other work 2; verifying and failing add to that."""
-    if command.family in tools.READERS or command.family in _ROUTINE or not command.program:
-        return 0
-    if command.family == "git" and command.subcommand in (*tools.GIT_READERS, "add"):
-        return 0
-    return 2 + is_verification(shape(command)) + failed
-
-
-def _tally(talk: Conversation, signal: str, rule: str, quote: str, enough: int, across: int) -> str | None:
-    """Count an occurrence. Once there are enough, from enough conversations, each becomes a sighting."""
-    lesson = files.fingerprint(talk.scope.name, rule)[:8]
-    count, waiting = talk.marks.get("habit", lesson, (0, []))
-    waiting = [*waiting[-20:], (talk.session, quote, time.time())]
-    due = count + 1 >= enough and (count >= len(waiting) or len({each[0] for each in waiting}) >= across)
-    talk.marks.put("habit", {lesson: (count + 1, [] if due else waiting)})
-    if not due or count >= 50:
+def _tally(conversation: Conversation, signal: Signal, rule: str, quote: str) -> str | None:
+    """Count an occurrence. Once there are enough, each becomes a sighting, and the lesson is returned."""
+    journal, project = conversation.journal, conversation.scope.name
+    lesson = files.fingerprint(project, rule)[:8]
+    earlier = slots.TALLIES.get(journal, lesson) or Tally(0, [])
+    waiting = [*earlier.waiting[-20:], (conversation.session, quote, time.time())]
+    times, conversations = _ENOUGH[signal]
+    counted_before = earlier.times >= len(waiting)
+    due = earlier.times + 1 >= times and (
+        counted_before or len({session for session, _, _ in waiting}) >= conversations
+    )
+    slots.TALLIES.put(journal, lesson, Tally(earlier.times + 1, [] if due else waiting))
+    if not due or earlier.times >= _MAX_SIGHTINGS:
         return None
-    from palace.learning import sightings
-
     for session, said, at in waiting:
-        sightings.add(talk.journal, lesson, signal, session, talk.scope.name, rule, said, at)
+        lessons.add(journal, Sighting(at, lesson, signal, session, project, rule, said))
     return lesson
 
 
-def notice_violations(talk: Conversation, violations: list["Violation"]) -> None:
-    for rule in {each.rule.id: each.rule for each in violations}.values():
-        _tally(talk, "violations", rule.text, f"Rule {rule.id} was broken.", _BROKEN_OFTEN, 1)
+def notice_violations(conversation: Conversation, violations: list["Violation"]) -> None:
+    for rule in {violation.rule.id: violation.rule for violation in violations}.values():
+        _tally(conversation, "violations", rule.text, f"Rule {rule.id} was broken.")
 
 
-def notice_call(talk: Conversation, commands: list[Command], tool: str, outcome: str, changed_files: bool) -> list[str]:
+def _steps(commands: list[Command]) -> list[str]:
+    wrappers = [command.wrapper for command in commands]
+    work = [
+        command
+        for command in filter(_is_work, commands)
+        if command not in wrappers or command.program in ("uv", "poetry")
+    ]
+    return [step for step in map(shape, work[:10]) if not step.endswith(" run")]
+
+
+def notice_call(
+    conversation: Conversation, commands: list[Command], tool: str, failed: bool, edited: bool
+) -> list[str]:
     """Returns the commands with which the agent verified an edit."""
-    failed = outcome == "failed"
-    scored = [each for each in commands if significance(each, failed) >= _SIGNIFICANT]
-    shapes = [
-        shape(each)
-        for each in scored
-        if not any(other.wrapper is each for other in commands) or each.program in ("uv", "poetry")
-    ][:10]
-    shapes = [each for each in shapes if not each.endswith(" run")]
-    state = talk.marks.get("doing", talk.key, {"recent": [], "failed": None, "failures": {}, "edited": False})
-    if failed:
-        name = shapes[-1] if shapes else tool
-        state["failures"][name] = state["failures"].get(name, 0) + 1
-        state["failed"] = shapes[-1] if shapes else state["failed"]
-        if state["failures"][name] > 1 and (shapes or not commands) and talk.first_time(f"observe {name}"):
-            talk.reply.context.append(
-                f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record "
-                "them with palace_observe."
-            )
-    elif shapes and state["failed"]:
-        if shapes[0] != state["failed"] and not state["edited"] and not shapes[0].startswith("git "):
-            _notice_fix(talk, state["failed"], shapes[0])
-        state["failed"] = None
-    verified = [each for each in shapes if state["edited"] and is_verification(each)]
-    for each in shapes:
-        if each not in state["recent"][-1:]:
-            state["recent"] = [*state["recent"], each][-_SEQUENCE:]
-            if len({*state["recent"]}) == _SEQUENCE:
-                steps = ", then ".join(f"`{step}`" for step in state["recent"])
-                _tally(talk, "behaviour", f"Run {steps}.", f"The agent ran {steps}.", _HABITUAL, 2)
-    state["edited"] = (state["edited"] and not shapes) or (changed_files and not shapes)
-    if shapes or failed or changed_files:
-        talk.marks.put("doing", {talk.key: state})
+    journal, steps = conversation.journal, _steps(commands)
+    activity = slots.ACTIVITY.get(journal, conversation.key) or Activity(
+        recent=[], failed=None, failures={}, edited=False
+    )
+    if failed and steps:
+        activity["failed"] = steps[-1]
+        _notice_failure(conversation, activity, steps[-1])
+    elif failed and not commands:
+        _notice_failure(conversation, activity, tool)
+    elif steps and activity["failed"]:
+        if not activity["edited"]:
+            _notice_fix(conversation, activity["failed"], steps[0])
+        activity["failed"] = None
+    verified = [step for step in steps if activity["edited"] and any(word in step for word in _VERIFYING)]
+    for step in steps:
+        _notice_sequence(conversation, activity, step)
+    activity["edited"] = not steps and (activity["edited"] or edited)
+    if steps or failed or edited:
+        slots.ACTIVITY.put(journal, conversation.key, activity)
     return verified
 
 
-def _notice_fix(talk: Conversation, failure: str, fix: str) -> None:
-    from palace.learning.noticing import promote_if_due
+def _notice_failure(conversation: Conversation, activity: Activity, name: str) -> None:
+    activity["failures"][name] = activity["failures"].get(name, 0) + 1
+    if activity["failures"][name] > 1 and conversation.first_time(f"observe {name}"):
+        conversation.reply.context.append(
+            f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record "
+            "them with palace_observe."
+        )
 
-    rule = f"When `{failure}` fails, run `{fix}`."
-    if lesson := _tally(talk, "behaviour", rule, f"`{failure}` failed, and then `{fix}` succeeded.", _HABITUAL, 2):
-        promote_if_due(talk, lesson, "behaviour")
+
+def _notice_fix(conversation: Conversation, failure: str, fix: str) -> None:
+    if fix == failure or fix.startswith("git "):
+        return
+    rule, quote = f"When `{failure}` fails, run `{fix}`.", f"`{failure}` failed, and then `{fix}` succeeded."
+    if lesson := _tally(conversation, "behaviour", rule, quote):
+        promote_if_due(conversation, lesson, "behaviour")
 
 
-def remind_at_end(talk: Conversation) -> None:
-    backlog = talk.marks.get("backlog", talk.scope.lessons_vault, 0)
-    if backlog >= _BACKLOG and talk.marks.add("told of backlog", talk.session):
-        talk.reply.notices.append(f"Palace: {backlog} observations are waiting. Ask the agent to call palace_reflect.")
+def _notice_sequence(conversation: Conversation, activity: Activity, step: str) -> None:
+    if step in activity["recent"][-1:]:
+        return
+    activity["recent"] = [*activity["recent"], step][-_SEQUENCE:]
+    if len(set(activity["recent"])) == _SEQUENCE:
+        steps = ", then ".join(f"`{recent}`" for recent in activity["recent"])
+        _tally(conversation, "behaviour", f"Run {steps}.", f"The agent ran {steps}.")
+
+
+def remind_at_end(conversation: Conversation) -> None:
+    backlog = slots.BACKLOG.get(conversation.journal, conversation.scope.lessons_vault) or 0
+    if backlog >= _BACKLOG and slots.TOLD_OF_BACKLOG.add(conversation.journal, conversation.session, True):
+        conversation.reply.notices.append(
+            f"Palace: {backlog} observations are waiting. Ask the agent to call palace_reflect."
+        )

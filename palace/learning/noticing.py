@@ -1,110 +1,103 @@
-"""What the hook notices of the user: what they say, and what they undo."""
+"""What the hook notices of the user: what they say, and what they undo.
+
+Most prompts hold nothing to learn, so whatever learning needs is imported only when one does.
+"""
 
 import os
+from typing import TYPE_CHECKING
 
 from palace import files
+from palace.conversation.state import Conversation
+from palace.journal import slots
 from palace.learning.detection import own_words, stated_rule
-from palace.standards.conversation import Conversation
 
-# From how many conversations a signal's sightings must come to make a note. Behaviour is counted beforehand.
-_ENOUGH = {"explicit": 3, "implicit": 3, "behaviour": 2}
+if TYPE_CHECKING:
+    from palace.journal.sightings import Signal
 
 
-def sight(talk: Conversation, lesson: str, signal: str, rule: str, quote: str) -> bool:
+def _sight(conversation: Conversation, lesson: str, signal: "Signal", rule: str, quote: str) -> bool:
     """Record a sighting, and promote its lesson if it is due. Returns whether a note was written."""
-    from palace.learning import sightings
+    from palace.learning import lessons, ripening
 
-    sightings.add(talk.journal, lesson, signal, talk.session, talk.scope.name, rule, quote)
-    return promote_if_due(talk, lesson, signal)
-
-
-def promote_if_due(talk: Conversation, lesson: str, signal: str) -> bool:
-    from palace.learning import sightings
-
-    seen = [
-        each
-        for each in sightings.of_lesson(talk.journal, lesson)
-        if (each.signal, each.project) == (signal, talk.scope.name)
-    ]
-    decided = sightings.decision(talk.journal, lesson)
-    if len({each.session for each in seen}) < _ENOUGH[signal] or talk.scope.name in decided.get("projects", ()):
-        return False
-    if decided and (signal != "explicit" or decided["status"] == "rejected"):
-        return False
-    from palace.learning.promotion import promote
-    from palace.standards.library import Library
-
-    told = promote(Library(talk.journal), talk.scope.project, lesson)
-    talk.reply.notices += [told] * bool(told)
-    return bool(told)
+    lessons.sight(conversation, lesson, signal, rule, quote)
+    return ripening.promote_if_due(conversation, lesson, signal)
 
 
-def notice_prompt(talk: Conversation, prompt: str, refused: str) -> bool:
-    """`refused` is a command that the agent asked to run, and that never ran."""
+def notice_prompt(conversation: Conversation, prompt: str, unrun: list[str]) -> bool:
+    """`unrun` are the commands that the agent asked to run, and that never ran. Returns whether a note was written."""
+    journal, session = conversation.journal, conversation.session
+    interrupted = slots.INTERRUPTED.get(journal, session) and slots.INTERRUPTED.take(journal, session)
     said = stated_rule(prompt)
-    _silence_contraries(talk, said or own_words(prompt)[:300])
-    if not said:
-        return bool(refused) and _notice_refusal(talk, own_words(prompt)[:500], refused)
-    from palace.learning import sightings
+    _silence_contraries(conversation, said or own_words(prompt)[:300])
+    if said:
+        return _notice_rule(conversation, said)
+    if refused := unrun[-1] if unrun else interrupted:
+        return _notice_refusal(conversation, own_words(prompt)[:500], refused)
+    return False
+
+
+def _notice_rule(conversation: Conversation, said: str) -> bool:
+    from palace.learning import lessons
     from palace.redact import excerpt
     from palace.standards import likeness
 
     rule = excerpt(said, 300)
     if not likeness.stance(rule).topic:
         return False
-    lesson = sightings.lesson_for(talk.journal, rule)
-    known = next(
-        ((each, own) for each in talk.scope.standards for own in each.rules if likeness.same(rule, own.text)), None
-    )
-    if known:
-        talk.record("corrected", standard=known[0].key, rule=known[1].id, lesson=lesson)
-        sightings.add(talk.journal, lesson, "explicit", talk.session, talk.scope.name, rule, said)
-        return False
-    talk.record("corrected", lesson=lesson)
-    if sight(talk, lesson, "explicit", rule, said):
+    lesson = lessons.lesson_for(conversation.journal, rule)
+    for standard in conversation.scope.standards:
+        if known := next((own for own in standard.rules if likeness.same(rule, own.text)), None):
+            conversation.record("corrected", {"standard": standard.key, "rule": known.id, "lesson": lesson})
+            lessons.sight(conversation, lesson, "explicit", rule, said)
+            return False
+    conversation.record("corrected", {"lesson": lesson})
+    if _sight(conversation, lesson, "explicit", rule, said):
         return True
-    if not sightings.decision(talk.journal, lesson) and talk.first_time(f"reminded {lesson}"):
-        talk.reply.context.append(
+    if not lessons.decision(conversation.journal, lesson) and conversation.first_time(f"reminded {lesson}"):
+        conversation.reply.context.append(
             "Palace: if the user has just stated a lasting rule, and not a direction for this task alone, "
             "store it with palace_capture, so that they need not say it again."
         )
     return False
 
 
-def _silence_contraries(talk: Conversation, said: str) -> None:
-    learned = [each for each in talk.scope.rulebook.standards if each.is_lesson and each.triggers and not each.required]
+def _silence_contraries(conversation: Conversation, said: str) -> None:
+    standards = conversation.scope.rulebook.standards
+    learned = [standard for standard in standards if standard.is_lesson and standard.triggers and not standard.required]
     if learned and not said.rstrip().endswith("?"):
         from palace.standards import likeness
 
-        contrary = [rule.id for each in learned for rule in each.rules if not likeness.may_agree(said, rule.text)]
-        talk.marks.put(f"silenced {talk.session}", dict.fromkeys(contrary, True))
+        contrary = [
+            rule.id for standard in learned for rule in standard.rules if not likeness.may_agree(said, rule.text)
+        ]
+        slots.SILENCED.of(conversation.session).put_all(conversation.journal, dict.fromkeys(contrary, True))
 
 
-def _notice_refusal(talk: Conversation, said: str, refused: str) -> bool:
+def _notice_refusal(conversation: Conversation, said: str, refused: str) -> bool:
     from palace.checks.shell.commands import commands_in
     from palace.checks.shell.reader import Unparsable
-    from palace.learning.habits import shape
-    from palace.standards.prose.sentences import Marked
-    from palace.standards.prose.things import as_command
+    from palace.inference.mentions import as_command
+    from palace.inference.sentences import Marked
+    from palace.learning.shapes import shape
 
     try:
-        old = [shape(each) for each in commands_in(refused) if each.program not in ("cd", "")]
-        named = [shape(commands_in(command)[0]) for each in Marked(said).mentions if (command := as_command(each))]
+        old = [shape(command) for command in commands_in(refused) if command.program not in ("cd", "")]
+        named = [shape(commands_in(line)[0]) for line in map(as_command, Marked(said).mentions) if line]
     except Unparsable:
         return False
-    others = [each for each in named if not any(f"{own} ".startswith(f"{each} ") for own in old)]
+    others = [new for new in named if not any(f"{own} ".startswith(f"{new} ") for own in old)]
     if not old or not others or said.rstrip().endswith("?"):
         return False
     rule = f"Use `{others[0]}`, not `{old[0]}`."
-    return sight(talk, files.fingerprint(rule)[:8], "implicit", rule, said)
+    return _sight(conversation, files.fingerprint(rule)[:8], "implicit", rule, said)
 
 
-def notice_rewrites(talk: Conversation, rewritten: list[tuple[str, int]]) -> None:
-    for file, lines in rewritten:
+def notice_rewrites(conversation: Conversation, lines_by_file: dict[str, int]) -> None:
+    for file, lines in lines_by_file.items():
         from palace.redact import is_sensitive
 
-        path = os.path.relpath(file, talk.root or "/").replace(os.sep, "/")
+        path = os.path.relpath(file, conversation.root or "/").replace(os.sep, "/")
         if not is_sensitive(path) and not path.startswith(".."):
             rule = f"Ask the user before you change `{path}`; they tend to rewrite such edits."
             quote = f"The user undid or rewrote {lines} of the agent's lines in {path} within two minutes."
-            sight(talk, files.fingerprint(talk.scope.name, rule)[:8], "implicit", rule, quote)
+            _sight(conversation, files.fingerprint(conversation.scope.name, rule)[:8], "implicit", rule, quote)

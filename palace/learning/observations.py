@@ -2,43 +2,59 @@
 
 import re
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from palace import files
+from palace.journal import slots
 from palace.learning import notes
-from palace.learning.capture import one_line, require_learning
-from palace.learning.wording import as_markdown, as_said
+from palace.learning.capture import require_learning
+from palace.learning.wording import as_markdown, as_said, one_line
 from palace.redact import excerpt, redact
 from palace.standards import likeness
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 from palace.vault import write
-from palace.vault.folder import OWN_FOLDER
+from palace.vault.folder import OWN_FOLDER, Vault
 from palace.vault.note import Note
 from palace.vault.properties import as_list, as_text, compose_note
 
 FOLDER = f"{OWN_FOLDER}/Observations"
 CONTEXT_KEYS = ("tool", "error", "before", "after")
 
-# The first that fits: (artifact, the words that suggest it, what to do).
+
+class _Artifact(NamedTuple):
+    name: str
+    suggested_by: str
+    advice: str
+
+
+# The first that fits.
 _ARTIFACTS = (
-    (
+    _Artifact(
         "hook",
         r"automatic|\bhook|\b(?:after|before|on) (?:every|each)\b|\bblock(?:ed)?\b|\bprevent|\bon save",
         "Enforce it with a check or a hook.",
     ),
-    (
+    _Artifact(
         "agent",
         r"sub-?agent|\bdelegat|\bspecialist|\bin parallel|\binvestigat|\baudit|\bresearch",
         "Hand this kind of work to a subagent.",
     ),
-    (
+    _Artifact(
         "skill",
         r"\bsteps?\b|\bworkflow|\bprocedure|\bchecklist|\bhow to\b|\bfirst\b.*\bthen\b|\bthen\b.*\bthen\b",
         "Write the steps down as a skill.",
     ),
-    ("rule", "", "If the user agrees that it should last, store it with palace_capture."),
+    _Artifact("rule", "", "If the user agrees that it should last, store it with palace_capture."),
 )
+
+
+class Observed(TypedDict):
+    id: str
+    duplicate: bool
+    artifact_type: str
+    recommendation: str
+    backlog: int
 
 
 class Observation(NamedTuple):
@@ -57,13 +73,25 @@ class Observation(NamedTuple):
     def pending(self) -> bool:
         return as_text(self.note.get("status")).lower() != "processed"
 
-    def shown(self) -> dict[str, Any]:
+    @property
+    def artifact_type(self) -> str:
+        return as_text(self.note.get("artifact_type")) or "rule"
+
+    @property
+    def tags(self) -> list[str]:
+        return as_list(self.note.get("tags"))[:8]
+
+    def says(self, summary: str) -> bool:
+        same_topic = likeness.stance(self.summary).topic == likeness.stance(summary).topic
+        return same_topic and likeness.same(summary, self.summary)
+
+    def shown(self) -> dict[str, object]:
         return {
             "id": self.id,
             "path": self.note.path,
             "summary": self.summary[:300],
-            "artifact_type": as_text(self.note.get("artifact_type")) or "rule",
-            "tags": as_list(self.note.get("tags"))[:8],
+            "artifact_type": self.artifact_type,
+            "tags": self.tags,
             "processed": not self.pending,
         }
 
@@ -78,51 +106,42 @@ def stored(library: Library, scope: Scope) -> list[Observation]:
 def count_backlog(library: Library, scope: Scope) -> int:
     """The hook cannot afford to read the notes, so the count is left for it in the journal."""
     library.refresh()
-    backlog = sum(each.pending for each in stored(library, scope))
-    library.journal.marks.put("backlog", {scope.lessons_vault: backlog})
+    backlog = sum(observation.pending for observation in stored(library, scope))
+    slots.BACKLOG.put(library.journal, scope.lessons_vault, backlog)
     return backlog
 
 
-def observe(library: Library, scope: Scope, summary: str, tags: list[str], context: dict[str, str]) -> dict[str, Any]:
+def _write(vault: Vault, project: str, summary: str, artifact: str, tags: list[str], context: dict[str, str]) -> str:
+    """Returns the new observation's id."""
+    name, today = files.fingerprint(project, summary)[:8], time.strftime("%Y-%m-%d")
+    values = {
+        "type": "observation",
+        "id": name,
+        "status": "unprocessed",
+        "artifact_type": artifact,
+        "tags": [re.sub(r"[^\w/-]+", "-", redact(tag).lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()],
+        "applies_to": notes.scope_value(project),
+        "created": today,
+    }
+    details = [f"- {key}: {as_markdown(excerpt(context[key], 300))}" for key in CONTEXT_KEYS if context.get(key)]
+    path = write.free_path(vault, FOLDER, f"{today} {summary}")
+    write.write_note(vault, path, compose_note(values, "\n".join([as_markdown(summary), "", *details])), None)
+    return name
+
+
+def observe(library: Library, scope: Scope, summary: str, tags: list[str], context: dict[str, str]) -> Observed:
     require_learning(library)
     summary, vault = one_line(summary), library.vault(scope.lessons_vault)
     write.require_writable(vault)
-    _, artifact, advice = next(
-        (words, name, advice) for name, words, advice in _ARTIFACTS if re.search(words, summary, re.I)
-    )
+    artifact = next(artifact for artifact in _ARTIFACTS if re.search(artifact.suggested_by, summary, re.I))
     with write.locked(vault.root):
         library.refresh()
-        own = likeness.stance(summary)
-        twin = next(
-            (
-                each
-                for each in stored(library, scope)
-                if likeness.stance(each.summary).topic == own.topic and likeness.same(summary, each.summary)
-            ),
-            None,
-        )
-        name = twin.id if twin else files.fingerprint(scope.name, summary)[:8]
-        if not twin:
-            values = {
-                "type": "observation",
-                "id": name,
-                "status": "unprocessed",
-                "artifact_type": artifact,
-                "tags": [
-                    re.sub(r"[^\w/-]+", "-", redact(tag).lower()).strip("-")[:40] for tag in tags[:8] if tag.strip()
-                ],
-                "applies_to": notes.scope_value(scope.name),
-                "created": time.strftime("%Y-%m-%d"),
-            }
-            details = [
-                f"- {key}: {as_markdown(excerpt(context[key], 300))}" for key in CONTEXT_KEYS if context.get(key)
-            ]
-            path = write.free_path(vault, FOLDER, f"{values['created']} {summary}")
-            write.write_note(vault, path, compose_note(values, "\n".join([as_markdown(summary), "", *details])), None)
+        twin = next((known for known in stored(library, scope) if known.says(summary)), None)
+        name = twin.id if twin else _write(vault, scope.name, summary, artifact.name, tags, context)
     return {
         "id": name,
         "duplicate": bool(twin),
-        "artifact_type": artifact,
-        "recommendation": advice,
+        "artifact_type": artifact.name,
+        "recommendation": artifact.advice,
         "backlog": count_backlog(library, scope),
     }

@@ -3,11 +3,14 @@
 import json
 import os
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from palace import files
+from palace.english.stems import keywords, stem
+from palace.english.words import STOP_WORDS, tokens
 from palace.errors import PalaceError, Problem
 from palace.learning import observations
 from palace.learning.observations import Observation
@@ -16,97 +19,123 @@ from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 from palace.vault import write
 from palace.vault.properties import set_properties
-from palace.words import STOP_WORDS, keywords, stem, tokens
 
 _CLAUDE_FILES = {"rule": ("CLAUDE.md", "rules/**/*.md"), "skill": ("skills/*/SKILL.md",), "agent": ("agents/*.md",)}
 
 
-def _artifacts(scope: Scope) -> list[tuple[dict[str, str], set[str]]]:
-    """What exists already, each with its words. The user's Claude files are only read."""
-    found = [
-        (
-            {"type": "standard", "vault": each.vault, "path": each.path},
-            keywords(f"{each.title} {' '.join(each.domain)} {each.content[:4000]}"),
-        )
-        for each in scope.standards
-    ]
-    homes = [Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")]
-    for home in homes + ([Path(scope.project.root, ".claude")] if scope.project else []):
-        for kind, patterns in _CLAUDE_FILES.items():
-            for path in [path for pattern in patterns for path in sorted(home.glob(pattern))][:200]:
-                text = f"{path.parent.name} {path.stem} {(files.text_or_none(str(path)) or '')[:4000]}"
-                found.append(({"type": kind, "path": str(path)}, keywords(text)))
-        with suppress(ValueError, AttributeError, TypeError, KeyError):
-            for groups in json.loads(files.text_or_none(str(home / "settings.json")) or "{}").get("hooks", {}).values():
-                commands = [hook.get("command", "") for group in groups for hook in group["hooks"]]
-                found += [
-                    ({"type": "hook", "path": str(home / "settings.json")}, keywords(each))
-                    for each in commands
-                    if "palace-hook" not in each
-                ]
-    return found
+class Target(TypedDict):
+    type: str
+    vault: NotRequired[str]
+    path: str
+
+
+class Group(TypedDict):
+    suggested_name: str
+    artifact_type: str
+    tags: list[str]
+    action: Literal["update", "create"]
+    update_targets: list[Target]
+    observations: list[dict[str, str]]  # Each one's `id` and `summary`.
+
+
+class _Artifact(NamedTuple):
+    target: Target
+    words: set[str]
+
+
+def _hook_commands(settings: Path) -> list[str]:
+    with suppress(ValueError, AttributeError, TypeError, KeyError):
+        events = json.loads(files.text_or_none(str(settings)) or "{}").get("hooks", {})
+        return [hook.get("command", "") for groups in events.values() for group in groups for hook in group["hooks"]]
+    return []
+
+
+def _artifacts_in(folder: Path) -> Iterator[_Artifact]:
+    for kind, patterns in _CLAUDE_FILES.items():
+        for path in [path for pattern in patterns for path in sorted(folder.glob(pattern))][:200]:
+            text = f"{path.parent.name} {path.stem} {(files.text_or_none(str(path)) or '')[:4000]}"
+            yield _Artifact({"type": kind, "path": str(path)}, keywords(text))
+    for command in _hook_commands(settings := folder / "settings.json"):
+        if "palace-hook" not in command:
+            yield _Artifact({"type": "hook", "path": str(settings)}, keywords(command))
+
+
+def _artifacts(scope: Scope) -> Iterator[_Artifact]:
+    """What exists already. The user's Claude files are only read."""
+    for standard in scope.standards:
+        text = f"{standard.title} {' '.join(standard.domain)} {standard.content[:4000]}"
+        yield _Artifact({"type": "standard", "vault": standard.vault, "path": standard.path}, keywords(text))
+    yield from _artifacts_in(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
+    if scope.project:
+        yield from _artifacts_in(Path(scope.project.root, ".claude"))
+
+
+def _belong_together(first: Observation, second: Observation) -> bool:
+    """They share half of the shorter one's words, or half of their tags."""
+    words, other_words = keywords(first.summary), keywords(second.summary)
+    if len(words & other_words) * 2 >= max(min(len(words), len(other_words)), 3):
+        return True
+    return len({*first.tags} & {*second.tags}) * 2 >= max(len(first.tags), len(second.tags), 1)
 
 
 def _grouped(pending: list[Observation]) -> list[list[Observation]]:
     groups: list[list[Observation]] = []
     for observation in pending:
-        words, tags = keywords(observation.summary), {*observation.shown()["tags"]}
-        for group in groups:
-            theirs, their_tags = keywords(group[0].summary), {*group[0].shown()["tags"]}
-            if len(words & theirs) * 2 >= max(min(len(words), len(theirs)), 3) or len(tags & their_tags) * 2 >= max(
-                len(tags), len(their_tags), 1
-            ):
-                group.append(observation)
-                break
+        if home := next((group for group in groups if _belong_together(observation, group[0])), None):
+            home.append(observation)
         else:
             groups.append([observation])
     return sorted(groups, key=len, reverse=True)
 
 
-def _described(group: list[Observation], artifacts: list[tuple[dict[str, str], set[str]]]) -> dict[str, Any]:
-    shown = [each.shown() for each in group]
-    tags = [tag for tag, _ in Counter(tag for each in shown for tag in each["tags"]).most_common(5)]
-    said = Counter(
-        word
-        for each in group
-        for word in dict.fromkeys(tokens(each.summary))
-        if word.isalpha() and word not in STOP_WORDS
-    )
-    core = {stem(word) for word, _ in said.most_common(8)} | keywords(" ".join(tags))
-    scored = sorted(((len(core & words), at) for at, (_, words) in enumerate(artifacts)), reverse=True)
-    targets = [artifacts[at][0] for shared, at in scored[:3] if shared >= max(2, len(core) // 3)]
+def _commonest(values: list[str], limit: int) -> list[str]:
+    return [value for value, _ in Counter(values).most_common(limit)]
+
+
+def _described(group: list[Observation], artifacts: list[_Artifact]) -> Group:
+    tags = _commonest([tag for observation in group for tag in observation.tags], 5)
+    said = [word for observation in group for word in dict.fromkeys(tokens(observation.summary))]
+    words = _commonest([word for word in said if word.isalpha() and word not in STOP_WORDS], 8)
+    core = set(map(stem, words)) | keywords(" ".join(tags))
+    closest = sorted(artifacts, key=lambda artifact: -len(core & artifact.words))[:3]
+    targets = [artifact.target for artifact in closest if len(core & artifact.words) >= max(2, len(core) // 3)]
     return {
-        "suggested_name": "-".join(list(dict.fromkeys([*tags[:2], *(word for word, _ in said.most_common(3))]))[:3]),
-        "artifact_type": Counter(each["artifact_type"] for each in shown).most_common(1)[0][0],
+        "suggested_name": "-".join(list(dict.fromkeys([*tags[:2], *words[:3]]))[:3]),
+        "artifact_type": _commonest([observation.artifact_type for observation in group], 1)[0],
         "tags": tags,
         "action": "update" if targets else "create",
         "update_targets": targets,
-        "observations": [{"id": each["id"], "summary": each["summary"]} for each in shown],
+        "observations": [{"id": observation.id, "summary": observation.summary[:300]} for observation in group],
     }
 
 
-def reflect(library: Library, scope: Scope, query: str, limit: int) -> tuple[dict[str, Any], list[Problem]]:
-    if not 1 <= limit <= 30:
-        raise PalaceError("`limit` must be from 1 to 30. Call again for more.")
-    known = observations.stored(library, scope)
-    if query.strip():
-        scored = [
-            (len(keywords(query) & keywords(f"{each.note.body} {' '.join(each.note.tags)}")), each) for each in known
-        ]
-        return {
-            "matches": [each.shown() for shared, each in sorted(scored, key=lambda pair: -pair[0]) if shared][:limit]
-        }, []
-    pending = [each for each in known if each.pending][:limit]
-    if not pending:
-        by_type = Counter(each.shown()["artifact_type"] for each in known)
-        return {"stats": {"total": len(known), "processed": len(known), "unprocessed": 0, "by_type": by_type}}, []
-    artifacts, problems = _artifacts(scope), []
-    groups = [_described(group, artifacts) for group in _grouped(pending)]
-    for each in pending:
-        vault, path = library.vault(each.vault), each.note.path
+def _matching(known: list[Observation], query: str) -> list[Observation]:
+    def shared_words(observation: Observation) -> int:
+        return len(keywords(query) & keywords(f"{observation.note.body} {' '.join(observation.note.tags)}"))
+
+    return sorted(filter(shared_words, known), key=shared_words, reverse=True)
+
+
+def _mark_processed(library: Library, pending: list[Observation]) -> Iterator[Problem]:
+    for observation in pending:
+        vault, path = library.vault(observation.vault), observation.note.path
         try:
             text, version = changes.open_note(vault, path)
             write.write_note(vault, path, set_properties(text, {"status": "processed"}, path), version)
         except PalaceError as error:
-            problems.append(Problem(each.vault, path, None, f"It is not marked as processed: {error}"))
+            yield Problem(vault.alias, path, None, f"It is not marked as processed: {error}")
+
+
+def reflect(library: Library, scope: Scope, query: str, limit: int) -> tuple[dict[str, object], list[Problem]]:
+    if not 1 <= limit <= 30:
+        raise PalaceError("`limit` must be from 1 to 30. Call again for more.")
+    known = observations.stored(library, scope)
+    if query.strip():
+        return {"matches": [observation.shown() for observation in _matching(known, query)[:limit]]}, []
+    if not (pending := [observation for observation in known if observation.pending][:limit]):
+        by_type = Counter(observation.artifact_type for observation in known)
+        return {"stats": {"total": len(known), "processed": len(known), "unprocessed": 0, "by_type": by_type}}, []
+    artifacts = list(_artifacts(scope))
+    groups = [_described(group, artifacts) for group in _grouped(pending)]
+    problems = list(_mark_processed(library, pending))
     return {"groups": groups, "backlog": observations.count_backlog(library, scope)}, problems

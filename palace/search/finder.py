@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
@@ -30,6 +30,14 @@ class Query(NamedTuple):
     limit: int = 10
 
 
+class Hit(TypedDict):
+    path: str
+    vault: str
+    title: str
+    snippet: str
+    score: float
+
+
 class Finder:
     def __init__(self, index: Index, meaning: Meaning | None, access: Access, scope: Scope | None) -> None:
         self.index, self.meaning, self.access, self.scope = index, meaning, access, scope
@@ -41,7 +49,8 @@ class Finder:
     def _allowed(self, searcher: Any, query: Query) -> set[int] | None:
         """The documents that pass the filters; None for all."""
         config = self.access.rulebook.config
-        vault = config.vault(query.vault).alias if query.vault else None if config.search_all else config.default
+        unnamed = None if config.search_all else config.default
+        vault = config.vault(query.vault).alias if query.vault else unnamed
         filters: list[tuple[str, list[str | None]]] = [
             ("vault", [vault]),
             ("domain", list(query.domain)),
@@ -63,7 +72,8 @@ class Finder:
         # Beside a rarer word, one that most notes hold changes no order and costs the most to read.
         common = max(searcher.doc_count() // 4, min(filter(None, counts.values()), default=0), 1000)
         for term, count in counts.items():
-            for field, boost in (("title", _TITLE_BOOST), ("body", 1))[: 1 + (count <= common)]:
+            boosts = {"title": _TITLE_BOOST, "body": 1} if count <= common else {"title": _TITLE_BOOST}
+            for field, boost in boosts.items():
                 for doc, score in self.index.scored(searcher, field, term).items():
                     scores[doc] += boost * score  # type: ignore[assignment]
         return scores
@@ -80,24 +90,23 @@ class Finder:
         ]
         if self.meaning and (near := self.meaning.nearest(query.text)):
             passing = None if allowed is None else {keys[doc] for doc in allowed if doc in keys}
-            fused = {key: 1 / (_FUSION + rank) + (score >= _NAME_BOOST) for rank, (key, score) in enumerate(ranked)}
-            for rank, key in enumerate(key for key in near if passing is None or key in passing):
-                fused[key] = fused.get(key, 0) + 1 / (_FUSION + rank)
-            ranked = sorted(fused.items(), key=lambda pair: -pair[1])
+            ranked = _fused(ranked, [key for key in near if passing is None or key in passing])
         yield from ranked
 
-    def search(self, query: Query) -> list[dict[str, Any]]:
+    def search(self, query: Query) -> list[Hit]:
         if not 1 <= query.limit <= MAX_RESULTS:
             raise PalaceError(f"`limit` must be from 1 to {MAX_RESULTS}. Narrow the search with filters instead.")
         if query.vault:
             self.access.rulebook.config.vault(query.vault)
         with self.index.reading() as searcher:
             ranked = list(self._ranked(searcher, query)) if searcher else []
-        results: list[dict[str, Any]] = []
+        results: list[Hit] = []
         for key, score in ranked:
             if len(results) < query.limit and (note := self.access.peek(key, self.scope)):
-                shown = {"title": note.title, "snippet": snippet(note.body, query.text), "score": round(score, 4)}
-                results.append({"path": note.path, "vault": key.partition(":")[0], **shown})
+                vault, passage = key.partition(":")[0], snippet(note.body, query.text)
+                results.append(
+                    Hit(path=note.path, vault=vault, title=note.title, snippet=passage, score=round(score, 4))
+                )
         return results
 
     def _with_label(self, name: str, value: str) -> list[str]:
@@ -119,13 +128,13 @@ class Finder:
         aliases = [config.vault(alias).alias] if alias else list(dict.fromkeys([config.default, *config.vaults]))
         link = parse_link(name)
         readings = [(name, ""), (link.target, link.anchor)]
-        for vault in (access.vaults[each] for each in aliases if each):
+        for vault in (access.vaults[alias] for alias in aliases if alias):
             for target, anchor in readings:
                 path = vault.resolve(vault.inside(target)) or vault.through_link(vault.inside(target))
                 if path and (note := access.open(vault, path, self.scope)):
                     return vault, note, anchor
         for target, anchor in readings:
-            titled = [key for key, each in access.standards.items() if label(each.title) == label(target)]
+            titled = [key for key, standard in access.standards.items() if label(standard.title) == label(target)]
             for key in titled + self._with_label("name", target):
                 if key.partition(":")[0] in aliases and (note := access.peek(key, self.scope)):
                     return access.vaults[key.partition(":")[0]], note, anchor
@@ -143,3 +152,12 @@ class Finder:
             if source.path != note.path
             and any(vault.resolve(link.target, source.path) == note.path for link in source.links)
         ]
+
+
+def _fused(by_words: list[tuple[str, float]], by_meaning: list[str]) -> list[tuple[str, float]]:
+    """Reciprocal rank fusion. A note whose very name was asked for stays on top."""
+    fused = {key: 1.0 if score >= _NAME_BOOST else 0.0 for key, score in by_words}
+    for ranking in (list(fused), by_meaning):
+        for rank, key in enumerate(ranking):
+            fused[key] = fused.get(key, 0) + 1 / (_FUSION + rank)
+    return sorted(fused.items(), key=lambda pair: -pair[1])

@@ -61,14 +61,14 @@ def _document(alias: str, note: Note, binding: str) -> dict[str, str]:
         "tag": [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)],
         "domain": topics,
         "kind": [as_text(note.get("kind"))],
-        "binding": [binding, "all" * bool(binding)],
+        "binding": [binding, "all"] if binding else [],
         "link": [link.target.rpartition("/")[2].removesuffix(".md") for link in note.links],
     }
     values = [item for value in note.properties.values() for item in as_list(value)]
     return {
         "title": " ".join(dict.fromkeys(terms(" ".join(names)))),
         "body": " ".join(terms(" ".join([note.body, *values]))),
-        "labels": " ".join({f"{name}:{label(each)}" for name, values in labels.items() for each in values if each}),
+        "labels": " ".join({f"{name}:{label(value)}" for name, values in labels.items() for value in values if value}),
     }
 
 
@@ -124,8 +124,8 @@ class Index:
     def _read_stored(self, searcher: Any) -> tuple[dict[int, str], dict[str, str]]:
         if self._stored is None:
             documents = list(searcher.reader().iter_docs()) if searcher else []
-            keys = {number: each["key"] for number, each in documents}
-            self._stored = keys, {each["key"]: each["signature"] for _, each in documents}
+            keys = {number: fields["key"] for number, fields in documents}
+            self._stored = keys, {fields["key"]: fields["signature"] for _, fields in documents}
         return self._stored
 
     def keys(self, searcher: Any) -> dict[int, str]:
@@ -195,7 +195,7 @@ class Index:
         for start, end in zip(starts, [*starts[1:], len(keys)], strict=False):
             with self._open().writer(timeout=10, limitmb=64) as writer:
                 with writer.searcher() as searcher:
-                    for key in (each for each in keys[start:end] if each in known):
+                    for key in known.keys() & keys[start:end]:
                         writer.delete_by_term("key", key, searcher)
                 for done, key in enumerate(keys[start:end], start + 1):
                     if key in access.signatures:

@@ -3,10 +3,8 @@
 import hashlib
 import json
 import os
-import sqlite3
 import sys
 import threading
-from contextlib import suppress
 from typing import Any
 
 import numpy
@@ -15,6 +13,7 @@ from tokenizers import Tokenizer
 
 from palace import files
 from palace.errors import PalaceError
+from palace.journal.vectors import Vectors, opened
 from palace.search.meaning import model_folder
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx")
@@ -26,7 +25,7 @@ _NEAREST = 50
 class Model:
     def __init__(self, name: str) -> None:
         folder = model_folder(name)
-        weights = next(path for each in _WEIGHTS if os.path.exists(path := os.path.join(folder, each)))
+        weights = next(path for file in _WEIGHTS if os.path.exists(path := os.path.join(folder, file)))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
@@ -38,7 +37,7 @@ class Model:
     def embed(self, text: str) -> Any:
         encoded = self._tokenizer.encode(text.encode("utf-8", "replace").decode())
         given = {"input_ids": encoded.ids, "attention_mask": encoded.attention_mask, "token_type_ids": encoded.type_ids}
-        inputs = {each.name: numpy.array([given[each.name]], numpy.int64) for each in self._session.get_inputs()}
+        inputs = {wanted.name: numpy.array([given[wanted.name]], numpy.int64) for wanted in self._session.get_inputs()}
         vector = self._session.run(None, inputs)[0][0].mean(axis=0)
         return (vector / numpy.linalg.norm(vector)).astype(numpy.float32)
 
@@ -66,44 +65,33 @@ def download(name: str) -> str:
 
 
 class Worker:
-    """Vectors are kept by the hash of their text, in one file for each model."""
-
-    def __init__(self, name: str, store: str) -> None:
-        self._model = Model(name)
-        os.makedirs(os.path.dirname(store), exist_ok=True)
-        self._db = sqlite3.connect(store, timeout=10, isolation_level=None)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-            "CREATE TABLE IF NOT EXISTS vectors (text PRIMARY KEY, vector);"
-            "CREATE TABLE IF NOT EXISTS notes (key PRIMARY KEY, signature, text)"
-        )
+    def __init__(self, name: str, vectors: Vectors) -> None:
+        self._model, self._vectors = Model(name), vectors
         self._loaded: tuple[object, list[str], Any] = (None, [], None)
 
     def _vector(self, text: str) -> tuple[str, Any]:
         digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
-        row = self._db.execute("SELECT vector FROM vectors WHERE text = ?", (digest,)).fetchone()
-        if row:
-            return digest, numpy.frombuffer(row[0], numpy.float32)
+        if stored := self._vectors.get(digest):
+            return digest, numpy.frombuffer(stored, numpy.float32)
         vector = self._model.embed(text)
-        self._db.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", (digest, vector.tobytes()))
+        self._vectors.add(digest, vector.tobytes())
         return digest, vector
 
     def outdated(self, wanted: dict[str, str]) -> list[str]:
-        known = dict(self._db.execute("SELECT key, signature FROM notes"))
-        self._db.executemany("DELETE FROM notes WHERE key = ?", [(key,) for key in known.keys() - wanted.keys()])
+        known = self._vectors.signatures()
+        self._vectors.drop_notes(known.keys() - wanted.keys())
         return [key for key, signature in wanted.items() if known.get(key) != signature]
 
     def store(self, notes: list[list[str]]) -> bool:
-        rows = [(key, signature, text and self._vector(text)[0]) for key, signature, text in notes]
-        self._db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", rows)
+        for key, signature, text in notes:
+            self._vectors.set_note(key, signature, text and self._vector(text)[0])
         return True
 
     def nearest(self, query: str) -> list[str]:
-        version = (self._db.execute("PRAGMA data_version").fetchone(), self._db.total_changes)
-        if version != self._loaded[0]:
-            rows = self._db.execute("SELECT key, vector FROM notes JOIN vectors USING (text)").fetchall()
-            matrix = numpy.array([numpy.frombuffer(vector, numpy.float32) for _, vector in rows])
-            self._loaded = (version, [key for key, _ in rows], matrix)
+        if (version := self._vectors.version) != self._loaded[0]:
+            stored = self._vectors.of_notes()
+            matrix = numpy.array([numpy.frombuffer(vector, numpy.float32) for vector in stored.values()])
+            self._loaded = (version, list(stored), matrix)
         _, keys, matrix = self._loaded
         scores = matrix @ self._model.embed(query) if keys else numpy.zeros(0)
         return [keys[at] for at in numpy.argsort(-scores)[:_NEAREST] if scores[at] >= _CLOSE_ENOUGH]
@@ -122,17 +110,12 @@ def _serve(name: str, store: str) -> None:
         os._exit(0)
 
     threading.Thread(target=leave_when_idle, daemon=True).start()
-    try:
-        worker = Worker(name, store)
+    with opened(store) as vectors:
+        worker = Worker(name, vectors)
         for line in sys.stdin.buffer:
             asked.set()
             task, *arguments = json.loads(line)
             print(json.dumps(getattr(worker, task)(*arguments)), flush=True)
-    except sqlite3.DatabaseError as error:
-        if not isinstance(error, sqlite3.OperationalError):  # It is damaged, and only a cache.
-            with suppress(OSError):
-                os.unlink(store)
-        raise
 
 
 if __name__ == "__main__":

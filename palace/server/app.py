@@ -14,7 +14,7 @@ from mcp.types import CallToolResult, InputRequiredResult, Resource, Tool, ToolA
 import palace
 from palace.errors import PalaceError
 from palace.server import finishing_tools, learning_tools, note_tools, standards_tools
-from palace.server.state import State, call_of
+from palace.server.request import SharedState, request_of
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 
@@ -52,15 +52,15 @@ _ALWAYS_LOADED = (standards_tools.palace_standards, standards_tools.palace_ackno
 def _lean(schema: Any) -> Any:
     """Drop what only costs tokens: titles, and `null` as an alternative and a default."""
     if not isinstance(schema, dict):
-        return [_lean(each) for each in schema] if isinstance(schema, list) else schema
+        return list(map(_lean, schema)) if isinstance(schema, list) else schema
     if len(options := schema.get("anyOf", ())) == 2 and options[1] == {"type": "null"}:
         schema = options[0] | {key: value for key, value in schema.items() if key != "anyOf"}
     kept = {key: value for key, value in schema.items() if value is not None}
     return {key: _lean(value) for key, value in kept.items() if not (key == "title" and isinstance(value, str))}
 
 
-class Server(MCPServer[State]):
-    def __init__(self, state: State) -> None:
+class Server(MCPServer[SharedState]):
+    def __init__(self, state: SharedState) -> None:
         super().__init__(
             "palace", instructions=INSTRUCTIONS, version=palace.__version__, lifespan=self._running, log_level=None
         )
@@ -76,12 +76,12 @@ class Server(MCPServer[State]):
         self.prompt()(standards)
 
     @asynccontextmanager
-    async def _running(self, _: object) -> AsyncIterator[State]:
+    async def _running(self, _: object) -> AsyncIterator[SharedState]:
         self.state.start()
         try:
             yield self.state
         finally:
-            self.state.keeper.stop()
+            self.state.indexer.stop()
 
     async def list_tools(self) -> list[Tool]:
         return [
@@ -89,7 +89,7 @@ class Server(MCPServer[State]):
         ]
 
     async def call_tool(
-        self, name: str, arguments: dict[str, Any], context: Context[State, Any] | None = None
+        self, name: str, arguments: dict[str, Any], context: Context[SharedState, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         try:
             return await super().call_tool(name, arguments, context)
@@ -101,18 +101,18 @@ class Server(MCPServer[State]):
     async def list_resources(self) -> list[Resource]:
         return [
             Resource(
-                uri=f"palace://standard/{quote(each.vault)}/{quote(each.path)}",
-                name=each.title,
-                description=f"{each.binding}: {each.summary}",
+                uri=f"palace://standard/{quote(standard.vault)}/{quote(standard.path)}",
+                name=standard.title,
+                description=f"{standard.binding}: {standard.summary}",
                 mime_type="text/markdown",
             )
-            for each in Scope(self.state.library.current(), self.state.own_project()).standards
+            for standard in Scope(self.state.library.current(), self.state.own_project()).standards
         ]
 
 
 def standard(vault: str, path: str, ctx: Context) -> str:
     """The text of one standard."""
-    scope = call_of(ctx).scope
+    scope = request_of(ctx).scope
     found = scope.rulebook.find(f"{vault}:{path}")
     if not found or scope.is_foreign(found):
         raise ResourceError(f"There is no standard {vault}:{path} here. List the resources again.")
@@ -121,16 +121,17 @@ def standard(vault: str, path: str, ctx: Context) -> str:
 
 def standards(ctx: Context) -> str:
     """Load the standards that apply to this project."""
-    call = call_of(ctx)
-    page = standards_tools.deliver(call, call.thorough_scope().standards, False, None)
+    request = request_of(ctx)
+    page = standards_tools.deliver(request, request.thorough_scope().standards, False, None)
     texts = [
-        f"## {each['title']} ({each['binding']})\n{each['content'] or each['summary']}" for each in page["standards"]
+        f"## {entry['title']} ({entry['binding']})\n{entry['content'] or entry['summary']}"
+        for entry in page["standards"]
     ]
     more = f"Call palace_standards with cursor {page['next_cursor']} for the rest." if page["next_cursor"] else ""
     parts = [
         "Work to these standards." if texts else "No standards apply here.",
         *texts,
-        *map(str, call.problems()[:10]),
+        *map(str, request.problems()[:10]),
     ]
     return "\n\n".join(filter(None, [*parts, page["acknowledgment_message"], more]))
 
@@ -143,4 +144,4 @@ def build(shared: bool = False) -> Server:
         logging.getLogger(chatty).setLevel(logging.WARNING)
     for problem in library.rulebook.problems[:20]:
         logging.getLogger(__name__).warning("%s", problem)
-    return Server(State(library, shared))
+    return Server(SharedState(library, shared))

@@ -5,42 +5,42 @@ from typing import Annotated
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from palace.enforcement import quality, spec
+from palace.completion import quality, spec
 from palace.errors import one_of
 from palace.insights import topics
-from palace.insights.figures import Filter
+from palace.insights.figures import read_filter
+from palace.rule_files import exporting
+from palace.rule_files import targets as target_formats
 from palace.server import paging
-from palace.server.state import ThisCall
-from palace.sharing import exporting
-from palace.sharing import targets as target_formats
+from palace.server.request import ThisRequest
 from palace.standards.compile import fitting
 
 
-def palace_quality_gates(call: ThisCall, gates: list[str] | None = None) -> CallToolResult:
+def palace_quality_gates(request: ThisRequest, gates: list[str] | None = None) -> CallToolResult:
     """Show whether the checks that must pass before you finish (tests, lint, docs, the registered task) have
     passed since your last change. Palace runs nothing: do what each `fix` says."""
-    session, changed = quality.current_work(call.journal, call.root)
-    states = quality.evaluate(call.journal, call.scope, changed, session)
-    known = list(dict.fromkeys([*(each.name for each in states), "spec"]))
-    for name in (each for each in gates or () if each not in known):
-        raise one_of("gate", name, known)
+    session, changed = quality.current_work(request.journal, request.root)
+    states = quality.evaluate(request.journal, request.scope, changed, session)
+    known = list(dict.fromkeys([*(gate.name for gate in states), quality.TASK_GATE]))
+    if unknown := [name for name in gates or () if name not in known]:
+        raise one_of("gate", unknown[0], known)
     rows = [
         {
-            "name": each.name,
-            "state": each.state,
-            "evidence": each.evidence[:500],
-            "fix": each.fix[:500],
-            "required": each.required,
-            "due": each.concerns(changed),
+            "name": gate.name,
+            "state": gate.state,
+            "evidence": gate.evidence[:500],
+            "fix": gate.fix[:500],
+            "required": gate.required,
+            "due": gate.concerns(changed),
         }
-        for each in states
-        if not gates or each.name in gates
+        for gate in states
+        if not gates or gate.name in gates
     ]
-    return paging.answer({"gates": rows[: paging.page_end(rows, 0)]}, call.problems())
+    return paging.answer({"gates": rows[: paging.page_end(rows, 0)]}, request.problems())
 
 
 def palace_validate_spec(
-    call: ThisCall,
+    request: ThisRequest,
     task_description: Annotated[
         str | None, Field(description="The user's task, verbatim; by default the last one given")
     ] = None,
@@ -57,12 +57,14 @@ def palace_validate_spec(
 ) -> CallToolResult:
     """Check that no requirement of a task was dropped. At the start of a task with several parts, give just
     task_description to register it. Before you finish, give your summary and evidence, then mend every gap."""
-    result = spec.validate_spec(call.journal, call.project, task_description, deliverable_summary or "", evidence or [])
+    result = spec.validate_spec(
+        request.journal, request.root, task_description, deliverable_summary or "", evidence or []
+    )
     return paging.answer(paging.paged(result, ("requirements",), cursor))
 
 
 def palace_insights(
-    call: ThisCall,
+    request: ThisRequest,
     topic: Annotated[str, Field(json_schema_extra={"enum": list(topics.TOPICS)})] = "stats",
     standard: Annotated[str | None, Field(description="A standard's path")] = None,
     agent: str | None = None,
@@ -72,12 +74,14 @@ def palace_insights(
 ) -> CallToolResult:
     """Figures from Palace's history, each with its counts: which rules earn their place, what to change,
     how agents compare, and how a rule changed. For when the user asks about those."""
-    result = topics.insights(call.library, call.scope, topic, Filter.read(call.scope, standard, agent, category, since))
-    return paging.answer(paging.paged(result, ("rows",), cursor), call.problems())
+    result = topics.insights(
+        request.library, request.scope, topic, read_filter(request.scope, since, standard, agent, category)
+    )
+    return paging.answer(paging.paged(result, ("rows",), cursor), request.problems())
 
 
 def palace_export(
-    call: ThisCall,
+    request: ThisRequest,
     targets: Annotated[list[str], Field(description=", ".join(target_formats.TARGETS))],
     min_confidence: Annotated[float, Field(description="Leave out learned rules below this, from 0 to 1")] = 0,
     apply: bool = False,
@@ -85,7 +89,7 @@ def palace_export(
 ) -> CallToolResult:
     """Write the standards into other tools' rule files in this project, such as CLAUDE.md or AGENTS.md.
     Shows only the diff unless `apply`."""
-    export = exporting.Export(call.library, call.thorough_scope(), targets, min_confidence=min_confidence)
+    export = exporting.Export(request.library, request.thorough_scope(), targets, min_confidence=min_confidence)
     diff = export.diff()
     start = paging.read_cursor(cursor, str(len(diff)))
     end = start + fitting(diff[start:], paging.PAGE_BYTES - 6000)

@@ -3,30 +3,35 @@
 import logging
 import time
 
-from palace.learning import sightings
+from palace.conversation.state import leave_notice
+from palace.journal import upkeep
+from palace.learning import lessons
 from palace.project import Project
-from palace.search.keeper import Keeper
-from palace.sharing import syncing
-from palace.sharing.exporting import keep_current
-from palace.standards.conversation import leave_notice
+from palace.rule_files.exporting import keep_current
+from palace.search.indexer import Indexer
 from palace.standards.library import Library
+from palace.sync import syncing
 
 log = logging.getLogger(__name__)
 
 
-def keep_house(library: Library, keeper: Keeper, project: Project | None) -> None:
+def _periodic_chores(library: Library, indexer: Indexer) -> None:
+    for alias, vault in library.config.vaults.items():
+        if vault.sync:
+            syncing.fetch_quietly(library, alias)
+            indexer.hint()
+    upkeep.prune(library.journal, library.config.settings["history_days"])
+    if library.config.learns and lessons.wordings(library.journal) and indexer.meaning:
+        lessons.regroup(library.journal, indexer.meaning.similarities)
+
+
+def keep_house(library: Library, indexer: Indexer, project: Project | None) -> None:
     fetched_at, exported = float("-inf"), None
-    while not keeper.stopping.wait(0.5):
-        settings = library.config.settings
+    while not indexer.stopping.wait(0.5):
         try:
-            if time.monotonic() - fetched_at >= settings["sync_interval"]:
+            if time.monotonic() - fetched_at >= library.config.settings["sync_interval"]:
                 fetched_at = time.monotonic()
-                for alias in [alias for alias, vault in library.config.vaults.items() if vault.sync]:
-                    syncing.fetch_quietly(library, alias)
-                    keeper.hint()
-                library.journal.prune(settings["history_days"])
-                if library.config.learns and sightings.wordings(library.journal) and keeper.meaning:
-                    sightings.regroup(library.journal, keeper.meaning.similarities)
+                _periodic_chores(library, indexer)
             if library.rulebook is not exported:
                 exported = library.rulebook
                 for notice in keep_current(library, project):

@@ -10,10 +10,10 @@ from palace.errors import PalaceError, Problem, one_of
 from palace.search.finder import Query
 from palace.search.index import Damaged
 from palace.server import paging
+from palace.server.request import ThisRequest
 from palace.server.standards_tools import Binding
-from palace.server.state import ThisCall
-from palace.sharing.status import describe_vaults
 from palace.standards.compile import fitting
+from palace.sync.status import describe_vaults
 from palace.vault.note import join_lines
 from palace.vault.write import version_of
 
@@ -21,7 +21,7 @@ _SIDE_LIST_BYTES = 3000
 
 
 def palace_search(
-    call: ThisCall,
+    request: ThisRequest,
     query: Annotated[str, Field(description="Plain words; empty lists notes")] = "",
     vault: str | None = None,
     tags: list[str] | None = None,
@@ -34,26 +34,25 @@ def palace_search(
 ) -> CallToolResult:
     """Search the user's notes and standards, for past decisions, preferences and how-tos. Open a hit with
     palace_read. To learn which rules bind, use palace_standards instead."""
-    keeper, scope, problems = call.state.keeper, call.scope, []
+    indexer, scope, problems = request.state.indexer, request.scope, []
     wanted = Query(query, vault, tuple(tags or ()), tuple(domain or ()), kind, binding, limit)
     try:
-        results = keeper.finder(None if all_projects else scope).search(wanted)
+        results = indexer.finder(None if all_projects else scope).search(wanted)
     except Damaged as error:
-        problems.append(Problem("", "", None, str(error)))
-        results = keeper.finder(None if all_projects else scope).search(wanted)
-    result = {"results": results, "index_complete": not keeper.pending()}
+        problems.append(Problem.general(str(error)))
+        results = indexer.finder(None if all_projects else scope).search(wanted)
+    result = {"results": results, "index_complete": not indexer.pending()}
     missing = [problem for problem in scope.problems() if not problem.path.lower().endswith(".md")]
-    return paging.answer(paging.paged(result, ("results",), cursor), problems + keeper.problems() + missing)
+    return paging.answer(paging.paged(result, ("results",), cursor), problems + indexer.problems() + missing)
 
 
 def _first(items: list[Any]) -> list[Any]:
-    return [
-        each for each in items[: paging.page_end(items, 0, _SIDE_LIST_BYTES)] if paging.size(each) < _SIDE_LIST_BYTES
-    ]
+    fitting_items = items[: paging.page_end(items, 0, _SIDE_LIST_BYTES)]
+    return [item for item in fitting_items if paging.size(item) < _SIDE_LIST_BYTES]
 
 
 def palace_read(
-    call: ThisCall,
+    request: ThisRequest,
     path: Annotated[str, Field(description="A path, a title or a [[wikilink]]")],
     vault: str | None = None,
     section: Annotated[str | None, Field(description="A heading")] = None,
@@ -62,8 +61,8 @@ def palace_read(
 ) -> CallToolResult:
     """Read one note, or one section of it, with its properties, links and backlinks. Its `version` is
     what palace_update and palace_forget need."""
-    scope = call.scope
-    finder = call.state.keeper.finder(None if all_projects else scope)
+    scope = request.scope
+    finder = request.state.indexer.finder(None if all_projects else scope)
     owner, note, anchor = finder.locate(path, vault)
     anchor = (section or anchor).lstrip("# ")
     lines = note.part(anchor) if anchor else note.lines
@@ -78,7 +77,7 @@ def palace_read(
     around = {
         "properties": dict(_first(list(note.properties.items()))),
         "links": _first(
-            [each for each in dict.fromkeys(targets) if each and finder.access.shows(owner, each, finder.scope)]
+            [linked for linked in dict.fromkeys(targets) if linked and finder.access.shows(owner, linked, finder.scope)]
         ),
         "backlinks": _first(finder.backlinks(owner, note)),
     }
@@ -96,8 +95,10 @@ def palace_read(
     return paging.answer(result, [Problem(owner.alias, note.path, *note.fault)] if note.fault else [])
 
 
-def palace_vaults(call: ThisCall) -> CallToolResult:
+def palace_vaults(request: ThisRequest) -> CallToolResult:
     """List the vaults: alias, mode, counts of notes and standards, and the state of their index and sync."""
-    keeper = call.state.keeper
-    vaults = describe_vaults(call.library, call.scope, keeper.pending())
-    return paging.answer({"vaults": vaults, "project": call.scope.name or None}, call.problems() + keeper.problems())
+    indexer = request.state.indexer
+    vaults = describe_vaults(request.library, request.scope, indexer.pending())
+    return paging.answer(
+        {"vaults": vaults, "project": request.scope.name or None}, request.problems() + indexer.problems()
+    )

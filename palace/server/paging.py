@@ -1,6 +1,7 @@
 """Keep every answer under the clients' limits, and continue it through a cursor."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent
@@ -35,7 +36,7 @@ def page_end(items: list[Any], start: int, room: int = PAGE_BYTES) -> int:
     return len(items)
 
 
-def paged(result: dict[str, Any], lists: tuple[str, ...], cursor: str | None) -> dict[str, Any]:
+def paged(result: Mapping[str, Any], lists: tuple[str, ...], cursor: str | None) -> dict[str, Any]:
     """One page of a result. Its lists are filled in the order given."""
     lists = tuple(name for name in lists if name in result)
     version = "x".join(str(len(result[name])) for name in lists)
@@ -52,12 +53,13 @@ def paged(result: dict[str, Any], lists: tuple[str, ...], cursor: str | None) ->
     return {"next_cursor": None} | page
 
 
-def answer(result: dict[str, Any], problems: list[Problem] | None = None) -> CallToolResult:
+def answer(result: Mapping[str, Any], problems: list[Problem] | None = None) -> CallToolResult:
     listed = [*result.get("problems", ()), *(problem._asdict() for problem in dict.fromkeys(problems or ()))]
-    listed = [each | {"message": each["message"][:600]} for each in listed]
-    end = page_end(listed, 0, _PROBLEM_BYTES)
-    more = Problem("", "", None, f"{len(listed) - end} more problems. `palace doctor` lists them all.")
-    whole = {"success": True} | result | {"problems": listed[:end] + [more._asdict()] * (end < len(listed))}
+    listed = [problem | {"message": problem["message"][:600]} for problem in listed]
+    shown = listed[: page_end(listed, 0, _PROBLEM_BYTES)]
+    if more := len(listed) - len(shown):
+        shown.append(Problem.general(f"{more} more problems. `palace doctor` lists them all.")._asdict())
+    whole = {"success": True, **result, "problems": shown}
     text = json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
     if (clean := text.encode("utf-8", "replace").decode()) != text:  # Lone surrogates cannot be sent.
         text, whole = clean, json.loads(clean)

@@ -1,21 +1,22 @@
 """Tools that serve standards, take their acknowledgment, and validate work against them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from mcp.types import CallToolResult
 from pydantic import Field
 
 from palace import files, languages, project
+from palace.checks import diffs
+from palace.conversation.receipts import Piece, pieces_of, record_delivery
 from palace.errors import PalaceError, Problem
+from palace.journal import events
 from palace.server import paging
-from palace.server.state import Call, ThisCall
-from palace.standards import gather
+from palace.server.request import ThisRequest, ToolRequest
 from palace.standards.model import Standard
-from palace.standards.receipts import Piece, record_delivery
 from palace.standards.report import Validation, note_subject
-from palace.standards.rulebook import Scope
 
 Binding = Literal["required", "recommended", "optional", "all"]
+_SUMMARY = -1  # In place of a part's number.
 
 
 def _is_for(standard: Standard, wanted: str) -> bool:
@@ -23,49 +24,75 @@ def _is_for(standard: Standard, wanted: str) -> bool:
     return wanted == "all" or not own.isdisjoint(("all", languages.NAMES.get(wanted, wanted)))
 
 
-def _entry(standard: Standard, content: str) -> dict[str, Any]:
-    return {
-        "path": standard.path,
-        "vault": standard.vault,
-        "title": standard.title,
-        "binding": standard.binding,
-        "applies_to": list(standard.applies_to[:50]),
-        "domain": list(standard.domain[:50]),
-        **({"paths": list(standard.paths[:50])} if standard.paths else {}),
-        "content": content,
-        "summary": standard.summary,
-    }
+class _Entry(TypedDict):
+    path: str
+    vault: str
+    title: str
+    binding: str
+    applies_to: list[str]
+    domain: list[str]
+    content: str
+    summary: str
+    paths: NotRequired[list[str]]
 
 
-def deliver(call: Call, standards: list[Standard], whole: bool, cursor: str | None) -> dict[str, Any]:
-    """One page of standards, with the token for the required text on it."""
-    pieces: list[Piece] = [
-        (each, number)
-        for each in standards
-        for number in (range(len(each.detail.parts)) if whole or each.required else [-1])
-    ]
-    version = files.fingerprint(whole, *(each.digest for each in standards))
-    start = end = paging.read_cursor(cursor, version)
-    entries: dict[str, dict[str, Any]] = {}
+class Page(TypedDict):
+    standards: list[_Entry]
+    acknowledgment_required: bool
+    acknowledgment_message: str
+    acknowledgment_token: str | None
+    next_cursor: str | None
+
+
+def _entry(standard: Standard, content: str) -> _Entry:
+    entry = _Entry(
+        path=standard.path,
+        vault=standard.vault,
+        title=standard.title,
+        binding=standard.binding,
+        applies_to=list(standard.applies_to[:50]),
+        domain=list(standard.domain[:50]),
+        content=content,
+        summary=standard.summary,
+    )
+    if standard.paths:
+        entry["paths"] = list(standard.paths[:50])
+    return entry
+
+
+def _fill_page(pieces: list[Piece]) -> tuple[list[_Entry], int]:
+    """The entries, and how many pieces they hold."""
+    entries: dict[str, _Entry] = {}
     room = paging.PAGE_BYTES
-    for standard, number in pieces[start:]:
-        text = standard.detail.parts[number] if number >= 0 else ""
+    for taken, (standard, number) in enumerate(pieces):
+        text = "" if number == _SUMMARY else standard.detail.parts[number]
         room -= paging.size(text if standard.key in entries else _entry(standard, text))
         if room < 0 and entries:
-            break
+            return list(entries.values()), taken
         entries.setdefault(standard.key, _entry(standard, ""))["content"] += text
-        end += 1
-    required = [piece for piece in pieces[start:end] if piece[0].required]
-    receipts = call.receipts()
+    return list(entries.values()), len(pieces)
+
+
+def deliver(request: ToolRequest, standards: list[Standard], whole: bool, cursor: str | None) -> Page:
+    """One page of standards, with the token for the required text on it."""
+    pieces: list[Piece] = []
+    for standard in standards:
+        pieces += pieces_of(standard) if whole or standard.required else [Piece(standard, _SUMMARY)]
+    version = files.fingerprint(whole, *(standard.digest for standard in standards))
+    start = paging.read_cursor(cursor, version)
+    entries, taken = _fill_page(pieces[start:])
+    end = start + taken
+    required = [piece for piece in pieces[start:end] if piece.standard.required]
+    receipts = request.receipts()
     token = receipts.issue(required, owned=False) if required else None
     due = bool(receipts.outstanding([standard for standard, _ in required]))
     message = f"Follow the required standards, and call palace_acknowledge with the token {token}." if due else ""
     if end < len(pieces):
         message += " More follow: call again with `cursor` set to next_cursor. Each page has its own token."
     shown = [standard for standard, number in pieces[start:end] if number <= 0]
-    record_delivery(call.journal, shown, whole=whole, session=call.conversation, project=call.scope.name)
+    record_delivery(request.journal, shown, request.columns(), whole=whole)
     return {
-        "standards": list(entries.values()),
+        "standards": entries,
         "acknowledgment_required": due,
         "acknowledgment_message": message.strip(),
         "acknowledgment_token": token,
@@ -74,7 +101,7 @@ def deliver(call: Call, standards: list[Standard], whole: bool, cursor: str | No
 
 
 def palace_standards(
-    call: ThisCall,
+    request: ThisRequest,
     domain: Annotated[list[str] | None, Field(description="Any of these topics")] = None,
     applies_to: Annotated[str | None, Field(description="A language or topic")] = None,
     binding: Binding = "all",
@@ -86,44 +113,45 @@ def palace_standards(
     """Get the user's coding standards for this project. Call it before you change anything, and again
     after compaction. Required ones come whole and must be followed: pass the token to palace_acknowledge.
     The others come as summaries unless include_content."""
-    scope: Scope = call.thorough_scope()
-    root, wanted = (call.project.root if call.project else "/"), (applies_to or "all").strip().lower()
+    scope = request.thorough_scope()
+    root, wanted = (request.project.root if request.project else "/"), (applies_to or "all").strip().lower()
     paths = [project.relative(root, path.replace("\\", "/")) or path for path in files or ()]
     scope = scope.about(paths, languages.NAMES.get(wanted))
     alias, topics = vault and scope.rulebook.config.vault(vault).alias, {topic.lower() for topic in domain or ()}
     chosen = [
-        each
-        for each in scope.standards
-        if binding in ("all", each.binding)
-        and (not alias or each.vault == alias)
-        and _is_for(each, wanted)
-        and (not topics or not topics.isdisjoint(map(str.lower, each.domain)))
-        and (not paths or any(scope.covers(each, path) for path in paths))
+        standard
+        for standard in scope.standards
+        if binding in ("all", standard.binding)
+        and (not alias or standard.vault == alias)
+        and _is_for(standard, wanted)
+        and (not topics or not topics.isdisjoint(map(str.lower, standard.domain)))
+        and (not paths or any(scope.covers(standard, path) for path in paths))
     ]
-    return paging.answer(deliver(call, chosen, include_content, cursor), call.problems())
+    return paging.answer(deliver(request, chosen, include_content, cursor), request.problems())
 
 
-def palace_acknowledge(call: ThisCall, tokens: list[str]) -> CallToolResult:
+def palace_acknowledge(request: ThisRequest, tokens: list[str]) -> CallToolResult:
     """Confirm that you have read the required standards and will follow them. Pass each token that came
     with their text. `outstanding` lists the ones that you still have to read."""
-    receipts, standards = call.receipts(), call.scope.standards
+    receipts, standards = request.receipts(), request.scope.standards
     refused = [token for token in tokens[:500] if not receipts.accept(token, any_owner=True)]
     if len(refused) == len(tokens):
         raise PalaceError("No such token was issued. Call palace_standards and pass its acknowledgment_token.")
     outstanding = receipts.outstanding(standards)
-    known = [each for each in call.scope.rulebook.standards if each.required and each.digest in receipts.covered]
-    done = [each.path for each in known if not call.scope.is_foreign(each)]
+    done = [
+        standard.path for standard in request.scope.visible if standard.required and standard.digest in receipts.covered
+    ]
     if receipts.from_hook:  # The hook records it, and brings the limited standards when they are needed.
-        outstanding = [each for each in outstanding if not each.paths and not each.languages]
+        outstanding = [standard for standard in outstanding if not standard.paths and not standard.languages]
     else:
-        call.journal.record("acknowledged", session=call.conversation, project=call.scope.name, standards=len(done))
-    result = {"acknowledged": done[:150], "outstanding": [each.path for each in outstanding][:150]}
-    unknown = [Problem("", "", None, f"No token {token[:40]!r} was issued.") for token in refused]
-    return paging.answer(result, unknown + call.problems())
+        events.record(request.journal, "acknowledged", request.columns() | {"standards": len(done)})
+    result = {"acknowledged": done[:150], "outstanding": [standard.path for standard in outstanding][:150]}
+    unknown = [Problem.general(f"No token {token[:40]!r} was issued.") for token in refused]
+    return paging.answer(result, unknown + request.problems())
 
 
 def palace_standards_validate(
-    call: ThisCall,
+    request: ThisRequest,
     path: Annotated[str | None, Field(description="A note in a vault")] = None,
     file: Annotated[str | None, Field(description="A file in the project")] = None,
     content: Annotated[str | None, Field(description="The file's proposed text")] = None,
@@ -138,23 +166,18 @@ def palace_standards_validate(
     """Check one of path, file, command, commit_message, branch or diff against the standards. Nothing is
     run or written. Mend each violation by its `fix`, and review your work yourself against `unchecked`,
     the rules that need judgement."""
-    given = [each for each in (path, file, command, commit_message, branch, diff) if each is not None]
+    given = [value for value in (path, file, command, commit_message, branch, diff) if value is not None]
     if len(given) != 1 or (content is not None and file is None):
         raise PalaceError(
             "Give exactly one of path, file (with optional content), command, commit_message, branch, diff."
         )
-    validation = Validation(call.scope, call.project.root if call.project else "/")
+    validation = Validation(request.scope, request.project.root if request.project else "/")
     if path is not None:
-        validation.subjects.append(note_subject(call.state.keeper.finder(call.scope).locate(path, vault)[1]))
+        validation.subjects.append(note_subject(request.state.indexer.finder(request.scope).locate(path, vault)[1]))
     elif file is not None:
-        validation.subjects.append(gather.project_file(validation.root, file, content))
+        validation.subjects.append(diffs.project_file(validation.root, file, content))
     elif diff is not None:
-        validation.subjects += gather.from_git(validation.root, diff)
-    elif command is not None:
-        validation.add_command(command)
-    elif commit_message is not None:
-        validation.add_commit_message(commit_message)
-    elif branch is not None:
-        validation.add_branch(branch)
+        validation.subjects += diffs.changed_files(validation.root, diff)
+    validation.add(command, commit_message, branch)
     report = validation.report(standards, None if path else vault)
     return paging.answer(paging.paged(report, ("violations", "warnings", "checked_against", "unchecked"), cursor))

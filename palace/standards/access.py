@@ -20,19 +20,22 @@ class Access:
     def __init__(self, rulebook: Rulebook, vaults: dict[str, Vault], catalogs: dict[str, Catalog]) -> None:
         self.rulebook, self.vaults = rulebook, vaults
         self.standards = {standard.key: standard for standard in self.rulebook.standards}
-        self._limited: dict[str, dict[str, tuple[str, ...]]] = {}
-        for alias, vault in self.vaults.items():
-            if vault.config.expose == "standards" or vault.settings_fault:
-                entries = catalogs[alias].entries
-                parts: dict[str, tuple[str, ...]] = {}
-                for path, anchor in (each for entry in entries.values() for each in entry.embedded):
-                    parts[path] = tuple(sorted({*parts.get(path, ()), anchor}))
-                whole = [
-                    path
-                    for path in vault.notes
-                    if path.startswith(OWN_FOLDER + "/") or f"{alias}:{path}" in self.standards
-                ]
-                self._limited[alias] = parts | dict.fromkeys(whole, WHOLE)
+        self._limited = {
+            alias: self._exposed_parts(vault, catalogs[alias])
+            for alias, vault in vaults.items()
+            if vault.config.expose == "standards" or vault.settings_fault
+        }
+
+    def _exposed_parts(self, vault: Vault, catalog: Catalog) -> dict[str, tuple[str, ...]]:
+        """Standards and Palace's own notes whole, and of other notes the parts that standards embed."""
+        parts: dict[str, tuple[str, ...]] = {}
+        for entry in catalog.entries.values():
+            for path, anchor in entry.embedded:
+                parts[path] = tuple(sorted({*parts.get(path, ()), anchor}))
+        for path in vault.notes:
+            if path.startswith(OWN_FOLDER + "/") or f"{vault.alias}:{path}" in self.standards:
+                parts[path] = WHOLE
+        return parts
 
     @cached_property
     def signatures(self) -> dict[str, str]:
@@ -67,7 +70,7 @@ class Access:
         if key in self.standards:
             return not scope.is_foreign(self.standards[key])
         embedders = self.rulebook.embedded.get(key, ()) if vault.alias in self._limited else ()
-        return not embedders or not all(scope.is_foreign(self.standards[each]) for each in embedders)
+        return not embedders or not all(scope.is_foreign(self.standards[embedder]) for embedder in embedders)
 
     def open(self, vault: Vault, path: str, scope: Scope | None = None) -> Note | None:
         """The exposed part of a note; None if there is none. Raises `PalaceError` if it is unreadable."""

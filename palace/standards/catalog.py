@@ -3,16 +3,19 @@
 from typing import Any, NamedTuple
 
 from palace import files
-from palace.errors import Problem, Unreadable
+from palace.errors import Fault, Problem, Unreadable
 from palace.files import Stamp
-from palace.journal import Journal
+from palace.journal import last_good
+from palace.journal.database import Journal
+from palace.journal.last_good import Remembered
 from palace.standards import frontmatter, history
-from palace.standards.compile import compile_standard
+from palace.standards.compile import Compiled, compile_standard
 from palace.standards.model import Standard
 from palace.vault.folder import Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 
-_RETRY: Stamp = (0, 0, -1)
+_RETRY: Stamp = (0, 0, -1)  # No file has this stamp, so the note is read again.
+_HEAD_BYTES = 300_000  # Room for the longest frontmatter, in any encoding.
 
 
 class Entry(NamedTuple):
@@ -23,28 +26,26 @@ class Entry(NamedTuple):
     links: dict[tuple[str, str], tuple[str | None, Stamp]]  # Each embed, and the note that it opened.
     embedded: list[tuple[str, str]]
 
+    def plain(self) -> tuple[Any, ...]:
+        problems = [tuple(problem) for problem in self.problems]
+        return self.standard and tuple(self.standard), problems, self.links, self.embedded
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> "Entry":
+        standard, problems, links, embedded = plain
+        return cls(standard and Standard(*standard), [Problem(*problem) for problem in problems], links, embedded)
+
 
 class Catalog:
-    def __init__(self, journal: Journal, plain: Any = None) -> None:
+    def __init__(self, journal: Journal, plain: tuple[Any, ...] = (None, {}, {})) -> None:
         self._journal = journal
-        settings, stamps, rows = plain or (None, dict[str, Stamp](), dict[str, Any]())
+        settings, stamps, entries = plain
         self.settings: object = settings
-        self.stamps: dict[str, Stamp] = stamps
-        self.entries: dict[str, Entry] = {
-            path: Entry(row[0] and Standard(*row[0]), [Problem(*each) for each in row[1]], *row[2:])
-            for path, row in rows.items()
-        }
+        self.stamps: dict[str, Stamp] = dict(stamps)
+        self.entries = {path: Entry.from_plain(entry) for path, entry in entries.items()}
 
-    def plain(self) -> Any:
-        rows = {
-            path: (
-                entry.standard and tuple(entry.standard),
-                [tuple(each) for each in entry.problems],
-                *entry[2:],
-            )
-            for path, entry in self.entries.items()
-        }
-        return self.settings, self.stamps, rows
+    def plain(self) -> tuple[Any, ...]:
+        return self.settings, self.stamps, {path: entry.plain() for path, entry in self.entries.items()}
 
     def update(self, vault: Vault) -> bool:
         """Bring the entries in line with a scan; return whether anything was read."""
@@ -56,20 +57,17 @@ class Catalog:
             path for path, stamp in vault.notes.items() if known.get(path) != stamp or self._embeds_changed(vault, path)
         ]
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
-        self.settings, self.stamps = settings, dict(vault.notes)
+        self.settings = settings
         self.entries = {path: entry for path, entry in self.entries.items() if path in vault.notes}
-        remembered = history.remembered(self._journal, vault.root)
-        good: dict[str, tuple[Standard, str]] = {}
+        reader = _Reader(self._journal, vault)
         for path in stale:
             self.entries.pop(path, None)
-            if entry := self._read(vault, path, remembered.get(path), good):
+            if entry := reader.read(path):
                 self.entries[path] = entry
-        unlisted = tuple(problem.path for problem in vault.problems if problem.path[-1:] in ("", "/"))
-        for path in remembered.keys() - vault.notes.keys():
-            if path.startswith(unlisted) and (entry := self._last_good(vault, path, remembered[path], "")):
-                self.entries[path] = entry
-        gone = [path for path in remembered if path not in self.entries]
-        history.remember(self._journal, vault, remembered, good, gone)
+        self.entries |= reader.out_of_reach()
+        self.stamps = vault.notes | dict.fromkeys(reader.to_retry, _RETRY)
+        gone = [path for path in reader.remembered if path not in self.entries]
+        history.remember(self._journal, vault, reader.remembered, reader.good, gone)
         return True
 
     def _embeds_changed(self, vault: Vault, path: str) -> bool:
@@ -79,77 +77,100 @@ class Catalog:
             for link, (target, stamp) in links.items()
         )
 
-    def _read(
-        self, vault: Vault, path: str, last: history.Remembered | None, good: dict[str, tuple[Standard, str]]
-    ) -> Entry | None:
-        def faulty(faults: list[tuple[int | None, str]], unreadable: bool) -> Entry | None:
-            if unreadable and last and (entry := self._last_good(vault, path, last, faults[0][1], faults[0][0])):
-                return entry
-            return Entry(None, [Problem(vault.alias, path, *fault) for fault in faults], {}, []) if faults else None
 
-        if vault.is_template(path):
+class _Reader:
+    """One pass over the notes that changed. A required note that turns unreadable binds from its last good text."""
+
+    def __init__(self, journal: Journal, vault: Vault) -> None:
+        self._journal, self._vault = journal, vault
+        self.remembered: dict[str, Remembered] = last_good.in_vault(journal, vault.root)
+        self.good: dict[str, Compiled] = {}
+        self.to_retry: list[str] = []
+
+    def read(self, path: str) -> Entry | None:
+        if self._vault.is_template(path):
             return None
+        # It may be a standard that nobody has been able to read yet.
+        expected = path in self.remembered or path.lower().startswith(self._vault.standards_folder.lower() + "/")
         try:
-            text = files.read_text(vault.file(path))
+            data = files.read_bytes(self._vault.file(path))
+            # Most notes are no standards, and need not even be decoded.
+            if not expected and not _mentions(data, b"bind"):
+                return None
+            text = files.decode(data)
         except Unreadable as error:
             if isinstance(error.__cause__, OSError):
-                self.stamps[path] = _RETRY
-            # It may be a standard that nobody has been able to read yet.
-            suspected = (
-                last or path.lower().startswith(vault.standards_folder.lower() + "/") or _head_binds(vault, path)
-            )
-            return faulty([(None, f"This note is not read: {error}.")] if suspected else [], True)
-        if not text.strip() and last and last.binding == "required":
-            return faulty([(None, "This note is empty. Delete it, or restore its text.")], True)
-        if "bind" not in text[:70_000].lower() and not last:
+                self.to_retry.append(path)
+            if expected or _head_binds(self._vault.file(path)):
+                return self._damaged(path, [Fault(None, f"This note is not read: {error}.")])
             return None
+        if not text.strip() and self._was_required(path):
+            return self._damaged(path, [Fault(None, "This note is empty. Delete it, or restore its text.")])
         note = Note(path, text)
-        binding = frontmatter.binding_of(note)
-        if vault.ignores(note):
-            return None
+        return None if self._vault.ignores(note) else self._read_note(note)
+
+    def out_of_reach(self) -> dict[str, Entry]:
+        """The required standards in a folder that is missing or cannot be listed."""
+        unlisted = tuple(problem.path for problem in self._vault.problems if problem.path[-1:] in ("", "/"))
+        missing = [path for path in self.remembered.keys() - self._vault.notes.keys() if path.startswith(unlisted)]
+        return {path: Entry(standard, [], {}, []) for path in missing if (standard := self._last_good(path))}
+
+    def _read_note(self, note: Note) -> Entry | None:
+        path, binding = note.path, frontmatter.binding_of(note)
         if is_conflict_copy(path):
-            return faulty(
-                [(None, "This conflict copy does not bind. Merge it into the note, then delete it.")]
-                if binding
-                else [],
-                False,
-            )
-        if (binding or last) and has_conflict_markers(text):
-            return faulty([(None, "This note holds git conflict markers. Resolve them.")], True)
+            fault = Fault(None, "This conflict copy does not bind. Merge it into the note, then delete it.")
+            return self._faulty(path, [fault]) if binding else None
+        if (binding or path in self.remembered) and has_conflict_markers(note.text):
+            return self._damaged(path, [Fault(None, "This note holds git conflict markers. Resolve them.")])
         if not binding:
-            faults: list[tuple[int | None, str]] = list(frontmatter.why_not_a_standard(note))
-            withdrawn = (
-                str(note.get("ai_binding")).lower() in ("none", "false", "no", "off")
-                and note.get("ai_binding") is not None
-            )
-            return faulty(
-                faults or ([note.fault] if last and note.fault else []),
-                not withdrawn and bool(faults or note.fault),
-            )
+            return self._not_a_standard(note)
         try:
-            compiled = compile_standard(vault, note, binding)
+            compiled = compile_standard(self._vault, note, binding)
         except Exception as error:  # Whatever is in one note, it must not hide the others.
-            return faulty([(None, f"Palace failed on this note ({error!r:.200}). Please report that.")], True)
+            return self._damaged(
+                path, [Fault(None, f"Palace failed on this note ({error!r:.200}). Please report that.")]
+            )
         expansion = compiled.expansion
-        links = {link: (target, vault.notes.get(target or "")) for link, target in expansion.targets.items()}
-        if expansion.damaged and last and last.binding == "required":
-            self.stamps[path] = _RETRY
-            return faulty([(problem.line, problem.message) for problem in expansion.problems], True)
-        good[path] = (compiled.standard, compiled.self_contained)
+        if expansion.damaged and self._was_required(path):
+            self.to_retry.append(path)
+            return self._damaged(path, [Fault(problem.line, problem.message) for problem in expansion.problems])
+        self.good[path] = compiled
+        links = {link: (target, self._vault.notes.get(target or "")) for link, target in expansion.targets.items()}
         return Entry(compiled.standard, compiled.problems, links, expansion.embedded)
 
-    def _last_good(
-        self, vault: Vault, path: str, last: history.Remembered, cause: str, line: int | None = None
-    ) -> Entry | None:
-        if last.binding != "required" or not (text := history.last_good_text(self._journal, vault.root, path)):
+    def _not_a_standard(self, note: Note) -> Entry | None:
+        faults = frontmatter.why_not_a_standard(note)
+        if not faults and note.fault and note.path in self.remembered:
+            faults = [note.fault]
+        if not faults:
             return None
-        problem = Problem(vault.alias, path, line, f"{cause} Its last good text still binds.")
-        return Entry(compile_standard(vault, Note(path, text), "required").standard, [problem] * bool(cause), {}, [])
+        return self._faulty(note.path, faults) if frontmatter.is_withdrawn(note) else self._damaged(note.path, faults)
+
+    def _faulty(self, path: str, faults: list[Fault]) -> Entry:
+        return Entry(None, [Problem(self._vault.alias, path, *fault) for fault in faults], {}, [])
+
+    def _damaged(self, path: str, faults: list[Fault]) -> Entry:
+        if not (standard := self._last_good(path)):
+            return self._faulty(path, faults)
+        line, cause = faults[0]
+        problem = Problem(self._vault.alias, path, line, f"{cause} Its last good text still binds.")
+        return Entry(standard, [problem], {}, [])
+
+    def _was_required(self, path: str) -> bool:
+        return path in self.remembered and self.remembered[path].binding == "required"
+
+    def _last_good(self, path: str) -> Standard | None:
+        text = last_good.text_of(self._journal, self._vault.root, path) if self._was_required(path) else None
+        return compile_standard(self._vault, Note(path, text), "required").standard if text else None
 
 
-def _head_binds(vault: Vault, path: str) -> bool:
+def _mentions(data: bytes, word: bytes) -> bool:
+    return word in data[:_HEAD_BYTES].replace(b"\0", b"").lower()
+
+
+def _head_binds(file: str) -> bool:
     try:
-        with open(vault.file(path), "rb") as file:
-            return b"ai_binding" in file.read(4096).replace(b"\0", b"").lower()
+        with open(file, "rb") as opened:
+            return _mentions(opened.read(4096), b"ai_binding")
     except OSError:
         return False

@@ -5,10 +5,10 @@ import re
 from typing import NamedTuple
 
 from palace import files, languages
-from palace.checks import engine
+from palace.checks.kinds import kind_of
 from palace.errors import Problem
 from palace.standards import frontmatter
-from palace.standards.model import Rule, Standard, pack
+from palace.standards.model import BROKEN_BLOCK, Rule, Standard, pack
 from palace.standards.rules import read_rules
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
@@ -35,6 +35,9 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
     content = re.sub(r"\n{3,}", "\n\n", join_lines(served))
     triggers = _triggers(rules)
     explicit = [rule.checks for rule in rules if rule.explicit]
+    has_inferred = any(rule.checks and not rule.explicit for rule in rules)
+    if any(rule.fault for rule in rules):
+        triggers[BROKEN_BLOCK] = []
     standard = Standard(
         vault=vault.alias,
         path=note.path,
@@ -53,10 +56,8 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
         source=as_text(note.get("source")),
         lesson=as_text(note.get("lesson")),
         summary=_summary(content, rules),
-        digest=files.fingerprint(
-            *content.split(), json.dumps(explicit), any(r.checks and not r.explicit for r in rules)
-        ),
-        triggers=frozenset(triggers) | ({"fault"} if any(rule.fault for rule in rules) else set()),
+        digest=files.fingerprint(*content.split(), json.dumps(explicit), has_inferred),
+        triggers=frozenset(triggers),
         packed=pack(_parts(content), rules, triggers),
     )
     faults = frontmatter.faults_of_standard(note) + faults
@@ -68,7 +69,7 @@ def _triggers(rules: list[Rule]) -> dict[str, list[tuple[int, int]]]:
     triggers: dict[str, list[tuple[int, int]]] = {}
     for number, rule in enumerate(rules):
         for at, check in enumerate(rule.checks):
-            for name in dict.fromkeys(engine.triggers_of_check(check)):
+            for name in dict.fromkeys(kind_of(check).triggers(check)):
                 triggers.setdefault(name, []).append((number, at))
     return triggers
 

@@ -1,69 +1,60 @@
-"""Each standard's last good text, and a record of how it changed."""
+"""Keep each standard's last good text, and a record of how it changed."""
 
 from typing import NamedTuple
 
-from palace.journal import Journal
+from palace.journal import events, last_good, slots
+from palace.journal.database import Journal
+from palace.journal.events import Details
+from palace.journal.last_good import Remembered
 from palace.redact import excerpt
-from palace.standards.model import Standard
+from palace.standards.compile import Compiled
 from palace.vault.folder import Vault
 
 
-class Remembered(NamedTuple):
-    digest: str
-    binding: str  # The level, or the status of a note that does not bind.
-
-
-def remembered(journal: Journal, root: str) -> dict[str, Remembered]:
-    rows = journal.run("SELECT path, digest, binding FROM last_good WHERE vault = ?", root)
-    return {path: Remembered(*rest) for path, *rest in rows}
-
-
-def last_good_text(journal: Journal, root: str, path: str) -> str | None:
-    rows = journal.run("SELECT text FROM last_good WHERE vault = ? AND path = ?", root, path)
-    return rows[0][0] if rows else None
+class LineChanges(NamedTuple):
+    added: list[str]
+    removed: list[str]
 
 
 def explain_next_change(journal: Journal, key: str, why: str) -> None:
     """Whoever compiles the note next records the change; this gives it the reason."""
-    journal.marks.put("why", {key: why})
+    slots.CHANGE_REASONS.put(journal, key, why)
 
 
-def line_changes(before: str, after: str, limit: int = 10) -> dict[str, list[str]]:
+def line_changes(before: str, after: str, limit: int = 10) -> LineChanges:
     old, new = (dict.fromkeys(filter(None, map(str.strip, text.split("\n")))) for text in (before, after))
-    return {
-        "added": [excerpt(line) for line in new if line not in old][:limit],
-        "removed": [excerpt(line) for line in old if line not in new][:limit],
-    }
+    added = [excerpt(line) for line in new if line not in old]
+    removed = [excerpt(line) for line in old if line not in new]
+    return LineChanges(added[:limit], removed[:limit])
 
 
 def remember(
-    journal: Journal,
-    vault: Vault,
-    known: dict[str, Remembered],
-    good: dict[str, tuple[Standard, str]],
-    gone: list[str],
+    journal: Journal, vault: Vault, known: dict[str, Remembered], good: dict[str, Compiled], gone: list[str]
 ) -> None:
-    reasons = journal.marks.all("why")
     moved_from = {known[path].digest: path for path in gone}
-    events, rows = [], []
-    for path, (standard, text) in good.items():
-        now = Remembered(standard.digest, standard.binding if standard.active else standard.status)
-        before = last_good_text(journal, vault.root, path) if path in known else None
+    changes: list[Details] = []
+    kept = {}
+    for path, compiled in good.items():
+        standard, text = compiled.standard, compiled.self_contained
+        before = last_good.text_of(journal, vault.root, path) if path in known else None
         if before == text:
             continue
-        rows.append((vault.root, path, *now, text))
-        event: dict[str, object] = {"standard": standard.key, "binding": now.binding, "change": "added"}
+        now = Remembered(standard.digest, standard.binding if standard.active else standard.status)
+        kept[path] = (now, text)
+        change = Details(standard=standard.key, binding=now.binding, change="added")
         if before is not None:
-            event |= {"change": "edited", **line_changes(before, text)}
-        elif old := moved_from.pop(now.digest, None):
-            event |= {"change": "renamed", "was": old}
-            journal.run("UPDATE events SET standard = ? WHERE standard = ?", standard.key, f"{vault.alias}:{old}")
-        events.append(event)
-    renamed = {event.get("was") for event in events}
-    events += [{"standard": f"{vault.alias}:{path}", "change": "removed"} for path in gone if path not in renamed]
-    journal.run_many("INSERT OR REPLACE INTO last_good VALUES (?, ?, ?, ?, ?)", list(rows))
-    journal.run_many("DELETE FROM last_good WHERE vault = ? AND path = ?", [(vault.root, path) for path in gone])
-    for event in events:
-        event["why"] = journal.marks.take("why", str(event["standard"])) if event["standard"] in reasons else ""
-    if events:
-        journal.record("standard", *events)
+            lines = line_changes(before, text)
+            change |= {"change": "edited", "added": lines.added, "removed": lines.removed}
+        elif old_path := moved_from.pop(now.digest, None):
+            change |= {"change": "renamed", "was": old_path}
+            events.follow_rename(journal, f"{vault.alias}:{old_path}", standard.key)
+        changes.append(change)
+    renamed = {change.get("was") for change in changes}
+    changes += [Details(standard=f"{vault.alias}:{path}", change="removed") for path in gone if path not in renamed]
+    last_good.keep(journal, vault.root, kept)
+    last_good.forget(journal, vault.root, gone)
+    explained = slots.CHANGE_REASONS.keys(journal)
+    for change in changes:
+        key = change["standard"]
+        change["why"] = slots.CHANGE_REASONS.take(journal, key) if key in explained else ""
+    events.record(journal, "standard", *changes)

@@ -3,9 +3,10 @@
 import threading
 
 from palace import files, folders
+from palace.config import ProjectConfig
 from palace.config_file import load_config, single_vault
 from palace.errors import PalaceError, Problem
-from palace.journal import Journal
+from palace.journal.database import Journal
 from palace.standards.access import Access
 from palace.standards.catalog import Catalog
 from palace.standards.model import Standard
@@ -47,6 +48,13 @@ class Library:
             self._access = self._access or Access(self.rulebook, self.vaults, self.catalogs)
             return self._access
 
+    def vaults_for(self, name: str) -> tuple[list[Vault], str]:
+        """For a note's name, which may begin with `alias:`: where to look, the default vault first, and the rest."""
+        alias, colon, rest = name.partition(":")
+        if colon and alias in self.vaults:
+            return [self.vault(alias)], rest.strip("[] ")
+        return sorted(self.vaults.values(), key=lambda vault: vault.alias != self.config.default), name.strip("[] ")
+
     def current(self) -> Rulebook:
         """Look at the known standards and at every folder, and scan only if one of them changed."""
         vaults = self.vaults.values()
@@ -70,7 +78,7 @@ class Library:
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault)]
             if read and self._caches:
                 files.save_cached(
-                    cache_path("catalogs"), {alias: each.plain() for alias, each in self.catalogs.items()}
+                    cache_path("catalogs"), {alias: catalog.plain() for alias, catalog in self.catalogs.items()}
                 )
             changed = changed or any(vault.problems != self.vaults[alias].problems for alias, vault in vaults.items())
             if changed or read:
@@ -103,10 +111,14 @@ class Library:
             catalog = self.catalogs[alias]
             sources |= vault.watched | ({} if vault.available else {vault.root: None})
             problems += vault.problems
-            projects += [entry.model_dump() | {"from": alias} for entry in vault.settings.projects]
+            projects += [
+                ProjectConfig(match=entry.match, contexts=entry.contexts, given_by=alias)
+                for entry in vault.settings.projects
+            ]
             for path, entry in sorted(catalog.entries.items()):
                 problems += entry.problems
-                standards += [entry.standard] if entry.standard else []
+                if entry.standard:
+                    standards.append(entry.standard)
                 for note in (path, *(note for note, _ in entry.embedded)):
                     sources[vault.file(note)] = vault.notes.get(note)
                     if note != path:

@@ -4,10 +4,11 @@ import marshal
 from functools import lru_cache
 from typing import NamedTuple
 
-from palace.checks.subjects import Check
+from palace.checks.kinds.base import Check
 
 LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
+BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
 
 class Rule(NamedTuple):
@@ -19,7 +20,7 @@ class Rule(NamedTuple):
     explicit: bool
     fault: str  # Why its block cannot run.
     fault_line: int
-    fault_kind: str  # The kind of check that the broken block names, if it names one.
+    fault_trigger: str  # What the broken block would have looked at, if that is known.
 
 
 class Detail(NamedTuple):
@@ -78,6 +79,13 @@ class Standard(NamedTuple):
     @property
     def rules(self) -> list[Rule]:
         return self.detail.rules
+
+    def checks_triggered_by(self, names: set[str]) -> list[tuple[Rule, Check]]:
+        """In the order of their rules."""
+        found = {
+            id(check): (rule, check) for name in self.triggers & names for rule, check in self.detail.triggered[name]
+        }
+        return sorted(found.values(), key=lambda pair: pair[0].line)
 
     def values_of(self, prefix: str) -> list[str]:
         return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]

@@ -22,11 +22,11 @@ def resolve_overrides(standards: list[Standard], vaults: dict[str, Vault]) -> tu
     def leads_to(start: str, goal: str) -> bool:
         reached = [start]
         for key in reached:
-            reached += [each for each in replaced.get(key, ()) if each not in reached]
+            reached += [target for target in replaced.get(key, ()) if target not in reached]
         return goal in reached
 
-    for standard in (each for each in standards if each.overrides and each.active):
-        for link in standard.overrides:
+    for standard in standards:
+        for link in standard.overrides if standard.active else ():
             target = by_key.get(target_of(standard, link, vaults))
             if not target:
                 fault = "is not a standard. Write [[Note]], or alias:Folder/Note for another vault"
@@ -38,7 +38,5 @@ def resolve_overrides(standards: list[Standard], vaults: dict[str, Vault]) -> tu
                 replaced.setdefault(standard.key, []).append(target.key)
                 continue
             problems.append(Problem(standard.vault, standard.path, None, f"`overrides`: {link} {fault}."))
-    resolved = [
-        each._replace(overrides=tuple(replaced.get(each.key, ()))) if each.overrides else each for each in standards
-    ]
+    resolved = [standard._replace(overrides=tuple(replaced.get(standard.key, ()))) for standard in standards]
     return resolved, problems

@@ -1,35 +1,32 @@
-"""The compliance report. Its model also generates its schema."""
+"""The compliance report. Its types also generate its schema."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Annotated, Literal, NotRequired
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from palace.checks.engine import Subject
+from palace import files
+from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.reader import Unparsable
-from palace.checks.subjects import Branch, Commit, File, VaultNote
+from palace.checks.subjects import Branch, Commit, File, Subject, VaultNote
 from palace.errors import PalaceError, Problem, one_of
-from palace.standards import gather
-from palace.standards.model import Standard
+from palace.standards.model import Rule, Standard
 from palace.standards.rulebook import Scope
-from palace.standards.validation import Violation, concerned, validate
+from palace.standards.validation import Violation, concerns, validate
 from palace.vault.note import Note, fold
 from palace.vault.properties import as_list
 
 
-class Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class Fault(Model):
+class Fault(TypedDict):
     vault: str
     path: str
     line: int | None
     message: str
 
 
-class Unchecked(Model):
+class Unchecked(TypedDict):
     standard: str
     vault: str
     rule_id: str
@@ -44,58 +41,62 @@ class Broken(Unchecked):
     fix: str
 
 
-class Brief(Model):
+class Brief(TypedDict):
     standard: str
     message: str
 
 
-class Report(Model):
+class Report(TypedDict):
     """The result of palace_standards_validate and of `palace check --json`."""
 
     success: bool
-    compliant: bool = Field(description="No error, and every required check ran.")
-    complete: bool = Field(description="Every check that applies ran.")
+    compliant: Annotated[bool, Field(description="No error, and every required check ran.")]
+    complete: Annotated[bool, Field(description="Every check that applies ran.")]
     violations: list[Broken]
     warnings: list[Brief]
     checked_against: list[str]
-    unchecked: list[Unchecked] = Field(description="Rules that are left to judgement.")
+    unchecked: Annotated[list[Unchecked], Field(description="Rules that are left to judgement.")]
     problems: list[Fault]
-    next_cursor: str | None = None
+    next_cursor: NotRequired[Annotated[str | None, Field(default=None)]]
 
 
 def note_subject(note: Note) -> VaultNote:
-    filled = [key for key, value in note.properties.items() if as_list(value)] + ["tags"] * bool(note.tags)
-    lines = dict(note.lines)
-    head = note.text[: note.body_start]
+    filled = [key for key, value in note.properties.items() if as_list(value)]
+    if note.tags:
+        filled.append("tags")
+    lines, head = dict(note.lines), note.text[: note.body_start]
     # Lines that held only a comment stay as empty ones, so that line numbers are the file's.
-    visible = head + "\n".join(
-        lines.get(number, "") for number in range(head.count("\n") + 1, max(lines, default=0) + 1)
-    )
+    numbers = range(head.count("\n") + 1, max(lines, default=0) + 1)
+    visible = head + "\n".join(lines.get(number, "") for number in numbers)
     return VaultNote(note.path, filled, note.tags, [heading.text for heading in note.headings], visible)
+
+
+def _keys_named(name: str, known: list[Standard]) -> set[str]:
+    wanted = fold(name).removesuffix(".md")
+    keys = {standard.key for standard in known if wanted in (fold(standard.path[:-3]), fold(standard.key[:-3]))}
+    if not keys:
+        raise one_of("standard", name, [standard.path for standard in known[:30]])
+    return keys
 
 
 def _chosen(scope: Scope, names: list[str], vault: str | None) -> list[Standard]:
     if vault:
         scope.rulebook.config.vault(vault)
+    standards = [standard for standard in scope.standards if vault in (None, standard.vault)]
     if not names:
-        return [each for each in scope.standards if vault in (None, each.vault)]
-    known = [each for each in scope.rulebook.standards if not scope.is_foreign(each) and vault in (None, each.vault)]
-    keys = set()
-    for name in names:
-        wanted = fold(name).removesuffix(".md")
-        fitting = {each.key for each in known if wanted in (fold(each.path[:-3]), fold(each.key[:-3]))}
-        if not fitting:
-            raise one_of("standard", name, [each.path for each in known[:30]])
-        keys |= fitting
-    return [each for each in scope.standards if each.key in keys]
+        return standards
+    known = [standard for standard in scope.visible if vault in (None, standard.vault)]
+    keys = {key for name in names for key in _keys_named(name, known)}
+    return [standard for standard in standards if standard.key in keys]
 
 
-def _broken(violation: Violation) -> dict[str, Any]:
+def _naming(standard: Standard, rule: Rule) -> Unchecked:
+    return {"standard": standard.path, "vault": standard.vault, "rule_id": rule.id, "requirement": rule.text[:1000]}
+
+
+def _broken(violation: Violation) -> Broken:
     return {
-        "standard": violation.standard.path,
-        "vault": violation.standard.vault,
-        "rule_id": violation.rule.id,
-        "requirement": violation.rule.text[:1000],
+        **_naming(violation.standard, violation.rule),
         "actual": violation.finding.actual[:300],
         "severity": "error" if violation.blocks else "warning",
         "file": violation.file,
@@ -104,13 +105,21 @@ def _broken(violation: Violation) -> dict[str, Any]:
     }
 
 
+def _brief(broken: Broken) -> Brief:
+    return {"standard": broken["standard"], "message": f"{broken['requirement'][:200]} ({broken['actual'][:100]})"}
+
+
+def _fault(problem: Problem) -> Fault:
+    return {"vault": problem.vault, "path": problem.path, "line": problem.line, "message": problem.message}
+
+
 class Validation:
     """Subjects are added, and then reported on."""
 
     def __init__(self, scope: Scope, cwd: str) -> None:
         self.scope = scope
         self.subjects: list[Subject] = []
-        self._place = gather.Place(scope.project.root if scope.project else None, cwd)
+        self._folder = WorkingFolder(scope.project.root if scope.project else None, cwd)
         self._unparsed = ""
 
     @property
@@ -119,53 +128,53 @@ class Validation:
             raise PalaceError("No project is known here. Start in its folder, or send X-Palace-Project.")
         return self.scope.project.root
 
-    def add_command(self, line: str) -> None:
+    def add(self, command: str | None, commit_message: str | None, branch: str | None) -> None:
+        """Whichever of these are given."""
+        if command is not None:
+            self._add_command(command)
+        if commit_message is not None:
+            self.subjects.append(Commit(files.normalise(commit_message)))
+        if branch is not None:
+            self.add_branch(branch)
+
+    def _add_command(self, line: str) -> None:
         try:
-            self.subjects += self._place.subjects_of(commands_in(line))
+            self.subjects += self._folder.subjects_of(commands_in(line))
         except Unparsable as error:
             self._unparsed = f"The command was not checked: {error}."
 
-    def add_commit_message(self, message: str) -> None:
-        self.subjects.append(Commit(message.replace("\r\n", "\n").lstrip("\ufeff")))
-
     def add_branch(self, name: str, created: bool = True) -> None:
         name = name.strip().removeprefix("refs/heads/")
-        self.subjects += [Branch(name, "create")] * created + [Branch(name, "commit")]
+        if created:
+            self.subjects.append(Branch(name, "create"))
+        self.subjects.append(Branch(name, "commit"))
 
     def report(
         self, names: list[str] | None = None, vault: str | None = None, silenced: Callable[[str], bool] | None = None
-    ) -> dict[str, Any]:
-        scope = self.scope.about(each.path for each in self.subjects if isinstance(each, File))
+    ) -> Report:
+        scope = self.scope.about(subject.path for subject in self.subjects if isinstance(subject, File))
         standards = _chosen(scope, names or [], vault)
-        outcome = validate(scope, self.subjects, standards, self._place.locate)
-        outcome.violations = [each for each in outcome.violations if not (silenced and silenced(each.rule.id))]
+        assessment = validate(scope, self.subjects, standards, self._folder.locate)
+        if silenced:
+            assessment.violations = [found for found in assessment.violations if not silenced(found.rule.id)]
         if self._unparsed:
-            outcome.problems.append(Problem("", "", None, self._unparsed))
-            outcome.required_missed |= any(each.required and each.triggers for each in standards)
-        against = list(concerned(scope, self.subjects, standards))
-        missing_vaults = [each for each in scope.problems() if each.vault in scope.vaults and not each.path]
-        violations = [_broken(violation) for violation in outcome.violations]
+            assessment.problems.append(Problem.general(self._unparsed))
+            assessment.required_missed |= any(standard.required and standard.triggers for standard in standards)
+        against = [standard for standard in standards if self._concerns(scope, standard)]
+        vault_is_missing = any(problem.vault in scope.vaults and not problem.path for problem in scope.problems())
+        violations = list(map(_broken, assessment.violations))
         return {
             "success": True,
-            "compliant": outcome.compliant,
-            "complete": outcome.complete and not missing_vaults,
+            "compliant": assessment.compliant,
+            "complete": assessment.complete and not vault_is_missing,
             "violations": violations,
-            "warnings": [
-                {"standard": each["standard"], "message": f"{each['requirement'][:200]} ({each['actual'][:100]})"}
-                for each in violations
-                if each["severity"] == "warning"
-            ],
+            "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
             "checked_against": [standard.path for standard in against],
             "unchecked": [
-                {
-                    "standard": standard.path,
-                    "vault": standard.vault,
-                    "rule_id": rule.id,
-                    "requirement": rule.text[:1000],
-                }
-                for standard in against
-                for rule in standard.rules
-                if not rule.checks
+                _naming(standard, rule) for standard in against for rule in standard.rules if not rule.checks
             ],
-            "problems": [problem._asdict() for problem in dict.fromkeys(outcome.problems + scope.problems())],
+            "problems": list(map(_fault, dict.fromkeys(assessment.problems + scope.problems()))),
         }
+
+    def _concerns(self, scope: Scope, standard: Standard) -> bool:
+        return standard.binding != "optional" and any(concerns(scope, standard, subject) for subject in self.subjects)

@@ -20,7 +20,7 @@ _CONFIG_VARIABLES = ("PALACE_VAULTS", "PALACE_DEFAULT_VAULT")
 
 
 def cache_path(name: str) -> str:
-    variables = [os.environ.get(each, "") for each in _CONFIG_VARIABLES]
+    variables = [os.environ.get(name, "") for name in _CONFIG_VARIABLES]
     relative = variables[0] and not all(item.strip().startswith(("/", "~")) for item in variables[0].split(","))
     # An install from git can change the code and keep the version, so the install's own stamp counts too.
     install = files.stamp(palace.__file__)
@@ -54,8 +54,13 @@ class Rulebook:
         self.embedded = embedded  # A note's key: the keys of the standards that embed it.
 
     def plain(self) -> tuple[Any, ...]:
-        rows = [tuple(each) for each in self.standards], [tuple(each) for each in self.problems]
-        return self.config.plain(), *rows, self.sources, self.embedded
+        return (
+            self.config.plain(),
+            list(map(tuple, self.standards)),
+            list(map(tuple, self.problems)),
+            self.sources,
+            self.embedded,
+        )
 
     @classmethod
     def cached(cls) -> "Rulebook | None":
@@ -69,6 +74,10 @@ class Rulebook:
 
     def find(self, key: str) -> Standard | None:
         return next((standard for standard in self.standards if standard.key == key), None)
+
+    def required_keys(self) -> set[str]:
+        """The required standards that are active, in any project."""
+        return {standard.key for standard in self.standards if standard.required and standard.active}
 
     def file_of(self, standard: Standard) -> str:
         return os.path.join(self.config.vaults[standard.vault].path, standard.path)
@@ -93,7 +102,7 @@ class Scope:
         entries = [entry for entry in config.projects if project and project.is_named(entry["match"])]
         project_vault = next((entry["vault"] for entry in entries if entry.get("vault")), None)
         self.vaults = config.binding_vaults(project_vault)
-        entries = [entry for entry in entries if "from" not in entry or entry["from"] in self.vaults]
+        entries = [entry for entry in entries if "given_by" not in entry or entry["given_by"] in self.vaults]
         self.lessons_vault: str = project_vault or config.default
         self.enabled = all(entry.get("enabled", True) for entry in entries)
         self.contexts = {value.lower().replace(" ", "") for entry in entries for value in entry["contexts"]}
@@ -114,6 +123,11 @@ class Scope:
     def is_foreign(self, standard: Standard) -> bool:
         """Whether it belongs to another project or client."""
         return bool(standard.contexts) and not self.admits(standard.contexts)
+
+    @property
+    def visible(self) -> list[Standard]:
+        """Every standard but those of other projects and clients, whether it applies or not."""
+        return [standard for standard in self.rulebook.standards if not self.is_foreign(standard)]
 
     def admits(self, contexts: Sequence[str]) -> bool:
         return not contexts or any(
@@ -144,15 +158,19 @@ class Scope:
     def standards(self) -> list[Standard]:
         """What applies, by level, priority, the vault's strength, the narrower scope, and path."""
         if self._standards is None:
-            fitting = [each for each in self.rulebook.standards if not self._excluded(each)]
-            for overrider in (each for each in fitting if each.overrides):
+            fitting = [standard for standard in self.rulebook.standards if not self._excluded(standard)]
+            for overrider in fitting:
                 for key in overrider.overrides:
                     self._overriders.setdefault(key, []).append(overrider)
             if self._overriders:
-                fitting = [each for each in fitting if not self._replaced_by(each)]
+                fitting = [standard for standard in fitting if not self._replaced_by(standard)]
             strength = {alias: rank for rank, alias in enumerate(self.vaults)}
+
+            def rank(standard: Standard) -> tuple[int, float, int]:
+                return LEVELS.index(standard.binding), -standard.priority, strength[standard.vault]
+
             # The rulebook is already in order of narrowness and path, and sorting is stable.
-            self._standards = sorted(fitting, key=lambda s: (LEVELS.index(s.binding), -s.priority, strength[s.vault]))
+            self._standards = sorted(fitting, key=rank)
         return self._standards
 
     def _replaced_by(self, standard: Standard) -> Standard | None:
@@ -173,13 +191,15 @@ class Scope:
     def covers(self, standard: Standard, path: str) -> bool:
         """Whether the standard is about this file of the project."""
         overriders = self._overriders.get(standard.key, ()) if self._overriders else ()
-        return _reaches(standard, path) and not any(_reaches(each, path) for each in overriders)
+        return _reaches(standard, path) and not any(_reaches(overrider, path) for overrider in overriders)
 
     def problems(self) -> list[Problem]:
         """Faults of vaults, and of standards that are or might be in force here."""
         if not self.rulebook.problems:
             return []
-        hidden = {each.key for each in self.rulebook.standards if self.is_foreign(each) or not each.active}
+        hidden = {
+            standard.key for standard in self.rulebook.standards if self.is_foreign(standard) or not standard.active
+        }
         return [
             problem
             for problem in self.rulebook.problems
@@ -189,7 +209,7 @@ class Scope:
 
 
 def _has_file_checks(standard: Standard) -> bool:
-    return any(name.startswith(("path", "filename", "text", "syntax")) for name in standard.triggers)
+    return any(name.startswith(("file", "content")) for name in standard.triggers)
 
 
 def _reaches(standard: Standard, path: str) -> bool:

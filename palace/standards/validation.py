@@ -7,29 +7,34 @@ from contextlib import suppress
 
 from palace import globs
 from palace.checks import engine
-from palace.checks.engine import Subject
+from palace.checks.kinds.base import Check
 from palace.checks.shell.commands import Command
-from palace.checks.subjects import CannotCheck, Check, File, Finding, VaultNote
+from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote
 from palace.errors import Problem
-from palace.standards.model import Rule, Standard
+from palace.standards.model import BROKEN_BLOCK, Rule, Standard
 from palace.standards.rulebook import Scope
+
+Locate = Callable[[str], str | None]  # From a path in a command to the path from the project's root.
 
 
 class Violation:
-    def __init__(self, standard: Standard, rule: Rule, check: Check, finding: Finding, file: str | None) -> None:
-        self.standard, self.rule, self.check, self.finding, self.file = standard, rule, check, finding, file
+    def __init__(self, standard: Standard, rule: Rule, check: Check, subject: Subject, finding: Finding) -> None:
+        self.standard, self.rule, self.check, self.subject, self.finding = standard, rule, check, subject, finding
+        self.file = subject.path if isinstance(subject, File | VaultNote) else None
         self.blocks = standard.required and not rule.soft
 
     @property
     def fix(self) -> str:
-        return self.check.get("fix") or engine.default_fix(self.check)
+        return engine.fix_for(self.check)
 
     @property
-    def place(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.finding.line) if part) if self.file else ""
+    def location(self) -> str:
+        if self.file and self.finding.line:
+            return f"{self.file}:{self.finding.line}"
+        return self.file or ""
 
 
-class Outcome:
+class Assessment:
     def __init__(self) -> None:
         self.violations: list[Violation] = []
         self.problems: list[Problem] = []  # Checks that did not run.
@@ -37,7 +42,8 @@ class Outcome:
 
     def missed(self, standard: Standard, line: int | None, message: str) -> None:
         problem = Problem(standard.vault, standard.path, line, message)
-        self.problems += [problem] * (problem not in self.problems)
+        if problem not in self.problems:
+            self.problems.append(problem)
         self.required_missed |= standard.required
 
     @property
@@ -49,7 +55,7 @@ class Outcome:
         return not self.required_missed and not any(violation.blocks for violation in self.violations)
 
 
-def _concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
+def concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
     if isinstance(subject, File):
         return scope.covers(standard, subject.path)
     if isinstance(subject, VaultNote):
@@ -59,84 +65,83 @@ def _concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
 
 
 def validate(
-    scope: Scope,
-    subjects: list[Subject],
-    standards: list[Standard] | None = None,
-    locate: Callable[[str], str | None] = str,
-) -> Outcome:
-    """`locate` gives the path from the project's root of a path in a command."""
-    outcome = Outcome()
-    keyed = [(subject, engine.triggers_of_subject(subject)) for subject in subjects]
-    wanted = {"fault"}.union(*(names for _, names in keyed))
+    scope: Scope, subjects: list[Subject], standards: list[Standard] | None = None, locate: Locate = str
+) -> Assessment:
+    assessment = Assessment()
+    triggers = {subject: subject.triggers() for subject in subjects}
+    wanted = {BROKEN_BLOCK}.union(*triggers.values())
     for standard in scope.standards if standards is None else standards:
         if standard.binding == "optional" or standard.triggers.isdisjoint(wanted):
             continue
-        faulty = "fault" in standard.triggers
-        triggering = (pair for pair in keyed if faulty or not standard.triggers.isdisjoint(pair[1]))
-        concerned = [pair for pair in triggering if _concerns(scope, standard, pair[0])]
-        for rule in standard.rules if concerned and faulty else ():
-            if rule.fault and (not rule.fault_kind or rule.fault_kind in wanted or f"{rule.fault_kind} *" in wanted):
-                outcome.missed(standard, rule.fault_line, rule.fault)
-        triggered = standard.detail.triggered
-        for subject, names in concerned:
-            pairs = {id(pair[1]): pair for name in standard.triggers & names for pair in triggered[name]}
-            for rule, check in sorted(pairs.values(), key=lambda pair: pair[0].line):
-                if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
-                    continue
-                try:
-                    findings = engine.run(check, subject)
-                except CannotCheck as error:
-                    outcome.missed(standard, rule.line, f"Rule {rule.id} was not checked: {error}.")
-                    continue
-                file = subject.path if isinstance(subject, File | VaultNote) else None
-                outcome.violations += (Violation(standard, rule, check, finding, file) for finding in findings)
-    # Sibling rules can share one check, and one command can break a check twice.
-    unique: dict[tuple[str, str, str, str], Violation] = {}
-    for each in outcome.violations:
-        unique.setdefault((each.standard.key, str(each.check), each.place, each.finding.actual), each)
-    changed = [each for each in subjects if isinstance(each, File) and each.before is not None]
-    violations = _not_just_moved(list(unique.values()), changed) if len(subjects) > 1 else unique.values()
-    outcome.violations = sorted(violations, key=lambda violation: not violation.blocks)
-    return outcome
+        if BROKEN_BLOCK in standard.triggers and any(concerns(scope, standard, subject) for subject in subjects):
+            for rule in standard.rules:
+                if rule.fault and (not rule.fault_trigger or rule.fault_trigger in wanted):
+                    assessment.missed(standard, rule.fault_line, rule.fault)
+        for subject, names in triggers.items():
+            if not standard.triggers.isdisjoint(names) and concerns(scope, standard, subject):
+                _run_checks(assessment, standard, subject, names, locate)
+    violations = _distinct(assessment.violations)
+    if len(subjects) > 1:
+        violations = list(_not_just_moved(violations, subjects))
+    assessment.violations = sorted(violations, key=lambda violation: not violation.blocks)
+    return assessment
 
 
-def _not_just_moved(violations: list[Violation], changed: list[File]) -> list[Violation]:
+def _run_checks(assessment: Assessment, standard: Standard, subject: Subject, names: set[str], locate: Locate) -> None:
+    for rule, check in standard.checks_triggered_by(names):
+        if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
+            continue
+        try:
+            findings = engine.run(check, subject)
+        except CannotCheck as error:
+            assessment.missed(standard, rule.line, f"Rule {rule.id} was not checked: {error}.")
+        else:
+            assessment.violations += [Violation(standard, rule, check, subject, finding) for finding in findings]
+
+
+def _distinct(violations: list[Violation]) -> list[Violation]:
+    """Sibling rules can share one check, and one command can break a check twice."""
+    first: dict[tuple[str, str, str, str], Violation] = {}
+    for violation in violations:
+        sameness = (violation.standard.key, str(violation.check), violation.location, violation.finding.actual)
+        first.setdefault(sameness, violation)
+    return list(first.values())
+
+
+def _not_just_moved(violations: list[Violation], subjects: list[Subject]) -> Iterator[Violation]:
     """A violation that one change takes from one file to another was there before."""
+    changed = [subject for subject in subjects if isinstance(subject, File) and subject.before is not None]
     taken_out: dict[int, Counter[str]] = {}
-    kept = []
-    for each in violations:
-        if each.check["check"] in engine.CONTENT_KINDS and id(each.check) not in taken_out:
-            taken_out[id(each.check)] = Counter()
-            for file in changed:
+    for violation in violations:
+        check, evidence = violation.check, violation.finding.evidence
+        if id(check) not in taken_out:
+            taken_out[id(check)] = Counter()
+            for file in changed if engine.reads_content(check) else ():
                 with suppress(CannotCheck):
-                    taken_out[id(each.check)].update(engine.removed(each.check, file))
-        pool = taken_out.get(id(each.check), Counter())
-        pool[each.finding.evidence] -= 1
-        kept += [each] * (pool[each.finding.evidence] < 0)
-    return kept
+                    taken_out[id(check)].update(engine.removed(check, file))
+        if taken_out[id(check)][evidence] > 0:
+            taken_out[id(check)][evidence] -= 1
+        else:
+            yield violation
 
 
-def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Callable[[str], str | None]) -> bool:
+def _folders_of(standard: Standard) -> list[str]:
+    """A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere."""
+    plain = [plain for glob in standard.paths if not glob.startswith("!") for plain in globs.expand_braces(glob)]
+    folders = [glob.partition("*")[0].rpartition("/")[0] for glob in plain]
+    return [f"/{folder}/" for folder in folders] if all(folders) else []
+
+
+def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Locate) -> bool:
     """For a command, `paths` go by the folder that it runs in and the files that it names."""
-    # A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere.
-    folders = [
-        glob.partition("*")[0].rpartition("/")[0]
-        for each in standard.paths
-        if each[0] != "!"
-        for glob in globs.expand_braces(each)
-    ]
-    limits = [[f"/{folder}/" for folder in folders] * all(folders), check.get("paths")]
-    if not any(limits) and "except" not in check:
+    limits = [limit for limit in (_folders_of(standard), check.get("paths")) if limit]
+    if not limits and "except" not in check:
         return True
     named = (".", *command.operands, *(value for values in command.options.values() for value in values))
-    places = filter(None, (locate(posixpath.join(command.source.folder, each)) for each in named[:50]))
-    spellings = [spelling for place in places for spelling in (place, place + "/")]
-    inside = all(any(globs.matches(each, limit) for each in spellings) for limit in limits if limit)
-    return inside and not any(globs.matches(each, check.get("except", ())) for each in spellings)
+    paths = filter(None, (locate(posixpath.join(command.source.folder, name)) for name in named[:50]))
+    spellings = [spelling for path in paths for spelling in (path, path + "/")]
 
+    def reaches(patterns: list[str]) -> bool:
+        return any(globs.matches(spelling, patterns) for spelling in spellings)
 
-def concerned(scope: Scope, subjects: list[Subject], standards: list[Standard]) -> Iterator[Standard]:
-    """The standards that have something to say about the subjects."""
-    for standard in standards:
-        if standard.binding != "optional" and any(_concerns(scope, standard, each) for each in subjects):
-            yield standard
+    return all(map(reaches, limits)) and not reaches(check.get("except", []))

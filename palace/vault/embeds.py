@@ -46,7 +46,7 @@ class Expansion:
 
     def _show(self, link: Link, source: Note, trail: tuple[tuple[str, str], ...], number: int) -> str:
         path = self.targets[link.target, source.path] = self._vault.resolve(link.target, source.path)
-        name = f"[[{link.target}{'#' * bool(link.anchor)}{link.anchor}]]"
+        name = f"[[{link.target}#{link.anchor}]]" if link.anchor else f"[[{link.target}]]"
         self._count += 1
         try:
             if path is None:

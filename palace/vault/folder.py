@@ -80,13 +80,14 @@ class Vault:
                 if not self.hides(path + "/"):
                     below.append((path + "/", entry.path))
             elif path[-3:].lower() == ".md" and entry.is_file() and not self.hides(path):
-                try:
-                    self.notes[path] = files.stamp_of(entry.stat())
-                except OSError:
-                    continue
-                if not path.isascii():
-                    self._on_disk[path] = entry.path
+                self._add_note(path, entry)
         return below
+
+    def _add_note(self, path: str, entry: os.DirEntry[str]) -> None:
+        with suppress(OSError):  # It has just been moved or deleted.
+            self.notes[path] = files.stamp_of(entry.stat())
+            if not path.isascii():
+                self._on_disk[path] = entry.path
 
     def _note_link(self, path: str, link: str) -> None:
         # A link inside the vault only repeats notes that the scan finds anyway.

@@ -78,9 +78,9 @@ def parse_link(text: str) -> Link:
 
 
 def find_links(prose: str) -> list[Link]:
-    found = [(each, each[2]) for each in _WIKILINK.finditer(prose)]
-    found += [(each, unquote(each[2].strip("<>"))) for each in _MARKDOWN_LINK.finditer(prose)]
-    links = [Link(*parse_link(inner)[:2], bool(each[1]), *each.span()) for each, inner in found]
+    found = [(match, match[2]) for match in _WIKILINK.finditer(prose)]
+    found += [(match, unquote(match[2].strip("<>"))) for match in _MARKDOWN_LINK.finditer(prose)]
+    links = [Link(*parse_link(inner)[:2], bool(match[1]), *match.span()) for match, inner in found]
     return sorted(links, key=lambda link: link.start)
 
 

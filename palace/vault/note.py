@@ -50,7 +50,7 @@ def _heading_key(text: str) -> str:
 
 def _uncommented(value: Any) -> Any:
     if isinstance(value, list):
-        return [_uncommented(each) for each in value]
+        return list(map(_uncommented, value))
     return re.sub(r"(?s)%%.*?%%", "", value).strip() if isinstance(value, str) else value
 
 
@@ -107,7 +107,7 @@ class Note:
     @property
     def aliases(self) -> list[str]:
         value = self.get("aliases") or self.get("alias")
-        return [as_text(each) for each in value if each] if isinstance(value, list) else as_list(value)
+        return [as_text(alias) for alias in value if alias] if isinstance(value, list) else as_list(value)
 
     @cached_property
     def tags(self) -> list[str]:
@@ -141,13 +141,15 @@ class Note:
         for name in filter(str.strip, names):
             if not (heading := self._find_heading(name, start, end)):
                 return None
-            later = (each.start for each in self.headings if each.start > heading.start and each.level <= heading.level)
+            later = (
+                other.start for other in self.headings if other.start > heading.start and other.level <= heading.level
+            )
             start, end = heading.start, next(later, len(self.lines))
         return self.lines[start:end]
 
     def _find_heading(self, name: str, start: int, end: int) -> Heading | None:
-        fitting = (each for each in self.headings if _heading_key(each.text) == _heading_key(name))
-        return next((each for each in fitting if start <= each.start < end), None)
+        fitting = (heading for heading in self.headings if _heading_key(heading.text) == _heading_key(name))
+        return next((heading for heading in fitting if start <= heading.start < end), None)
 
     def _block(self, block_id: str) -> list[Line] | None:
         ends = (at for at, line in enumerate(self.lines) if line.text.split()[-1:] == [block_id])

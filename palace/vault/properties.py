@@ -8,7 +8,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from palace.config_file import refuse_hostile_yaml, yaml_fault
-from palace.errors import PalaceError
+from palace.errors import Fault, PalaceError
 from palace.globs import split_list
 
 MAX_FRONTMATTER_CHARACTERS = 64_000
@@ -52,7 +52,7 @@ def load_mapping(text: str) -> dict[str, Any]:
 class Frontmatter(NamedTuple):
     values: dict[str, Any]
     body_start: int
-    fault: tuple[int, str] | None = None
+    fault: Fault | None = None
 
 
 def read_frontmatter(text: str) -> Frontmatter:
@@ -61,13 +61,13 @@ def read_frontmatter(text: str) -> Frontmatter:
         return Frontmatter({}, 0)
     if len(block[1]) > MAX_FRONTMATTER_CHARACTERS:
         fault = f"The frontmatter is over the limit of {MAX_FRONTMATTER_CHARACTERS:,} characters. Shorten it."
-        return Frontmatter({}, block.end(), (1, fault))
+        return Frontmatter({}, block.end(), Fault(1, fault))
     try:
         return Frontmatter(load_mapping(block[1]), block.end())
     except (yaml.YAMLError, ValueError) as error:
         line, cause = yaml_fault(error)
         fault = f"Invalid YAML ({cause}). The properties were read one by one; mend or quote this value."
-        return Frontmatter(_salvage(block[1]), block.end(), (line + 1, fault))
+        return Frontmatter(_salvage(block[1]), block.end(), Fault(line + 1, fault))
 
 
 def _salvage(block: str) -> dict[str, Any]:
@@ -93,9 +93,9 @@ def as_list(value: Any) -> list[str]:
         whole = len(value) == 1 and isinstance(value[0], list) and all(isinstance(x, str) for x in value[0])
         if whole and value[0]:
             return [f"[[{', '.join(value[0])}]]"]
-        return [item for each in value for item in as_list(each)]
+        return [item for member in value for item in as_list(member)]
     if isinstance(value, dict):
-        return [f"{key}:{item}" for key, each in value.items() for item in as_list(each)]
+        return [f"{key}:{item}" for key, member in value.items() for item in as_list(member)]
     return [] if value is None else split_list(str(value))
 
 
@@ -135,7 +135,7 @@ def set_properties(text: str, changes: dict[str, Any], name: str) -> str:
     """Set each property, or remove it for None. Every other line stays as it is."""
     before = read_frontmatter(text)
     if before.fault:
-        raise PalaceError(f"{name}:{before.fault[0]}: {before.fault[1]} Nothing was written.")
+        raise PalaceError(f"{name}:{before.fault.line}: {before.fault.message} Nothing was written.")
     block = _BLOCK.match(text)
     lines = block[1] if block else ""
     expected = {key.lower(): value for key, value in before.values.items()}

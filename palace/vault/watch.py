@@ -28,7 +28,7 @@ def watch(roots: Callable[[], list[str]], hint: Callable[[], None], stop: thread
 
         def matters(_: object, path: str, within: dict[str, int] = watched) -> bool:
             inner = [path[len(root) :].replace("\\", "/") for root in within if path.startswith(root)]
-            return any("/.git/" not in each and "/.obsidian/workspace" not in each for each in inner)
+            return any("/.git/" not in name and "/.obsidian/workspace" not in name for name in inner)
 
         try:
             batches = watchfiles.watch(

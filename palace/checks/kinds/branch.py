@@ -1,27 +1,54 @@
 """`branch`: a new branch's name, and the branch committed or pushed to."""
 
-from palace.checks.patterns import any_found, listed
-from palace.checks.subjects import Branch, Check, Finding
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+from palace.checks.kinds.base import Check, Kind, ListKey, Names, Regexes, listed, phrases
+from palace.checks.patterns import any_found
+from palace.checks.shell.commands import commands_in
+from palace.checks.shell.git_effects import git_subjects
+from palace.checks.subjects import Branch, BranchAction, Finding
 from palace.globs import fits_name
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 _DOING = {"commit": "committing", "push": "pushing"}
+_ACTIONS = ListKey(commas=True, choices={action: action for action in _DOING}, about="commit or push; both by default")
 
 
-def find(check: Check, branch: Branch) -> list[Finding]:
-    name = branch.name
-    if branch.action != "create":
-        protected = any(fits_name(name, pattern) for pattern in check.get("protect", ()))
-        covered = branch.action in check.get("actions", _DOING)
-        return [Finding(f"{_DOING[branch.action]} to {name}")] if protected and covered else []
-    unfit = check.get("match") and name not in _TRUNKS and not any_found(check["match"], name)
-    return [Finding(f"the branch name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
+class BranchCheck(Check, total=False):
+    match: Regexes
+    forbid: Regexes
+    protect: Names
+    actions: Annotated[list[str], _ACTIONS]
 
 
-def describe(check: Check) -> str:
-    demands = {"match": "matches", "forbid": "does not match"}
-    parts = [f"a new branch's name {verb} {listed(check[key])}" for key, verb in demands.items() if check.get(key)]
-    if check.get("protect"):
-        doing = " or ".join(_DOING[action] for action in check.get("actions", _DOING))
-        parts.append(f"forbids {doing} to {listed(check['protect'])}")
-    return " and ".join(parts)
+class BranchKind(Kind[BranchCheck, Branch]):
+    keys = BranchCheck
+    needs = ("match", "forbid", "protect")
+    looks_at = "branch"
+    fix = "Use a branch that keeps the rule: `git switch -c NAME`."
+
+    def find(self, check: BranchCheck, branch: Branch) -> list[Finding]:
+        name = branch.name
+        if branch.action != "create":
+            protected = any(fits_name(name, pattern) for pattern in check.get("protect", ()))
+            covered = branch.action in check.get("actions", _DOING)
+            return [Finding(f"{_DOING[branch.action]} to {name}")] if protected and covered else []
+        unfit = "match" in check and name not in _TRUNKS and not any_found(check["match"], name)
+        return [Finding(f"the branch name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
+
+    def describe(self, check: BranchCheck) -> str:
+        demands = phrases({"matches": check.get("match"), "does not match": check.get("forbid")})
+        parts = [f"a new branch's name {demand}" for demand in demands]
+        if "protect" in check:
+            doing = " or ".join(_DOING[action] for action in check.get("actions", _DOING))
+            parts.append(f"forbids {doing} to {listed(check['protect'])}")
+        return " and ".join(parts)
+
+    def examples(self, check: BranchCheck, example: str, default_languages: Sequence[str]) -> list[Branch]:
+        if example.startswith("git "):
+            return [subject for subject in git_subjects(commands_in(example)) if isinstance(subject, Branch)]
+        return [Branch(example, action) for action in get_args(BranchAction)]
+
+
+KIND = BranchKind()

@@ -1,21 +1,41 @@
 """`changed`: if some files changed, so did others."""
 
+from collections.abc import Sequence
+
 from palace import globs
-from palace.checks.kinds.ran import relevant
-from palace.checks.patterns import listed
-from palace.checks.subjects import Check, Finish
+from palace.checks.kinds.base import Names, listed
+from palace.checks.kinds.gate import GateCheck, GateKind, Verdict, relevant_changes
+from palace.checks.subjects import Work
 
 
-def state(check: Check, finish: Finish) -> tuple[str, str, str]:
-    """The gate's state, the evidence, and the fix."""
-    if done := [path for path in finish.changed if globs.matches(path, check["require"])]:
-        return "passed", f"{done[0]} changed", ""
-    if causes := list(relevant(check, finish)):
-        wanted = listed(check["require"])
-        return "failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}."
-    return "passed", "nothing that it covers changed", ""
+class ChangedCheck(GateCheck, total=False):
+    require: Names
 
 
-def describe(check: Check) -> str:
-    cause = listed(check["when"]) if check.get("when") else "any file"
-    return f"requires {listed(check['require'])} to change when {cause} does"
+class ChangedKind(GateKind[ChangedCheck]):
+    keys = ChangedCheck
+    needs = ("require",)
+
+    def verdict(self, check: ChangedCheck, work: Work) -> Verdict:
+        if done := [path for path in work.changed if globs.matches(path, check["require"])]:
+            return Verdict("passed", f"{done[0]} changed")
+        if causes := list(relevant_changes(check, work)):
+            wanted = listed(check["require"])
+            return Verdict("failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}.")
+        return Verdict("passed", "nothing that it covers changed")
+
+    def demands(self, check: ChangedCheck) -> list[str]:
+        return check["require"]
+
+    def companions(self, check: ChangedCheck) -> list[str]:
+        return check["require"]
+
+    def describe(self, check: ChangedCheck) -> str:
+        cause = listed(check["when"]) if "when" in check else "any file"
+        return f"requires {listed(check['require'])} to change when {cause} does"
+
+    def examples(self, check: ChangedCheck, example: str, default_languages: Sequence[str]) -> list[Work]:
+        return [Work(dict.fromkeys(globs.split_list(example), 0), [])]
+
+
+KIND = ChangedKind()

@@ -1,7 +1,13 @@
 """`commit`: a commit message."""
 
-from palace.checks.patterns import any_found, finding_at, listed, spans
-from palace.checks.subjects import CannotCheck, Check, Commit, Finding
+from collections.abc import Sequence
+from typing import Literal
+
+from palace.checks.kinds.base import Check, Kind, Regexes, phrases
+from palace.checks.patterns import any_found, finding_at, spans
+from palace.checks.shell.commands import commands_in
+from palace.checks.shell.git_effects import git_subjects
+from palace.checks.subjects import CannotCheck, Commit, Finding
 
 CONVENTIONAL = r"\A[A-Za-z]+(?:\([^()\n]+\))?!?: \S"
 _WRITTEN_BY_GIT = (
@@ -16,26 +22,48 @@ _WRITTEN_BY_GIT = (
 )
 
 
-def find(check: Check, commit: Commit) -> list[Finding]:
-    if commit.message is None:
-        raise CannotCheck("the commit message is only known once the command runs")
-    message = commit.message.strip()
-    subject = message.partition("\n")[0]
-    found = [finding_at(message, *span) for pattern in check.get("forbid", ()) for span in spans(pattern, message)[:1]]
-    if subject.startswith(_WRITTEN_BY_GIT):
+class CommitCheck(Check, total=False):
+    match: Regexes
+    forbid: Regexes
+    format: Literal["conventional"]
+    max_subject: int
+
+
+class CommitKind(Kind[CommitCheck, Commit]):
+    keys = CommitCheck
+    needs = ("match", "forbid", "format", "max_subject")
+    looks_at = "commit"
+
+    def find(self, check: CommitCheck, commit: Commit) -> list[Finding]:
+        if commit.message is None:
+            raise CannotCheck("the commit message is only known once the command runs")
+        message = commit.message.strip()
+        subject = message.partition("\n")[0]
+        found = [
+            finding_at(message, *span) for pattern in check.get("forbid", ()) for span in spans(pattern, message)[:1]
+        ]
+        if subject.startswith(_WRITTEN_BY_GIT):
+            return found
+        if "format" in check and not spans(CONVENTIONAL, subject):
+            found.append(Finding(f"{subject!r} is not `type(scope): summary`", 1))
+        elif "match" in check and not any_found(check["match"], message):
+            found.append(Finding(f"the message {subject!r}", 1))
+        if "max_subject" in check and len(subject) > check["max_subject"]:
+            found.append(Finding(f"the subject has {len(subject)} characters, over {check['max_subject']}", 1))
         return found
-    if check.get("format") and not spans(CONVENTIONAL, subject):
-        found.append(Finding(f"{subject!r} is not `type(scope): summary`", 1))
-    elif check.get("match") and not any_found(check["match"], message):
-        found.append(Finding(f"the message {subject!r}", 1))
-    if len(subject) > check.get("max_subject", len(subject)):
-        found.append(Finding(f"the subject has {len(subject)} characters, over {check['max_subject']}", 1))
-    return found
+
+    def describe(self, check: CommitCheck) -> str:
+        parts = phrases({"matches": check.get("match"), "does not match": check.get("forbid")})
+        if "format" in check:
+            parts.append("is a Conventional Commit")
+        if "max_subject" in check:
+            parts.append(f"has a subject of at most {check['max_subject']} characters")
+        return "a commit message " + " and ".join(parts)
+
+    def examples(self, check: CommitCheck, example: str, default_languages: Sequence[str]) -> list[Commit]:
+        if example.startswith("git "):
+            return [subject for subject in git_subjects(commands_in(example)) if isinstance(subject, Commit)]
+        return [Commit(example)]
 
 
-def describe(check: Check) -> str:
-    demands = {"match": "matches", "forbid": "does not match"}
-    parts = [f"{verb} {listed(check[key])}" for key, verb in demands.items() if check.get(key)]
-    parts += ["is a Conventional Commit"] * bool(check.get("format"))
-    parts += [f"has a subject of at most {limit} characters" for limit in [check.get("max_subject")] if limit]
-    return "a commit message " + " and ".join(parts)
+KIND = CommitKind()

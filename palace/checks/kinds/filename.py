@@ -1,9 +1,13 @@
 """`filename`: a new file's name."""
 
-from palace.checks.patterns import any_found, listed
-from palace.checks.subjects import Check, File, Finding
+from collections.abc import Sequence
+from typing import Annotated
 
-CASES = {
+from palace.checks.kinds.base import Check, Kind, ListKey, Regexes, covers, phrases
+from palace.checks.patterns import any_found
+from palace.checks.subjects import File, Finding
+
+_CASES = {
     "snake_case": r"^_*[a-z0-9]+(?:_+[a-z0-9]+)*_*$",
     "kebab-case": r"^_?[a-z0-9]+(?:-[a-z0-9]+)*$",
     "camelCase": r"^_?[a-z][a-zA-Z0-9]*$",
@@ -16,21 +20,38 @@ _FIXED_STEMS = frozenset(
     "index main __init__ __main__ README LICENSE CHANGELOG CONTRIBUTING AGENTS CLAUDE GEMINI SKILL SECURITY "
     "Makefile Dockerfile Cargo Gemfile Rakefile".split()
 )
+_ROUTE_SIGNS = "[($+@"  # Frameworks give names that start with these a meaning.
 
 
-def find(check: Check, file: File) -> list[Finding]:
-    name = file.path.rpartition("/")[2]
-    stem = name.partition(".")[0]
-    if file.action != "create" or not name:
-        return []
-    cased = check.get("case") and stem and stem not in _FIXED_STEMS and stem[0] not in "[($+@"
-    if cased and not any_found([CASES[case] for case in check["case"]], stem):
-        return [Finding(f"{name} is not {' or '.join(check['case'])}")]
-    unfit = check.get("match") and not any_found(check["match"], name)
-    return [Finding(f"the name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
+class FilenameCheck(Check, total=False):
+    match: Regexes
+    forbid: Regexes
+    case: Annotated[list[str], ListKey(commas=True, choices={case: case for case in _CASES})]
 
 
-def describe(check: Check) -> str:
-    demands = {"case": "is", "match": "matches", "forbid": "does not match"}
-    parts = [f"{verb} {listed(check[key])}" for key, verb in demands.items() if check.get(key)]
-    return "a new file's name " + " and ".join(parts)
+class FilenameKind(Kind[FilenameCheck, File]):
+    keys = FilenameCheck
+    needs = ("match", "forbid", "case")
+    looks_at = "file"
+
+    def find(self, check: FilenameCheck, file: File) -> list[Finding]:
+        name = file.path.rpartition("/")[2]
+        if file.action != "create" or not name:
+            return []
+        stem = name.partition(".")[0]
+        is_free = stem and stem not in _FIXED_STEMS and stem[0] not in _ROUTE_SIGNS
+        if is_free and "case" in check and not any_found([_CASES[case] for case in check["case"]], stem):
+            return [Finding(f"{name} is not {' or '.join(check['case'])}")]
+        unfit = "match" in check and not any_found(check["match"], name)
+        return [Finding(f"the name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
+
+    def describe(self, check: FilenameCheck) -> str:
+        demands = {"is": check.get("case"), "matches": check.get("match"), "does not match": check.get("forbid")}
+        return "a new file's name " + " and ".join(phrases(demands))
+
+    def examples(self, check: FilenameCheck, example: str, default_languages: Sequence[str]) -> list[File]:
+        is_bare_name = "/" not in example
+        return [File(example, "create")] if is_bare_name or covers(check, example) else []
+
+
+KIND = FilenameKind()

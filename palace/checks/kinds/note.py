@@ -1,28 +1,63 @@
 """`note`: a note in a vault."""
 
-from palace.checks.kinds import text
-from palace.checks.patterns import listed
-from palace.checks.subjects import Check, Finding, VaultNote
+import re
+from collections.abc import Sequence
 
-_PARTS = {"properties": "property", "tags": "tag", "sections": "section", "has": "property, tag or section"}
+from palace.checks.kinds.base import Check, Kind, Names, Regexes, Texts, phrases
+from palace.checks.kinds.text import describe_patterns, find_patterns
+from palace.checks.subjects import Finding, VaultNote
+
+
+class NoteCheck(Check, total=False):
+    properties: Names
+    sections: Texts
+    tags: Names
+    has: Names
+    require: Regexes
+    forbid: Regexes
+
+
+def _wanted(check: NoteCheck) -> dict[str, list[str]]:
+    return {
+        "property": check.get("properties", []),
+        "tag": check.get("tags", []),
+        "section": check.get("sections", []),
+        "property, tag or section": check.get("has", []),
+    }
 
 
 def _plain(name: str) -> str:
     return name.casefold().strip("#: ")
 
 
-def find(check: Check, note: VaultNote) -> list[Finding]:
-    tags = [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)]
-    present = {"properties": note.properties, "tags": tags, "sections": note.sections}
-    present["has"] = [*note.properties, *tags, *note.sections]
-    return text.find(check, note) + [
-        Finding(f"the note has no {part} {name!r}")
-        for key, part in _PARTS.items()
-        for name in check.get(key, ())
-        if _plain(name) not in map(_plain, present[key])
-    ]
+class NoteKind(Kind[NoteCheck, VaultNote]):
+    keys = NoteCheck
+    needs = ("properties", "sections", "tags", "has", "require", "forbid")
+    looks_at = "note"
+    fix = "Change the note so that it keeps the rule."
+
+    def find(self, check: NoteCheck, note: VaultNote) -> list[Finding]:
+        tags = [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)]
+        present = {
+            "property": note.properties,
+            "tag": tags,
+            "section": note.sections,
+            "property, tag or section": [*note.properties, *tags, *note.sections],
+        }
+        found = find_patterns(note.text, check.get("forbid", []), check.get("require", []))
+        for part, names in _wanted(check).items():
+            own = set(map(_plain, present[part]))
+            found += [Finding(f"the note has no {part} {name!r}") for name in names if _plain(name) not in own]
+        return found
+
+    def describe(self, check: NoteCheck) -> str:
+        parts = phrases({f"requires the {part}": names for part, names in _wanted(check).items()}, "and")
+        return "in a note, " + " and ".join(parts + describe_patterns(check.get("forbid"), check.get("require")))
+
+    def examples(self, check: NoteCheck, example: str, default_languages: Sequence[str]) -> list[VaultNote]:
+        properties = re.findall(r"(?m)^([\w-]+):", example)
+        tags = re.findall(r"(?<!\S)#([\w/-]+)", example)
+        return [VaultNote("", properties, tags, re.findall(r"(?m)^#+ +(.*)", example), example)]
 
 
-def describe(check: Check) -> str:
-    parts = [f"requires the {part} {listed(check[key], 'and')}" for key, part in _PARTS.items() if check.get(key)]
-    return "in a note, " + " and ".join(filter(None, [*parts, text.describe(check)]))
+KIND = NoteKind()

@@ -1,77 +1,91 @@
 """`ran`: a command succeeded after the last relevant change."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
+from typing import get_args
 
-from palace import globs
-from palace.checks.patterns import listed
-from palace.checks.shell.commands import commands_in, parse_pattern
+from palace.checks.kinds.base import Texts, listed
+from palace.checks.kinds.command import require_programs
+from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, relevant_changes
+from palace.checks.shell import tools
+from palace.checks.shell.commands import Command, commands_in, parse_pattern
 from palace.checks.shell.reader import Unparsable
-from palace.checks.subjects import Check, Finish
+from palace.checks.subjects import Work
+from palace.journal.records import Run, RunStatus
 
-_BEST_FIRST = ("passed", "failed", "unknown", "stale", "not_run")
-# With these, success shows nothing.
-_NO_PROOF = {
-    "make": "-n -i -t --ignore-errors --just-print",
-    "pytest": "--collect-only --co",
-    "jest": "--listTests",
-    "cargo": "--no-run",
-    "ruff": "--exit-zero",
-}
+_BEST_FIRST = get_args(GateState)
 
 
-def relevant(check: Check, finish: Finish) -> dict[str, float]:
-    return {
-        path: at
-        for path, at in finish.changed.items()
-        if all(globs.matches(path, check[key]) for key in ("when", "paths") if check.get(key))
-        and not globs.matches(path, check.get("except", ()))
-    }
+class RanCheck(GateCheck, total=False):
+    command: Texts
 
 
-def _outcome(pattern: str, line: str, status: str) -> str | None:
-    """What one run says about a command: passed, failed, unknown, or None if it did not really run it."""
-    with suppress(Unparsable):
-        wanted = parse_pattern(pattern).options.keys()
-        runs = [
-            each
-            for each in commands_in(line)
-            if each.fits(pattern)
-            and not each.only_asks(pattern)
-            and not (each.options.keys() - wanted) & {*_NO_PROOF.get(each.family, "").split()}
-        ]
-        if runs:
-            return status if any(each.decisive for each in runs) else "unknown"
-    return None
+def _really_runs(command: Command, pattern: str) -> bool:
+    if not command.fits(pattern) or command.only_asks(pattern):
+        return False
+    added = command.options.keys() - parse_pattern(pattern).options.keys()
+    return added.isdisjoint(tools.PROVES_NOTHING.get(command.family, "").split())
 
 
-def _state_of(command: str, changes: dict[str, float], finish: Finish) -> tuple[str, str, str]:
-    for line, at, status in sorted(finish.runs, key=lambda run: -run[1]):
-        if outcome := _outcome(command, line, status):
-            if later := [path for path, changed in changes.items() if changed > at]:
-                return "stale", f"{later[0]} changed after `{line}` ran", f"Run `{command}` again."
-            if outcome == "unknown":
-                return outcome, f"the exit status of `{line}` was hidden", f"Run `palace run -- {command}`."
-            fix = f"Mend what fails, then run `{command}` again." if outcome == "failed" else ""
-            return outcome, f"`{line}` {outcome}", fix
-    return "not_run", f"`{command}` has not run", f"Run `{command}`."
+def _status_in(run: Run, pattern: str) -> RunStatus | None:
+    """What one line's run says about a command; None if it did not run it."""
+    try:
+        commands = [command for command in commands_in(run.line) if _really_runs(command, pattern)]
+    except Unparsable:
+        return None
+    if not commands:
+        return None
+    return run.status if any(command.decisive for command in commands) else "unknown"
 
 
-def state(check: Check, finish: Finish) -> tuple[str, str, str]:
-    """The gate's state, the evidence, and the fix. Any one of its commands will do, if all its parts passed."""
-    changes, alternatives = relevant(check, finish), []
-    for command in check["command"]:
-        parts = [_state_of(part.strip(), changes, finish) for part in re.sub(r"^cd \S+ *&&", "", command).split("&&")]
-        unmet = [part for part in parts if part[0] != "passed"]
-        fix = (
-            f"Run `{command}`."
-            if len(unmet) == len(parts) and unmet[0][0] == "not_run"
-            else " ".join(part[2] for part in unmet)
-        )
-        alternatives.append((*(unmet or parts)[0][:2], fix))
-    return min(alternatives, key=lambda each: _BEST_FIRST.index(each[0]))
+def _verdict_on_part(command: str, changes: dict[str, float], runs: list[Run]) -> Verdict:
+    for run in sorted(runs, key=lambda run: -run.at):
+        if not (status := _status_in(run, command)):
+            continue
+        if later := [path for path, at in changes.items() if at > run.at]:
+            return Verdict("stale", f"{later[0]} changed after `{run.line}` ran", f"Run `{command}` again.")
+        if status == "unknown":
+            return Verdict(status, f"the exit status of `{run.line}` was hidden", f"Run `palace run -- {command}`.")
+        if status == "failed":
+            return Verdict(status, f"`{run.line}` failed", f"Mend what fails, then run `{command}` again.")
+        return Verdict(status, f"`{run.line}` passed")
+    return Verdict("not_run", f"`{command}` has not run", f"Run `{command}`.")
 
 
-def describe(check: Check) -> str:
-    after = f"a change to {listed(check['when'])}" if check.get("when") else "the last change"
-    return f"requires {listed(check['command'])} to succeed after {after}"
+def verdict_on(command: str, changes: dict[str, float], runs: list[Run]) -> Verdict:
+    """A command that has several parts passes when each of them has."""
+    parts = re.sub(r"^cd \S+ *&&", "", command).split("&&")
+    verdicts = [_verdict_on_part(part.strip(), changes, runs) for part in parts]
+    unmet = [verdict for verdict in verdicts if verdict.state != "passed"]
+    if not unmet:
+        return verdicts[0]
+    if unmet == verdicts and unmet[0].state == "not_run":
+        return unmet[0]._replace(fix=f"Run `{command}`.")
+    return unmet[0]._replace(fix=" ".join(verdict.fix for verdict in unmet))
+
+
+class RanKind(GateKind[RanCheck]):
+    keys = RanCheck
+    needs = ("command",)
+
+    def verdict(self, check: RanCheck, work: Work) -> Verdict:
+        """Any one of its commands will do."""
+        changes = relevant_changes(check, work)
+        verdicts = [verdict_on(command, changes, work.runs) for command in check["command"]]
+        return min(verdicts, key=lambda verdict: _BEST_FIRST.index(verdict.state))
+
+    def demands(self, check: RanCheck) -> list[str]:
+        return check["command"]
+
+    def describe(self, check: RanCheck) -> str:
+        after = f"a change to {listed(check['when'])}" if "when" in check else "the last change"
+        return f"requires {listed(check['command'])} to succeed after {after}"
+
+    def verify(self, check: RanCheck, default_languages: Sequence[str]) -> None:
+        require_programs("command", check["command"])
+
+    def examples(self, check: RanCheck, example: str, default_languages: Sequence[str]) -> list[Work]:
+        return [Work({}, [Run(example, 1, "passed")])]
+
+
+KIND = RanKind()

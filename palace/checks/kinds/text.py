@@ -1,16 +1,34 @@
 """`text`: a file's content."""
 
-from palace.checks.patterns import finding_at, listed, spans
-from palace.checks.subjects import Check, File, Finding, VaultNote
+from palace.checks.kinds.base import Check, ContentKind, Regexes, phrases
+from palace.checks.patterns import finding_at, spans
+from palace.checks.subjects import File, Finding
 
 
-def find(check: Check, subject: File | VaultNote) -> list[Finding]:
-    text = subject.text or ""
-    found = [finding_at(text, *span) for pattern in check.get("forbid", ()) for span in spans(pattern, text)]
-    missing = [pattern for pattern in check.get("require", ()) if not spans(pattern, text)]
-    return found + [Finding(f"nothing matches {pattern}") for pattern in missing]
+class TextCheck(Check, total=False):
+    forbid: Regexes
+    require: Regexes
 
 
-def describe(check: Check) -> str:
-    demands = {"forbid": "forbids", "require": "requires"}
-    return " and ".join(f"{verb} text matching {listed(check[key])}" for key, verb in demands.items() if check.get(key))
+def find_patterns(text: str, forbidden: list[str], required: list[str]) -> list[Finding]:
+    found = [finding_at(text, *span) for pattern in forbidden for span in spans(pattern, text)]
+    return found + [Finding(f"nothing matches {pattern}") for pattern in required if not spans(pattern, text)]
+
+
+def describe_patterns(forbidden: list[str] | None, required: list[str] | None) -> list[str]:
+    return phrases({"forbids text matching": forbidden, "requires text matching": required})
+
+
+class TextKind(ContentKind[TextCheck]):
+    keys = TextCheck
+    needs = ("forbid", "require")
+    fix = "Change the text so that it keeps the rule."
+
+    def find(self, check: TextCheck, file: File) -> list[Finding]:
+        return find_patterns(file.text or "", check.get("forbid", []), check.get("require", []))
+
+    def describe(self, check: TextCheck) -> str:
+        return " and ".join(describe_patterns(check.get("forbid"), check.get("require")))
+
+
+KIND = TextKind()

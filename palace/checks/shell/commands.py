@@ -1,9 +1,12 @@
 """Every command that a line would run, seen through wrappers, and matched against patterns."""
 
+import posixpath
+from collections.abc import Iterator
 from functools import lru_cache
 
 from palace.checks.shell import reader, tools
 from palace.checks.shell.reader import UNKNOWN, Simple
+from palace.checks.subjects import Subject
 from palace.globs import fits_name
 
 _HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
@@ -18,7 +21,7 @@ def _spellings(table: dict[str, str], *keys: str) -> dict[str, str]:
     return {pair.partition("=")[0]: pair.partition("=")[2] for key in keys for pair in table.get(key, "").split()}
 
 
-class Command:
+class Command(Subject):
     """A program with its operands and its options in their usual spelling."""
 
     def __init__(self, words: list[str], source: Simple | None = None, wrapper: "Command | None" = None) -> None:
@@ -41,30 +44,64 @@ class Command:
     def subcommand(self) -> str:
         return "".join(self.operands[:1])
 
+    @property
+    def folder(self) -> str:
+        """Where it runs, from where the line starts."""
+        moved = self.options.get("-C", []) if self.family == "git" and self.words[1:2] == ["-C"] else []
+        return posixpath.join(self.source.folder, *moved[:1])
+
+    def locate(self, path: str) -> str:
+        """A path that it names, from where the line starts."""
+        return path if path.startswith("~") else posixpath.join(self.folder, path)
+
+    def is_palace(self, subcommand: str) -> bool:
+        return self.program == "palace" and self.subcommand == subcommand
+
+    def has_option(self, *names: str) -> bool:
+        return not self.options.keys().isdisjoint(names)
+
+    def triggers(self) -> set[str]:
+        return {"command", f"command {self.program}", f"command {self.family}"}
+
+    def script(self) -> str | None:
+        """Shell text that it runs."""
+        if self.family == "eval":
+            return " ".join(self.words[1:])
+        if self.family not in tools.SHELLS:
+            return None
+        if "-c" in self.options:
+            return next((operand for operand in self.operands if operand != "pipefail"), None)
+        return None if self.operands else self.source.input()
+
     def _read_arguments(self) -> None:
         arguments = iter(self.words[1:])
         for word in arguments:
             if word == "--":
                 self.operands += arguments
             elif word.startswith("-") and word != "-":
-                keys = (self.family, f"{self.family} {self.subcommand}")
-                # git's own -c and -C stop at its subcommand.
-                own = keys[1:] if self.family == "git" and self.operands else keys
-                valued = [option for key in own for option in tools.VALUED.get(key, "").split()]
-                usual = _spellings(tools.FLAG_SPELLINGS, *keys)
-                for name, value in self._split_option(word, valued):
-                    given = next(arguments, "") if value is None and name in valued else value
-                    values = self.options.setdefault(usual.get(name, name), [])
-                    values += [] if given is None else [given]
+                self._read_option(word, arguments)
             elif not (self.family == "cargo" and word.startswith("+")):
                 usual = {} if self.operands else _spellings(tools.SUBCOMMAND_SPELLINGS, self.family)
                 self.operands.append(usual.get(word, word))
-                self.leading += not self.options
+                if not self.options:
+                    self.leading += 1
         if self.family == "git" and self.subcommand == "push":
-            if any(each.startswith("+") for each in self.operands):
-                self.options.setdefault("--force", [])
-            if any(each.startswith(":") for each in self.operands):
-                self.options.setdefault("--delete", [])
+            for sign, option in (("+", "--force"), (":", "--delete")):
+                if any(refspec.startswith(sign) for refspec in self.operands):
+                    self.options.setdefault(option, [])
+
+    def _read_option(self, word: str, following: Iterator[str]) -> None:
+        keys = (self.family, f"{self.family} {self.subcommand}")
+        # git's own -c and -C stop at its subcommand.
+        own = keys[1:] if self.family == "git" and self.operands else keys
+        valued = [option for key in own for option in tools.VALUED.get(key, "").split()]
+        usual = _spellings(tools.FLAG_SPELLINGS, *keys)
+        for name, value in self._split_option(word, valued):
+            values = self.options.setdefault(usual.get(name, name), [])
+            if value is not None:
+                values.append(value)
+            elif name in valued:
+                values.append(next(following, ""))
 
     def _split_option(self, word: str, valued: list[str]) -> list[tuple[str, str | None]]:
         name, equals, value = word.partition("=")
@@ -81,30 +118,40 @@ class Command:
         """Whether it runs the pattern's program with at least the pattern's subcommands, flags and arguments."""
         feeder, _, last = pattern.rpartition(" | ")
         if feeder:
-            fed_by = self.source.fed_by
-            return bool(fed_by and self.fits(last) and any(each.fits(feeder) for each in _unwrap(fed_by, 0)))
+            feeding = _unwrap(self.source.fed_by, 0) if self.source.fed_by else []
+            return self.fits(last) and any(command.fits(feeder) for command in feeding)
         wanted = parse_pattern(pattern)
         if wanted.program == "*":
             return self.family not in tools.TEXT_TOOLS and self.fits(self.family + pattern[1:])
-        if wanted.program not in (self.program, self.family):
-            return False
+        return (
+            wanted.program in (self.program, self.family)
+            and self._has_operands(wanted)
+            and all(self._has_values(name, values) for name, values in wanted.options.items())
+        )
+
+    def _has_operands(self, wanted: "Command") -> bool:
         operands = self.operands
         if self.family in ("npm", "pnpm", "yarn") and _script_name(self) and _script_name(self) == _script_name(wanted):
             # `npm run test` is `npm test`.
-            operands = ["run"] * (wanted.subcommand == "run") + operands[self.subcommand == "run" :]
-        ordered = 0 if self.family in tools.NO_SUBCOMMAND else min(wanted.leading, 1 if self.family == "git" else 2)
+            operands = operands[1:] if self.subcommand == "run" else operands
+            operands = ["run", *operands] if wanted.subcommand == "run" else operands
+        ordered = min(wanted.leading, self._subcommand_depth())
         loose = operands[ordered:] + [value for name in wanted.options for value in self.options.get(name, ())]
         return (
             len(operands) >= ordered
             and all(map(_same_operand, operands, wanted.operands[:ordered]))
-            and all(any(_same_operand(own, each) for own in loose) for each in wanted.operands[ordered:])
-            and all(self._has_option(name, values) for name, values in wanted.options.items())
+            and all(any(_same_operand(own, operand) for own in loose) for operand in wanted.operands[ordered:])
         )
 
-    def _has_option(self, name: str, values: list[str]) -> bool:
-        if name not in self.options:
+    def _subcommand_depth(self) -> int:
+        if self.family in tools.NO_SUBCOMMAND:
+            return 0
+        return 1 if self.family == "git" else 2
+
+    def _has_values(self, option: str, values: list[str]) -> bool:
+        if option not in self.options:
             return False
-        return all(any(_same_operand(own, each) for own in self.options[name] or self.operands) for each in values)
+        return all(any(_same_operand(own, value) for own in self.options[option] or self.operands) for value in values)
 
     def only_asks(self, pattern: str) -> bool:
         """`--help` and dry runs do nothing that a ban is about, unless it names them."""
@@ -142,45 +189,48 @@ def _after_options(words: list[str], valued: str, operands: int) -> list[str]:
     while at < len(words) and (words[at].startswith("-") or "=" in words[at] or operands):
         if words[at] == "--":
             return words[at + 1 :]
-        operands -= not words[at].startswith("-") and operands > 0
-        at += 1 + (words[at] in valued.split())
+        if operands and not words[at].startswith("-"):
+            operands -= 1
+        at += 2 if words[at] in valued.split() else 1
     return words[at:]
+
+
+def _python_module(words: list[str]) -> list[str]:
+    for at, word in enumerate(words[1:], 1):
+        if word == "-m":
+            return words[at + 1 :]
+        if word.startswith("-m"):
+            return [word[2:], *words[at + 1 :]]
+        if not word.startswith("-"):
+            break
+    return []
+
+
+def _run_by_find(words: list[str]) -> list[list[str]]:
+    starts = [at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir", "-ok")][:20]
+    ends = [at for at, word in enumerate(words) if word in (";", "+")] + [len(words)]
+    return [words[start : min(end for end in ends if end >= start)] for start in starts]
 
 
 def _wrapped(command: Command) -> list[list[str]]:
     """The commands that this one runs from its own arguments."""
     words, family = command.words, command.family
-    if family in ("python", "py") and (at := next((at for at, word in enumerate(words) if word.startswith("-m")), 0)):
-        module = [words[at][2:]] * (words[at] != "-m") + words[at + 1 :]
-        return [module] if all(word.startswith("-") for word in words[1:at]) else []
+    if family in ("python", "py"):
+        return [_python_module(words)]
     if family in ("pnpm", "yarn") and command.subcommand in tools.NODE_PROGRAMS:
         return [words[words.index(command.subcommand) :]]
     if family == "env" and words[1:2] == ["-S"]:
         return [" ".join(words[2:]).split()]
-    if family in tools.SHELLS and "-c" not in command.options and "-n" not in command.options and command.operands:
+    if family in tools.SHELLS and command.operands and not command.has_option("-c", "-n"):
         return [words[words.index(command.operands[0]) :]]  # A script.
     if family == "find":
-        starts = [at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir", "-ok")][:20]
-        ends = [at for at, word in enumerate(words) if word in (";", "+")] + [len(words)]
-        return [words[start : min(end for end in ends if end >= start)] for start in starts]
+        return _run_by_find(words)
     if family == "command" and words[1:2] in (["-v"], ["-V"], ["-pv"], ["-pV"]):
         return []
     for length in (3, 2, 1):
         if known := tools.WRAPPERS.get(" ".join([family, *words[1:length]])):
             return [_after_options(words[length:], *known)]
     return []
-
-
-def _script(command: Command) -> str | None:
-    """Shell text that this command runs."""
-    if command.family == "eval":
-        return " ".join(command.words[1:])
-    if command.family not in tools.SHELLS:
-        return None
-    if "-c" in command.options:
-        return next((each for each in command.operands if each != "pipefail"), None)
-    source = command.source
-    return None if command.operands else source.stdin or (source.fed_by.printed() if source.fed_by else None)
 
 
 def _unwrap(
@@ -193,7 +243,7 @@ def _unwrap(
     found = [command]
     for inner in filter(None, _wrapped(command)):
         found += _unwrap(simple, depth + 1, command, inner)
-    if script := _script(command):
+    if script := command.script():
         found += commands_in(script, simple.folder, depth + 1, command)
     return found
 
@@ -225,29 +275,3 @@ def _decisive(simples: list[Simple]) -> list[bool]:
         if rest_proven and before != "||":
             proven.add(plain[at])
     return [simple in proven for simple in simples]
-
-
-def only_reads(command: Command) -> bool:
-    """Whether the command surely changes nothing."""
-    options, family = command.options, command.family
-    if any(not output.startswith("/dev/") for output in command.source.outputs):
-        return False
-    if family == "git":
-        lists = command.subcommand in ("branch", "tag", "remote") and len(command.operands) == 1
-        listed = command.operands[:2] in (["stash", "list"], ["stash", "show"], ["worktree", "list"])
-        listed = listed or (command.subcommand == "config" and not options.keys().isdisjoint(("--get", "--list", "-l")))
-        return (command.subcommand in tools.GIT_READERS or lists or listed) and "--output" not in options
-    if family in ("xargs", "env", "time", "timeout", "command", "") or (family in tools.SHELLS and _script(command)):
-        return True  # What it wraps is judged by itself.
-    writes = {
-        "sed": ("--in-place",),
-        "sort": ("-o",),
-        "tree": ("-o",),
-        "rg": ("--pre",),
-        "find": ("-delete", "-fprint"),
-        "awk": ("-i",),
-        "fd": ("-x", "-X", "--exec"),
-    }
-    if command.words[1:] in (["--version"], ["--help"]) or (family == "uniq" and len(command.operands) > 1):
-        return family != "uniq"
-    return family in tools.READERS and not any(option in options for option in writes.get(family, ()))

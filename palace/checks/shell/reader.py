@@ -40,6 +40,10 @@ class Simple:
         self.conditional = conditional  # Its exit status goes to a test, a negation or a substitution.
         self.then = ""  # The operator after it.
 
+    def input(self) -> str | None:
+        """What it reads on its standard input, where that is plain from the line itself."""
+        return self.stdin or (self.fed_by.printed() if self.fed_by else None)
+
     def printed(self) -> str | None:
         """What it prints, where that is plain from the line itself."""
         program, arguments = "".join(self.words[:1]), self.words[1:]
@@ -74,7 +78,7 @@ class _Reader:
         self.substituting = 0
 
     def peek(self, options: tuple[str, ...]) -> str:
-        return next((each for each in options if self.text.startswith(each, self.at)), "")
+        return next((option for option in options if self.text.startswith(option, self.at)), "")
 
     def skip_blanks(self) -> None:
         while blank := self.peek((" ", "\t", "\r", "\\\n", "\\\r\n")):
@@ -125,10 +129,11 @@ class _Reader:
         """Keep track of the folder and of plain variables."""
         program, *arguments = command.words or [""]
         if program in ("cd", "pushd", "popd"):
-            target = next((each for each in arguments if not each.startswith("-")), UNKNOWN)
+            target = next((argument for argument in arguments if not argument.startswith("-")), UNKNOWN)
             rooted = target.startswith(("/", "~")) or target[1:2] == ":" or not self.folder
             self.folder = target if rooted else f"{self.folder}/{target}"
-        for assignment in arguments if program == "export" else () if program else command.assigned:
+        # An assignment before a program holds for that program alone.
+        for assignment in {"export": arguments, "": command.assigned}.get(program, ()):
             name, _, value = assignment.partition("=")
             self.variables[name] = value[: MAX_COMMAND_CHARACTERS // 20]
 
@@ -253,7 +258,8 @@ class _Reader:
         except Unparsable:
             return body
         # Backticks in a heredoc are nearly always Markdown, not meant to run.
-        self.found += inner.found if "$(" in body else []
+        if "$(" in body:
+            self.found += inner.found
         return text
 
     def word(self) -> str:

@@ -134,6 +134,24 @@ READERS = TEXT_TOOLS | frozenset(
     "nl jq basename dirname realpath readlink find fd sed awk true test [ cd pushd popd column bat sleep "
     "id uname printenv".split()
 )
+# The options with which a reader writes after all.
+WRITING_OPTIONS = {
+    "sed": "--in-place",
+    "sort": "-o",
+    "tree": "-o",
+    "rg": "--pre",
+    "find": "-delete -fprint",
+    "awk": "-i",
+    "fd": "-x -X --exec",
+}
+# With these options, success shows nothing.
+PROVES_NOTHING = {
+    "make": "-n -i -t --ignore-errors --just-print",
+    "pytest": "--collect-only --co",
+    "jest": "--listTests",
+    "cargo": "--no-run",
+    "ruff": "--exit-zero",
+}
 GIT_READERS = frozenset(
     "status diff log show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file "
     "merge-base show-ref".split()

@@ -1,0 +1,102 @@
+"""How Palace reads each rule, and what is wrong with the standards themselves."""
+
+from collections.abc import Iterator
+from typing import Literal, TypedDict
+
+from palace import globs
+from palace.checks import engine
+from palace.checks.diffs import project_files
+from palace.checks.kinds import kind_of
+from palace.checks.kinds.base import Check
+from palace.errors import Problem
+from palace.languages import NAMES
+from palace.standards import clashes
+from palace.standards.access import Access
+from palace.standards.library import Library
+from palace.standards.model import Rule, Standard
+from palace.standards.rulebook import Scope
+from palace.vault.markup import Link
+
+How = Literal["explicit", "inferred", "judgement", "broken"]
+
+
+class RuleReading(TypedDict):
+    rule_id: str
+    line: int
+    text: str
+    how: How
+    reading: str
+    checks: list[Check]
+
+
+def how_checked(rule: Rule) -> How:
+    if rule.fault:
+        return "broken"
+    if not rule.checks:
+        return "judgement"
+    return "explicit" if rule.explicit else "inferred"
+
+
+def reading_of(rule: Rule) -> RuleReading:
+    return {
+        "rule_id": rule.id,
+        "line": rule.line,
+        "text": rule.text,
+        "how": how_checked(rule),
+        "reading": rule.fault or "; ".join(map(engine.describe, rule.checks)),
+        "checks": rule.checks,
+    }
+
+
+def topics_of(standard: Standard) -> list[str]:
+    """The `applies_to` words that look as if they narrowed the scope, and do not."""
+    return [word for word in standard.applies_to if ":" not in word and word.lower() not in (*NAMES, "all")]
+
+
+def problems(library: Library, scope: Scope) -> list[Problem]:
+    standards = sorted(library.rulebook.standards, key=lambda standard: standard.key)
+    active = [standard for standard in standards if standard.active and standard.vault in scope.vaults]
+    found = list(library.rulebook.problems)
+    for (standard, rule), (other_standard, other) in clashes.contradictions(active):
+        message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
+        found.append(Problem(standard.vault, standard.path, rule.line, message))
+    for standard in standards:
+        found += _dead_links(library.access(), standard)
+    return found
+
+
+def _names_a_note(link: Link) -> bool:
+    has_other_ending = "." in link.target[-5:].replace(".md", "")
+    return not (link.embed or link.is_attachment or ":" in link.target or has_other_ending)
+
+
+def _dead_links(access: Access, standard: Standard) -> Iterator[Problem]:
+    if not (note := access.peek(standard.key)):
+        return
+    vault = access.vaults[standard.vault]
+    for link in filter(_names_a_note, note.links):
+        target = vault.resolve(link.target, note.path)
+        linked = access.peek(f"{vault.alias}:{target}") if link.anchor else None
+        if not target or (linked and linked.part(link.anchor) is None):
+            line = note.text.count("\n", 0, max(note.text.find(f"[[{link.target}"), 0)) + 1
+            shown = f"{link.target}#{link.anchor}".rstrip("#")
+            yield Problem(vault.alias, note.path, line, f"The link [[{shown}]] leads nowhere. Mend or remove it.")
+
+
+def _expected_globs(standard: Standard) -> Iterator[tuple[int | None, str]]:
+    yield from ((None, glob) for glob in standard.paths)
+    for rule in standard.rules:
+        for check in rule.checks if rule.explicit else ():
+            yield from ((rule.line, glob) for glob in kind_of(check).expected_globs(check))
+
+
+def idle_globs(scope: Scope) -> Iterator[Problem]:
+    """Globs that limit a standard or a written check to no file of this project."""
+    root = scope.project.root if scope.project else None
+    if not root or any(vault.path == root for vault in scope.rulebook.config.vaults.values()):
+        return
+    paths = project_files(root)
+    for standard in scope.standards:
+        for line, glob in _expected_globs(standard):
+            if not any(globs.matches(path, [glob]) for path in paths):
+                yield Problem(standard.vault, standard.path, line, f"The glob {glob} matches nothing in {scope.name}.")

@@ -1,0 +1,101 @@
+"""Collect subjects from git: a file as it stands, or what a range of changes adds."""
+
+import os
+from typing import NamedTuple
+
+from palace import files, project
+from palace.checks.gather import from_disk, with_content
+from palace.checks.subjects import File, FileAction
+from palace.errors import PalaceError
+from palace.git import Git, GitFailed
+
+_MAX_PROJECT_FILES = 100_000
+_NOT_FILES = ("160000", "120000")  # The modes of a submodule and of a link.
+
+
+class _Row(NamedTuple):
+    old_blob: str
+    new_blob: str
+    status: str
+    source: str
+    path: str
+
+    @property
+    def is_in_work_tree(self) -> bool:
+        return not self.new_blob.strip("0")
+
+
+def project_files(root: str) -> list[str]:
+    listed = Git(root).maybe("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    if listed is not None:
+        return listed.split("\0")[:_MAX_PROJECT_FILES]
+    walked = (os.path.relpath(os.path.join(folder, name), root) for folder, _, names in os.walk(root) for name in names)
+    return [path.replace(os.sep, "/") for path, _ in zip(walked, range(_MAX_PROJECT_FILES), strict=False)]
+
+
+def project_file(root: str, given: str, content: str | None) -> File:
+    """A file named from outside: as it is on disk, or as it would be with `content`."""
+    absolute = os.path.realpath(os.path.join(root, given.replace("\\", "/").replace("\0", "")))
+    if not (path := project.relative(root, absolute)):
+        raise PalaceError(f"{given} is outside the project {root}. Give a file inside it.")
+    exists = os.path.isfile(absolute)
+    if content is not None:
+        return with_content(path, "modify" if exists else "create", content, files.text_or_none(absolute))
+    if not exists:
+        raise PalaceError(f"There is no file {path} in {root}. Mend the path, or give its content.")
+    return from_disk(root, path, _action_so_far(root, path))
+
+
+def _action_so_far(root: str, path: str) -> FileAction | None:
+    """A file as it stands was not necessarily written: only one that git sees as changed was."""
+    status = Git(root).maybe("status", "--porcelain", "-uall", "--", path)
+    if status is None or status.startswith(("?", "A")):
+        return "create"
+    return "modify" if status else None
+
+
+def changed_files(root: str, revision: str | None) -> list[File]:
+    """What changed since a revision, or between two; with None, what is staged."""
+    # In a pre-commit hook, `git commit -a` stages into an index of its own.
+    index = os.environ.get("GIT_INDEX_FILE")
+    git = Git(root, GIT_INDEX_FILE=os.path.abspath(index)) if index and revision is None else Git(root)
+    rows = _rows(git, revision)
+    blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
+    found = []
+    for row, before, after in zip(rows, blobs[::2], blobs[1::2], strict=True):
+        found += _files_of(root, row, before, after)
+    if revision is not None and ".." not in revision:
+        untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
+        found += [from_disk(root, path, "create") for path in untracked]
+    return found
+
+
+def _rows(git: Git, revision: str | None) -> list[_Row]:
+    try:
+        if revision is not None and revision.strip()[:1] in ("", "-"):
+            raise GitFailed("it is not a revision")
+        git("rev-parse", "--git-dir")
+        if revision and ".." not in revision:  # What the other branch has done since is not this change.
+            revision = git.maybe("merge-base", revision, "HEAD") or revision
+        fields = iter(git.fields("diff", "--raw", "-z", "-M", "--no-abbrev", revision or "--cached", "--"))
+    except GitFailed as error:
+        what = "the staged changes" if revision is None else f"the revision {revision!r}"
+        raise PalaceError(f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD.") from error
+    rows = []
+    for header in fields:
+        _, mode, old, new, status = header.split()
+        source = next(fields)
+        path = next(fields) if status[0] in "RC" else source
+        if mode not in _NOT_FILES:
+            rows.append(_Row(old, new, status[0], source, path))
+    return rows
+
+
+def _files_of(root: str, row: _Row, before: bytes | None, after: bytes | None) -> list[File]:
+    if row.status == "D":
+        return [File(row.source, "delete", before=with_content(row.source, None, before).text)]
+    found = [File(row.source, "delete")] if row.status == "R" else []
+    action: FileAction = "modify" if row.status in "MTU" else "create"
+    if row.is_in_work_tree:
+        return [*found, from_disk(root, row.path, action, before)]
+    return [*found, with_content(row.path, action, after, before), File(row.path, "stage")]

@@ -1,0 +1,103 @@
+"""What a kind of check answers for: its keys, triggers, findings, wording and examples."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Generic, Required, TypedDict, TypeVar
+
+from palace import globs, languages
+from palace.checks.subjects import File, Finding, Subject
+
+
+class ListKey:
+    """How a key that takes one value or several is read. `blocks.py` makes the schema from these."""
+
+    def __init__(
+        self, *, commas: bool = False, regexes: bool = False, choices: Mapping[str, str] | None = None, about: str = ""
+    ) -> None:
+        self.commas = commas  # Whether one text may hold several values.
+        self.regexes = regexes
+        self.choices = choices  # Each accepted word, and its usual spelling.
+        self.about = about
+
+
+Texts = Annotated[list[str], ListKey()]
+Names = Annotated[list[str], ListKey(commas=True)]
+Regexes = Annotated[list[str], ListKey(regexes=True)]
+
+_Places = TypedDict("_Places", {"paths": Names, "except": Names}, total=False)
+
+
+class Check(_Places, total=False):
+    """A verified check. These are the keys that every kind has."""
+
+    fix: str
+    bad: Texts
+    good: Texts
+    check: Required[str]
+
+
+Keys = TypeVar("Keys", bound=Check)
+Seen = TypeVar("Seen", bound=Subject)
+
+
+class Kind(Generic[Keys, Seen]):
+    keys: type[Keys]
+    needs: tuple[str, ...]  # A block has at least one of these keys.
+    looks_at: str  # The trigger that each of its subjects has.
+    fix = ""  # What to do, where the block does not say. By default, to make the check's description true.
+
+    def triggers(self, check: Keys) -> list[str]:
+        """Names, one of which a subject must have too. They spare unpacking and running rules that cannot fire."""
+        return [self.looks_at]
+
+    def find(self, check: Keys, subject: Seen) -> list[Finding]:
+        """Raises `CannotCheck`."""
+        raise NotImplementedError
+
+    def describe(self, check: Keys) -> str:
+        raise NotImplementedError
+
+    def verify(self, check: Keys, default_languages: Sequence[str]) -> None:
+        """Raise `CannotCheck` if a value is of the right type, and still cannot be used."""
+
+    def examples(self, check: Keys, example: str, default_languages: Sequence[str]) -> Sequence[Seen]:
+        """The subjects that an item of `bad` or `good` stands for."""
+        raise NotImplementedError
+
+    def expected_globs(self, check: Keys) -> list[str]:
+        """Those of its globs that are a mistake if they match no file of the project."""
+        return paths_of(check)
+
+
+class ContentKind(Kind[Keys, File]):
+    """Looks at a file's text. For a change, only the findings that it adds count."""
+
+    looks_at = "content"
+
+    def would_read(self, path: str) -> bool:
+        return True
+
+    def languages_of(self, check: Keys, default: Sequence[str]) -> list[str]:
+        plain = [plain for glob in paths_of(check) for plain in globs.expand_braces(glob)]
+        return list(filter(None, map(languages.language_of, plain))) or list(default)
+
+    def examples(self, check: Keys, example: str, default_languages: Sequence[str]) -> list[File]:
+        tried = self.languages_of(check, default_languages) or ["python", "typescript", "go", "rust", "java"]
+        return [File(languages.globs_of(language)[0], "create", example) for language in tried]
+
+
+def paths_of(check: Check) -> list[str]:
+    return check.get("paths", [])
+
+
+def covers(check: Check, path: str) -> bool:
+    inside = "paths" not in check or globs.matches(path, check["paths"])
+    return inside and not globs.matches(path, check.get("except", ()))
+
+
+def listed(values: Iterable[str], joiner: str = "or") -> str:
+    return f" {joiner} ".join(f"`{value}`" for value in values)
+
+
+def phrases(values_by_verb: Mapping[str, list[str] | None], joiner: str = "or") -> list[str]:
+    """Each verb that has values, followed by them."""
+    return [f"{verb} {listed(values, joiner)}" for verb, values in values_by_verb.items() if values]

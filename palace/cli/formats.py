@@ -1,0 +1,40 @@
+"""The options and the output that `check` and `lint` share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from palace.cli.output import here
+from palace.errors import PalaceError, one_of
+from palace.standards.library import Library
+from palace.standards.rulebook import Scope
+
+_FORMATS = ("text", "json", "github")
+
+VaultOption = Annotated[Path | None, typer.Option("--vault", help="Use this checked-out vault, and no config.")]
+Format = Annotated[str, typer.Option("--format", help="text, json or github.")]
+
+
+def chosen_format(style: str, as_json: bool) -> str:
+    if style not in _FORMATS:
+        raise one_of("format", style, _FORMATS)
+    return "json" if as_json else style
+
+
+def opened(vault: Path | None) -> tuple[Library, Scope]:
+    if vault and not vault.is_dir():
+        raise PalaceError(f"--vault: {vault} is not a folder. Give the path of a checked-out vault.")
+    return here(str(vault.resolve()) if vault else None)
+
+
+def annotation(level: str, file: str | None, line: int | None, message: str) -> str:
+    """A GitHub workflow command. Its own separators must not come from a note."""
+
+    def escaped(text: str, reserved: str) -> str:
+        return re.sub(f"[%\r\n{reserved}]", lambda found: f"%{ord(found[0]):02X}", text)
+
+    where = {"file": file, "line": line} if file else {}
+    fields = ",".join(f"{key}={escaped(str(value), ':,')}" for key, value in where.items() if value)
+    return f"::{level} {fields}::{escaped(message, '')}"

@@ -1,0 +1,96 @@
+"""`palace lint`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from palace.authoring import lint as linting
+from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
+from palace.cli.output import Json, as_rows, count, echo, show_json
+from palace.conversation.receipts import token_cost
+from palace.errors import Problem
+from palace.standards import rewriting
+from palace.standards.library import Library
+from palace.standards.model import Standard
+
+
+def _verdict(rule: linting.RuleReading) -> str:
+    if rule["how"] == "judgement":
+        return "left to judgement"
+    return (
+        f"NOT CHECKED: {rule['reading']}" if rule["how"] == "broken" else f"checked ({rule['how']}): {rule['reading']}"
+    )
+
+
+def _show_standard(standard: Standard, suggest: bool) -> None:
+    state = standard.binding if standard.active else f"{standard.binding}, {standard.status}"
+    echo(f"{standard.key} ({state})", "cyan")
+    for word in linting.topics_of(standard):
+        echo(f"  `{word}` is a topic, not a language, so it does not narrow where this applies.")
+    for rule in map(linting.reading_of, standard.rules):
+        echo(f"  {rule['line']:>4}  {rule['rule_id']}  {rule['text']}")
+        echo(f"{'':18}{_verdict(rule)}", "green" if rule["checks"] else None)
+        if suggest and rule["how"] == "inferred":
+            echo("".join(map(rewriting.block, rule["checks"])).rstrip())
+
+
+def _as_json(standard: Standard) -> dict[str, object]:
+    return {
+        "path": standard.path,
+        "vault": standard.vault,
+        "binding": standard.binding,
+        "topics": linting.topics_of(standard),
+        "rules": list(map(linting.reading_of, standard.rules)),
+    }
+
+
+def _annotate(library: Library, problem: Problem) -> None:
+    file = os.path.relpath(os.path.join(library.vaults[problem.vault].root, problem.path)) if problem.vault else None
+    echo(annotation("error", file, problem.line, problem.message))
+
+
+def _show_summary(standards: list[Standard], problems: list[Problem], notices: list[Problem], cost: int) -> None:
+    for problem in problems:
+        echo(f"problem: {problem}", "yellow")
+    for notice in notices:
+        echo(f"note: {notice}", "yellow")
+    rules = [rule for standard in standards for rule in standard.rules]
+    checked = f"{sum(bool(rule.checks) for rule in rules)} of {count(len(rules), 'rule')} checked."
+    echo(f"{checked} The required standards cost about {cost:,} tokens a conversation.")
+
+
+def lint(
+    suggest: Annotated[bool, typer.Option("--suggest", help="Print inferred checks as blocks to paste.")] = False,
+    vault: VaultOption = None,
+    style: Format = "text",
+    as_json: Json = False,
+) -> None:
+    """Show how Palace reads each rule, and what is wrong with the notes. Exits 1 on a problem.
+
+    Example: palace lint --suggest
+    """
+    style = chosen_format(style, as_json)
+    library, scope = opened(vault)
+    standards = sorted(library.rulebook.standards, key=lambda standard: standard.key)
+    problems = linting.problems(library, scope)
+    # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
+    notices = list(linting.idle_globs(scope))
+    delivered = [standard for standard in standards if standard.active] if vault else scope.standards
+    cost = sum(token_cost(standard.content) for standard in delivered if standard.required)
+    if style == "json":
+        show_json(
+            {
+                "standards": list(map(_as_json, standards)),
+                "required_tokens": cost,
+                "problems": as_rows(problems + notices),
+            }
+        )
+    elif style == "github":
+        for problem in problems:
+            _annotate(library, problem)
+    else:
+        for standard in standards:
+            _show_standard(standard, suggest)
+        _show_summary(standards, problems, notices, cost)
+    raise typer.Exit(1 if problems else 0)

@@ -1,0 +1,110 @@
+"""What a client answers for. The hook imports this, so installing and probing are imported only when used."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from palace.clients.event import EventKind, HookEvent, Payload
+from palace.conversation.state import Reply
+from palace.journal.database import Journal
+
+if TYPE_CHECKING:
+    from palace.clients.install.edits import Edits
+
+HOOK_SECONDS = 15
+
+Settings = dict[str, Any]  # A client's own file, or a part of it.
+InstallScope = Literal["user", "project"]
+
+
+class Diagnosis(NamedTuple):
+    level: Literal["ok", "note", "fault"]
+    message: str
+
+
+class Files(NamedTuple):
+    home: str  # The client's own folder; if it exists, the client is in use.
+    servers: str
+    hooks: str = ""
+    skill: str = ""
+
+
+class Client:
+    name: str
+    afterwards: str  # What the user should know once it is installed.
+    scopes: tuple[InstallScope, ...] = ("user", "project")
+    has_skills = False
+
+    def in_use(self) -> bool:
+        return False
+
+    def fits(self, project: str) -> bool:
+        """Whether it can be installed in this project."""
+        return "project" in self.scopes
+
+    def plan(self, edits: "Edits", project: str | None, *, skill: bool) -> None:
+        """Put Palace's entries in, or take them out, as `edits.installing` says."""
+        raise NotImplementedError
+
+    def diagnose(self, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+        """Nothing, if it is not installed there."""
+        raise NotImplementedError
+
+
+class Agent(Client):
+    """A client of the MCP server."""
+
+    program = ""  # If this is on PATH, the client is in use.
+    servers_key = "mcpServers"
+    allows_comments = False
+
+    def files(self, project: str | None) -> Files:
+        raise NotImplementedError
+
+    def server_entry(self, usual: Settings) -> Settings:
+        return usual
+
+    def in_use(self) -> bool:
+        import shutil
+
+        return os.path.isdir(self.files(None).home) or bool(self.program and shutil.which(self.program))
+
+    def plan(self, edits: "Edits", project: str | None, *, skill: bool) -> None:
+        from palace.clients.install import entries
+
+        entries.plan(self, edits, project, skill=skill)
+
+    def diagnose(self, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+        from palace.clients.install import probes
+
+        return probes.diagnose(self, journal, project)
+
+
+class HookedAgent(Agent):
+    """One that also runs `palace-hook`."""
+
+    events: Mapping[str, EventKind]  # By the client's own names.
+    probe: Payload  # A harmless shell call, for `palace doctor`.
+
+    def read(self, payload: Payload) -> HookEvent:
+        raise NotImplementedError
+
+    def answer(self, event: HookEvent, reply: Reply) -> Payload:
+        raise NotImplementedError
+
+    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+        raise NotImplementedError
+
+    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+        """In the file that has the hooks, before those are changed."""
+
+    def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
+        """Why installed hooks that answer would still not run."""
+        return []
+
+
+def own_folder(project: str | None, name: str, variable: str = "") -> str:
+    """A client's folder in the project; or for the user, where a variable may move it."""
+    if project:
+        return os.path.join(project, name)
+    return os.environ.get(variable) or os.path.join(os.path.expanduser("~"), name)

@@ -1,0 +1,121 @@
+"""Claude Code, and its hook protocol, which other clients speak too."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
+from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
+from palace.conversation.state import Reply
+from palace.journal.database import Journal
+
+if TYPE_CHECKING:
+    from palace.clients.install.edits import Edits
+
+EVENTS: dict[str, EventKind] = {
+    "SessionStart": "start",
+    "SubagentStart": "subagent",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "PostToolUseFailure": "after",
+    "PreCompact": "compact",
+    "Stop": "stop",
+    "SubagentStop": "subagent_stop",
+}
+_IGNORED = ("SessionEnd", "PostCompact", "PermissionRequest", "Notification")
+_TAKE_CONTEXT = ("start", "subagent", "prompt", "before", "after")
+_TOOLS: dict[str, ToolKind] = {
+    "Bash": "shell",
+    "Edit": "file",
+    "Write": "file",
+    "MultiEdit": "file",
+    "NotebookEdit": "file",
+    "apply_patch": "patch",
+}
+_APPROVED = ("standards", "standards_validate", "search", "read", "vaults", "quality_gates", "insights", "acknowledge")
+_APPROVALS = [*(f"mcp__palace__palace_{name}" for name in _APPROVED), "Bash(palace ack:*)"]
+_PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
+
+
+def _status(event: HookEvent, payload: Payload) -> CallStatus:
+    if event.name == "PostToolUseFailure":
+        return "refused" if payload.get("is_interrupt") else "failed"
+    response = mapping(payload.get("tool_response"))
+    unfinished = response.get("interrupted") or response.get("backgroundTaskId") or event.input.get("run_in_background")
+    return "unknown" if unfinished else "passed"
+
+
+class ClaudeProtocol(HookedAgent):
+    events: Mapping[str, EventKind] = EVENTS
+    probe = _PROBE
+    has_skills = True
+
+    def read(self, payload: Payload) -> HookEvent:
+        name = text(payload.get("hook_event_name"))
+        event = HookEvent(self.name, name, EVENTS.get(name, "ignored" if name in _IGNORED else "unknown"), payload)
+        event.tool = _TOOLS.get(event.tool_name, "other")
+        if event.tool_name.startswith("mcp__"):
+            event.name_mcp_tool(event.tool_name.rpartition("__")[2])
+        response = payload.get("tool_response")
+        streams = (response, mapping(response).get("stdout"), mapping(response).get("stderr"), payload.get("error"))
+        event.output = "\n".join(map(text, streams))
+        event.status = _status(event, payload)
+        return event
+
+    def answer(self, event: HookEvent, reply: Reply) -> Payload:
+        """Never `allow`, which would skip the user's own permission prompt; and no key that Codex does not know."""
+        answer: Payload = {"systemMessage": "\n".join(reply.notices)} if reply.notices else {}
+        if reply.send_back:
+            return answer | {"decision": "block", "reason": reply.send_back}
+        if reply.refusal:
+            specific = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+        elif reply.context and event.kind in _TAKE_CONTEXT:
+            specific = {"additionalContext": "\n\n".join(reply.context)}
+        else:
+            return answer
+        return answer | {"hookSpecificOutput": {"hookEventName": event.name, **specific}}
+
+    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+        entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]}
+        # Other tools never need the hook, and skipping them saves a process each.
+        matchers = {"before": "|".join([*_TOOLS, "mcp__.*"]), "after": "|".join(_TOOLS)}
+        return {"matcher": matchers[kind], **entry} if kind in matchers else entry
+
+
+class ClaudeCode(ClaudeProtocol):
+    name = "claude-code"
+    program = "claude"
+    afterwards = (
+        "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. Start a new conversation."
+    )
+
+    def files(self, project: str | None) -> Files:
+        home = own_folder(project, ".claude", "CLAUDE_CONFIG_DIR")
+        servers = os.path.join(own_folder(project, "", "CLAUDE_CONFIG_DIR"), ".mcp.json" if project else ".claude.json")
+        return Files(
+            home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills", "palace", "SKILL.md")
+        )
+
+    def server_entry(self, usual: Settings) -> Settings:
+        return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.
+
+    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+        from palace.clients.install.entries import set_or_drop
+
+        permissions = {**settings.get("permissions", {})}
+        allowed = permissions.get("allow", [])
+        if edits.installing:
+            if "palace-hook" not in str(settings.get("hooks")):
+                edits.theirs[path] = [approval for approval in _APPROVALS if approval in allowed]
+            wanted = allowed + [approval for approval in _APPROVALS if approval not in allowed]
+        else:
+            wanted = [entry for entry in allowed if entry not in _APPROVALS or entry in edits.theirs.get(path, ())]
+        set_or_drop(permissions, "allow", wanted)
+        set_or_drop(settings, "permissions", permissions)
+
+    def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
+        return [f"`disableAllHooks` is set in {path}. Remove it."] if settings.get("disableAllHooks") else []
+
+
+CLIENT = ClaudeCode()

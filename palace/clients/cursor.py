@@ -1,0 +1,77 @@
+"""Cursor. Its hooks follow its documentation, and have not been tried against the real client."""
+
+import os
+from typing import TYPE_CHECKING
+
+from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
+from palace.clients.event import EventKind, HookEvent, Payload, ToolKind, text
+from palace.conversation.state import Reply
+
+if TYPE_CHECKING:
+    from palace.clients.install.edits import Edits
+
+_EVENTS: dict[str, EventKind] = {
+    "sessionStart": "start",
+    "beforeSubmitPrompt": "prompt",
+    "preToolUse": "before",
+    "postToolUse": "after",
+    "postToolUseFailure": "after",
+    "preCompact": "compact",
+    "stop": "stop",
+}
+_TOOLS: dict[str, ToolKind] = {
+    "Shell": "shell",
+    "Write": "file",
+    "Edit": "file",
+    "StrReplace": "file",
+    "Delete": "delete",
+}
+_PROBE = {"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {"command": "true"}}
+
+
+class Cursor(HookedAgent):
+    name = program = "cursor"
+    allows_comments = True
+    events = _EVENTS
+    probe = _PROBE
+    afterwards = "The Cursor hooks follow its documentation and are untested. Nothing is pre-approved."
+
+    def files(self, project: str | None) -> Files:
+        home = own_folder(project, ".cursor")
+        return Files(home, os.path.join(home, "mcp.json"), os.path.join(home, "hooks.json"))
+
+    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+        return {"command": command, "timeout": HOOK_SECONDS}
+
+    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+        if edits.installing:
+            settings.setdefault("version", 1)
+
+    def read(self, payload: Payload) -> HookEvent:
+        name = text(payload.get("hook_event_name"))
+        # Cursor also runs Claude Code's hooks, under that client's event names.
+        usual = {"UserPromptSubmit": "beforeSubmitPrompt"}.get(name, name[:1].lower() + name[1:])
+        event = HookEvent(self.name, name, _EVENTS.get(usual, "ignored"), payload)
+        roots = payload.get("workspace_roots")
+        if not event.cwd and isinstance(roots, list) and roots:
+            event.cwd = text(roots[0])
+        event.session = text(payload.get("conversation_id")) or event.session
+        event.again = bool(payload.get("loop_count"))
+        event.tool = _TOOLS.get(event.tool_name, "other")
+        if event.tool_name.startswith("MCP:"):
+            event.name_mcp_tool(event.tool_name.removeprefix("MCP:"))
+        event.output = text(payload.get("tool_output"))
+        event.status = "failed" if usual == "postToolUseFailure" else "unknown"
+        return event
+
+    def answer(self, event: HookEvent, reply: Reply) -> Payload:
+        if reply.send_back:
+            return {"followup_message": reply.send_back}
+        if reply.refusal:
+            return {"permission": "deny", "agent_message": reply.refusal, "user_message": "\n".join(reply.notices)}
+        if event.kind in ("start", "after") and reply.context:
+            return {"additional_context": "\n\n".join(reply.context)}
+        return {"user_message": "\n".join(reply.notices)} if reply.notices else {}
+
+
+CLIENT = Cursor()

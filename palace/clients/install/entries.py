@@ -1,0 +1,103 @@
+"""Palace's entries in an agent's settings: its server, its hooks and its skill."""
+
+import re
+
+from palace.clients.base import Agent, HookedAgent, Settings
+from palace.clients.install.edits import Edits
+from palace.clients.install.launch import Launch
+
+SKILL = """\
+---
+name: palace
+description: Keep the user's lasting rules and your own findings in Palace. Use when the user states a rule or \
+corrects you, when you solve a failure that could recur, or when Palace mentions a backlog.
+---
+# Keeping what is learned
+
+- The user states a lasting rule, or corrects how you work: call `palace_capture` with one imperative sentence.
+  Leave out task directions, status and history. If a command, path or pattern shows a breach, add a `check`
+  with `bad` and `good` examples.
+- You find the cause and fix of a failure, or a convention that nobody wrote down: call `palace_observe`.
+- A task ends and observations are waiting: call `palace_reflect`, and propose its updates to the user. Prefer
+  updating what exists to creating something new.
+"""
+
+
+def is_ours(handler: object) -> bool:
+    return isinstance(handler, dict) and bool(re.search(r"palace-hook(?:\.exe)?['\"]? ", str(handler.get("command"))))
+
+
+def handlers_of(entry: Settings) -> list[Settings]:
+    """An entry is a group of handlers, or in some clients a handler itself."""
+    return list(entry.get("hooks", [entry]))
+
+
+def set_or_drop(settings: Settings, key: str, value: object) -> None:
+    """Set a key, or drop one that Palace has just emptied."""
+    if value:
+        settings[key] = value
+    elif settings.get(key):
+        del settings[key]
+
+
+def _set_server(settings: Settings, key: str, entry: Settings | None) -> None:
+    if entry:
+        known = settings.setdefault(key, {}).setdefault("palace", {})
+        # Keys that the user added, such as a timeout or a variable, stay.
+        if "env" in entry:
+            entry["env"] = {**known.get("env", {}), **entry["env"]}
+        known.update({name: value for name, value in entry.items() if known.get(name) != value})
+    elif "palace" in settings.get(key, {}):
+        del settings[key]["palace"]
+        if not settings[key]:
+            del settings[key]
+
+
+def _without_ours(entries: list[Settings]) -> list[Settings]:
+    kept = []
+    for entry in entries:
+        others = [handler for handler in handlers_of(entry) if not is_ours(handler)]
+        if others == handlers_of(entry):
+            kept.append(entry)
+        elif others:
+            kept.append(entry | {"hooks": others})
+    return kept
+
+
+def _set_hooks(settings: Settings, wanted: dict[str, Settings]) -> None:
+    events = {**settings.get("hooks", {})}
+    for name in dict.fromkeys([*events, *wanted]):
+        entries = events.get(name, [])
+        if name not in wanted:
+            set_or_drop(events, name, _without_ours(entries))
+        elif wanted[name] not in entries:
+            events[name] = [*_without_ours(entries), wanted[name]]
+    set_or_drop(settings, "hooks", events)
+
+
+def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> None:
+    events = agent.events if edits.installing else {}
+
+    def change(settings: Settings) -> None:
+        agent.change_other_settings(settings, edits, path)
+        _set_hooks(settings, {name: agent.hook_entry(kind, launch.hook(agent.name)) for name, kind in events.items()})
+
+    edits.change(path, change, comments=agent.allows_comments)
+
+
+def _plan_skill(edits: Edits, path: str) -> None:
+    present = edits.read(path)
+    if present is None or b"palace_capture" in present:
+        edits.set_text(path, SKILL if edits.installing else None)
+
+
+def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> None:
+    where, launch = agent.files(project), Launch(portable=bool(project))
+    server = agent.server_entry(launch.server()) if edits.installing else None
+    edits.change(
+        where.servers, lambda settings: _set_server(settings, agent.servers_key, server), comments=agent.allows_comments
+    )
+    if isinstance(agent, HookedAgent):
+        _plan_hooks(agent, edits, where.hooks, launch)
+    if where.skill and (skill or not edits.installing):
+        _plan_skill(edits, where.skill)

@@ -1,0 +1,51 @@
+"""The commands that a client is to run."""
+
+import os
+import shlex
+import subprocess
+import sys
+import sysconfig
+
+from palace import folders
+
+_PINNED = ("PALACE_DEFAULT_VAULT", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+
+
+def shell_line(words: list[str]) -> str:
+    if os.name == "nt":
+        return subprocess.list2cmdline([word.replace("\\", "/") for word in words])
+    return shlex.join(words)
+
+
+class Launch:
+    """For the user, absolute and pinned to one configuration. For a project, nothing that holds on one machine only."""
+
+    def __init__(self, portable: bool) -> None:
+        self.portable = portable
+        self.variables: dict[str, str] = {}
+        if not portable:
+            self.variables = {
+                "PALACE_CONFIG_PATH": folders.config_file(),
+                "PALACE_VAULTS": os.environ.get("PALACE_VAULTS", ""),
+            }
+            self.variables |= {name: os.environ[name] for name in _PINNED if os.environ.get(name)}
+
+    def program(self, name: str) -> str:
+        if self.portable:
+            return name
+        if os.name == "nt":
+            name += ".exe"
+        places = (
+            os.path.dirname(os.path.abspath(sys.argv[0])),
+            sysconfig.get_path("scripts"),
+            os.path.dirname(sys.executable),
+        )
+        return next((path for place in places if os.path.isfile(path := os.path.join(place, name))), name)
+
+    def server(self) -> dict[str, object]:
+        entry: dict[str, object] = {"command": self.program("palace"), "args": ["serve"]}
+        return entry | {"env": self.variables} if self.variables else entry
+
+    def hook(self, client: str) -> str:
+        pins = [word for name, value in self.variables.items() for word in ("--env", f"{name}={value}")]
+        return shell_line([self.program("palace-hook"), client, *pins])

@@ -1,0 +1,91 @@
+"""Prove an agent's set-up by running it: start the installed server, and fire the installed hook."""
+
+import json
+import os
+import subprocess
+import tomllib
+from collections.abc import Iterator
+
+from palace import files
+from palace.clients.base import Agent, Diagnosis, HookedAgent, Settings
+from palace.clients.install import jsonc
+from palace.clients.install.edits import Edits
+from palace.clients.install.entries import handlers_of, is_ours
+from palace.errors import PalaceError
+from palace.journal.database import Journal
+
+_SECONDS = 30
+_ABSENT = "it is not in the settings"
+_HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "palace doctor", "version": "1"}}
+
+
+def _settings(path: str) -> Settings:
+    text = files.decode(Edits.read(path) or b"") if path else ""
+    try:
+        return dict(tomllib.loads(text) if path.endswith(".toml") else jsonc.loads(text, comments=True))
+    except (ValueError, TypeError) as error:
+        raise PalaceError(f"{path} cannot be parsed ({error}). Mend it.") from error
+
+
+def _server_fault(entry: Settings | None) -> str:
+    if not entry:
+        return _ABSENT
+    if "command" not in entry:
+        return ""  # A server over HTTP is not the client's to start.
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO})
+    command, variables = [entry["command"], *entry.get("args", ())], os.environ | entry.get("env", {})
+    try:
+        done = subprocess.run(
+            command, input=request.encode() + b"\n", env=variables, capture_output=True, timeout=_SECONDS
+        )
+    except FileNotFoundError:
+        return f"{entry['command']} does not exist; Palace has moved, or is not on PATH"
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return f"it did not start ({error})"
+    if b'"serverInfo"' in done.stdout:
+        return ""
+    return f"it did not answer ({done.stderr.decode(errors='replace').strip()[-300:]})"
+
+
+def _hook_fault(agent: HookedAgent, command: str) -> str:
+    payload = json.dumps({"session_id": f"doctor-{os.getpid()}", "cwd": os.getcwd(), **agent.probe}).encode()
+    variables = os.environ | {"PALACE_PROBE": "1"}
+    try:
+        done = subprocess.run(command, shell=True, input=payload, capture_output=True, timeout=_SECONDS, env=variables)
+    except subprocess.TimeoutExpired:
+        return "it gave no answer"
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()[-200:]
+        return f"it exited with {done.returncode} ({said}); Palace may have moved"
+    if b"palace-hook is working" in done.stdout:
+        return ""
+    return f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
+
+
+def _hook_commands(settings: Settings) -> set[str]:
+    entries = [entry for listed in (settings.get("hooks") or {}).values() for entry in listed]
+    return {handler["command"] for entry in entries for handler in handlers_of(entry) if is_ours(handler)}
+
+
+def diagnose(agent: Agent, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+    where = agent.files(project)
+    server = (_settings(where.servers).get(agent.servers_key) or {}).get("palace")
+    settings = _settings(where.hooks)
+    commands = _hook_commands(settings)
+    if not server and not commands:
+        return
+    name, scope = (f"{agent.name} in {project}", " --scope project") if project else (agent.name, "")
+
+    def verdict(part: str, fault: str, when_sound: str) -> Diagnosis:
+        if fault:
+            return Diagnosis(
+                "fault", f"{name}: the {part} fails: {fault}. Run `palace install {agent.name}{scope}` again."
+            )
+        return Diagnosis("ok", f"{name}: the {part} {when_sound}.")
+
+    yield verdict("server", _server_fault(server), "starts and answers")
+    if isinstance(agent, HookedAgent):
+        for fault in [_hook_fault(agent, command) for command in commands] or [_ABSENT]:
+            yield verdict("hook", fault, "answers")
+        for fault in agent.hook_faults(settings, where.hooks, journal) if commands else ():
+            yield Diagnosis("fault", f"{name}: {fault}")

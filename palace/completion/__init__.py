@@ -1,0 +1,1 @@
+"""Quality gates, the runs that meet them, and the registered task."""

@@ -1,0 +1,48 @@
+"""How commands ended, as the hook or `palace run` saw it. Palace itself runs none."""
+
+import re
+import shlex
+
+from palace import files
+from palace.checks.shell.commands import Command
+from palace.journal import slots
+from palace.journal.database import Journal
+from palace.journal.records import Run, RunStatus
+from palace.redact import redact
+
+_STATUS_LINE = re.compile(r"^palace run: exit status (\d+)\s*$", re.M)
+_MAX_LINE = 2000
+
+
+def status_line(code: int) -> str:
+    return f"palace run: exit status {code}"
+
+
+def status_of(code: int) -> RunStatus:
+    return "failed" if code else "passed"
+
+
+def runs_in(whole: Run, commands: list[Command], output: str) -> list[Run]:
+    """A line's run, and that of each command whose status `palace run` told. `whole` is the client's word."""
+    wrapped = [command for command in commands if command.wrapper and command.wrapper.is_palace("run")]
+    codes = _STATUS_LINE.findall(output)[-len(wrapped) :] if wrapped else []
+    told = [
+        Run(shlex.join(command.words), whole.at, status_of(int(code)))
+        for command, code in zip(wrapped, codes, strict=False)
+    ]
+    tells_all = told and len(told) == len(wrapped)
+    return told if tells_all and whole.status == "unknown" else [whole, *told]
+
+
+def record(journal: Journal, owner: str, runs: list[Run]) -> None:
+    """`owner` is a session, or a project's root where no hook knows the session."""
+    by_line = {
+        files.fingerprint(run.line): Run(redact(run.line), run.at + order / 1e6, run.status)
+        for order, run in enumerate(runs)
+        if len(run.line) <= _MAX_LINE
+    }
+    slots.RUNS.of(owner).put_all(journal, by_line)
+
+
+def recorded(journal: Journal, *owners: str) -> list[Run]:
+    return [run for owner in owners for run in slots.RUNS.of(owner).all(journal).values()]

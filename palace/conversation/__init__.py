@@ -1,0 +1,1 @@
+"""One conversation's state, receipts and work, and Palace's reply in it."""

@@ -1,0 +1,181 @@
+"""Deliver the standards, and refuse to act until the required ones are acknowledged."""
+
+import time
+
+from palace.conversation.receipts import Piece, Receipts, record_delivery
+from palace.conversation.state import Conversation
+from palace.journal import slots
+from palace.journal.records import Reminders
+from palace.standards.model import Standard
+
+# Clients cut a hook's text at about 10,000 characters or bytes.
+ROOM = 9400
+_FRAME = 1100  # For the words around the standards.
+_PATIENCE = 3
+_BATCH_SECONDS = 2  # Calls that the agent makes side by side count as one refusal.
+
+
+def size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def _section(piece: Piece) -> str:
+    standard, number = piece
+    parts, labels = standard.detail.parts, [standard.key[-150:]]
+    if len(parts) > 1:
+        labels.append(f"part {number + 1} of {len(parts)}")
+    if standard.paths:
+        labels.append(f"for {', '.join(standard.paths)[:200]}")
+    body = parts[number] if number else parts[0].removeprefix(f"# {standard.title}\n").strip()
+    return f"## {standard.title[:100]} ({', '.join(labels)})\n{body}"
+
+
+def _summary(standard: Standard) -> str:
+    line = f"- {standard.summary}" if standard.is_lesson else f"- {standard.title[:100]}: {standard.summary}"
+    return f"{line} (for {', '.join(standard.paths)[:100]})" if standard.paths else line
+
+
+def _word_of(left_over: list[Standard]) -> str:
+    titles = "; ".join(standard.title[:40] for standard in left_over[:5]).encode()[:250].decode(errors="ignore")
+    return (
+        f"{len(left_over)} more required standards did not fit ({titles}). Call palace_standards to get "
+        "them; otherwise they come with your next action."
+    )
+
+
+class Briefing:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation, self._journal = conversation, conversation.journal
+        self._mode = conversation.config.settings["gate"]
+        self._receipts = Receipts(conversation.journal, conversation.key)
+
+    def _due(self, paths: list[str]) -> list[Standard]:
+        """The unacknowledged required standards. One that is limited to paths waits for a write there."""
+        scope = self._conversation.scope.about(paths)
+        return [
+            standard
+            for standard in self._receipts.outstanding(scope.standards)
+            if not standard.paths or any(scope.covers(standard, path) for path in paths)
+        ]
+
+    def _fitting(self, standards: list[Standard], room: int) -> tuple[list[Piece], list[Standard]]:
+        """The outstanding pieces that fit, and the standards that are left over."""
+        taken: list[Piece] = []
+        for at, standard in enumerate(standards):
+            for piece in self._receipts.missing(standard):
+                room -= size(_section(piece)) + 2
+                if room < _FRAME:
+                    return taken, standards[at:]
+                taken.append(piece)
+        return taken, []
+
+    def _pack(self, standards: list[Standard], room: int, strict: bool) -> str:
+        """As much outstanding text as fits, with its token and with word of the rest."""
+        taken, left_over = self._fitting(standards, room)
+        sections = list(map(_section, taken))
+        if taken:
+            token = self._receipts.issue(taken, owned=True)
+            self._record_delivery([piece.standard for piece in taken if piece.number == 0], whole=True)
+            if strict:
+                sections.append(
+                    f'To confirm that you will follow these, call palace_acknowledge with tokens ["{token}"], '
+                    f"or run this shell command: palace ack {token}"
+                )
+            else:
+                self._receipts.accept(token)
+        if left_over:
+            sections.append(_word_of(left_over))
+        return "\n\n".join(sections)
+
+    def _record_delivery(self, shown: list[Standard], *, whole: bool) -> None:
+        record_delivery(self._journal, shown, self._conversation.columns(), whole=whole)
+
+    def open_conversation(self, forgets: bool) -> str:
+        """The text for a conversation's start. `forgets` if its context was compacted or is new."""
+        if forgets:
+            self.void()
+        if self._mode == "off":
+            return ""
+        required = ""
+        if due := self._due([]):
+            required = "Palace: the user's required standards. Follow them in all that you do here.\n\n"
+            required += self._pack(due, ROOM, self._mode == "strict" and self._journal.usable)
+        summaries = self._summaries(ROOM - size(required)) if forgets else ""
+        return "\n\n".join(filter(None, [required, summaries]))
+
+    def void(self) -> None:
+        self._receipts.void()
+        slots.REMINDERS.take(self._journal, self._conversation.key)
+        slots.SAID.of(self._conversation.key).clear(self._journal)
+
+    def _summaries(self, room: int) -> str:
+        standards = self._conversation.scope.standards
+        recommended = [standard for standard in standards if standard.binding == "recommended"]
+        # What the user said in person comes first, so that it is never the part that does not fit.
+        recommended.sort(key=lambda standard: not standard.is_lesson)
+        shown = []
+        for standard in recommended:
+            if (needed := size(_summary(standard)) + 1) <= room - 400:
+                room -= needed
+                shown.append(standard)
+        self._record_delivery(shown, whole=False)
+        lines = list(map(_summary, shown))
+        if shown:
+            lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")
+        if left_over := len(recommended) - len(shown):
+            lines.append(f"{left_over} more recommended standards did not fit: call palace_standards.")
+        if limited := [standard for standard in standards if standard.required and standard.paths]:
+            lines.append(f"{len(limited)} required standards cover only some files, and come before you write one.")
+        return "\n".join(lines)
+
+    def acknowledge(self, tokens: list[str]) -> list[str]:
+        """Returns the tokens that count for nothing here."""
+        before = len(self._receipts.covered)
+        refused = [token for token in tokens[:100] if not self._receipts.accept(token)]
+        if len(self._receipts.covered) > before:
+            slots.REMINDERS.take(self._journal, self._conversation.key)
+            self._conversation.record("acknowledged", {})
+        return refused
+
+    def refusal(self, paths: list[str], room: int = ROOM) -> str:
+        """Why an action that writes `paths` may not run yet; empty if it may."""
+        if self._mode == "off" or not (due := self._due(paths)) or not self._journal.usable:
+            return ""
+        text = self._demand(due, room) if self._mode == "strict" else self._deliver(due, room)
+        if not self._journal.usable:
+            return ""  # An acknowledgment could not be stored, so the refusals would never end.
+        return text
+
+    def _demand(self, due: list[Standard], room: int) -> str:
+        conversation = self._conversation
+        reminders = slots.REMINDERS.get(self._journal, conversation.key) or Reminders(0, 0)
+        if reminders.times >= _PATIENCE:
+            self._give_way(due, room)
+            return ""
+        text = self._pack(due, room, strict=True)
+        if time.time() - reminders.last_at >= _BATCH_SECONDS:
+            slots.REMINDERS.put(self._journal, conversation.key, Reminders(reminders.times + 1, time.time()))
+        return f"Palace: before you act, read and acknowledge these required standards.\n\n{text}"
+
+    def _give_way(self, due: list[Standard], room: int) -> None:
+        conversation = self._conversation
+        if conversation.first_time("gave way"):
+            conversation.record("unacknowledged", {})
+            conversation.reply.notices.append(
+                f"Palace: the agent did not acknowledge the required standards after {_PATIENCE} refusals, "
+                "so the gate has opened. Its actions are still checked."
+            )
+        if unseen := [standard for standard in due if conversation.first_time(f"shown {standard.digest}")]:
+            conversation.reply.context.append(self._as_addition(unseen, room))
+
+    def _deliver(self, due: list[Standard], room: int) -> str:
+        text = self._as_addition(due, room)
+        present = {standard.key for standard in self._conversation.scope.standards if not standard.paths}
+        if any(standard.key not in present for standard in due):
+            # Context only reaches the model after the call, which is too late for a first write.
+            return f"{text}\n\nNow make the same call again, keeping to these."
+        self._conversation.reply.context.append(text)
+        return ""
+
+    def _as_addition(self, standards: list[Standard], room: int) -> str:
+        return f"Palace: these required standards apply too.\n\n{self._pack(standards, room - 1500, strict=False)}"

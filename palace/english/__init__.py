@@ -1,0 +1,1 @@
+"""Plain English: one tokeniser, one stemmer, and one list of rival tools."""

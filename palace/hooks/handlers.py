@@ -1,0 +1,168 @@
+"""What happens on each event of a conversation, other than before a tool call."""
+
+import time
+from collections.abc import Callable
+
+from palace.checks.gather import WorkingFolder
+from palace.clients.event import EventKind, HookEvent
+from palace.conversation.state import Conversation, take_notices
+from palace.enforcement import pending
+from palace.enforcement.action import Action
+from palace.enforcement.tracking import Tracker
+from palace.enforcement.waivers import Waivers
+from palace.hooks import actions
+from palace.insights import usage
+from palace.journal import slots
+from palace.journal.records import Run
+from palace.standards.rulebook import sweep_caches
+
+_OUTPUT_CHARACTERS = 100_000
+
+
+def _brief(event: HookEvent, conversation: Conversation) -> None:
+    from palace.enforcement.briefing import Briefing
+
+    if text := Briefing(conversation).open_conversation(forgets=not event.resumes):
+        conversation.reply.context.append(text)
+
+
+def _forget_briefing(conversation: Conversation) -> None:
+    from palace.enforcement.briefing import Briefing
+
+    Briefing(conversation).void()
+
+
+def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    from palace.journal import upkeep
+
+    journal, problems = conversation.journal, conversation.scope.problems()
+    _brief(event, conversation)
+    slots.STARTED_IN.add(journal, conversation.session, event.cwd)
+    slots.HOOK_RAN.put(journal, event.client, event.began)
+    conversation.claim_project()
+    task = slots.TASK.get(journal, conversation.root)
+    if task and task["open"] and slots.TURN.get(journal, conversation.session):
+        conversation.reply.context.append(f"Palace: the registered task still needs: {'; '.join(task['open'])[:350]}")
+    if in_notes := [problem for problem in problems if problem.path]:
+        more = f" And {len(in_notes) - 1} more; see `palace doctor`." if in_notes[1:] else ""
+        conversation.reply.notices.append(f"Palace: {in_notes[0]}{more}")
+    Tracker(conversation).snapshot()
+    conversation.reply.notices += take_notices(journal)
+    _keep_files_current(conversation)
+    usage.note_start_up(conversation, time.time() - event.began, failed=len(problems) > len(in_notes))
+    upkeep.prune(journal, conversation.config.settings["history_days"])
+    pending.sweep()
+    sweep_caches()
+
+
+def _subagent(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    _brief(event, conversation)
+    usage.begin_run(conversation)
+
+
+def while_paused(event: HookEvent, conversation: Conversation) -> None:
+    if not event.resumes:
+        _forget_briefing(conversation)
+    if event.kind == "start":
+        conversation.reply.notices.append("Palace is paused in this project. `palace resume` turns it on.")
+
+
+def _compact(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    _forget_briefing(conversation)  # Not every client starts the conversation again after compacting it.
+
+
+def _keep_files_current(conversation: Conversation) -> None:
+    if conversation.config.settings["auto_export"]:
+        from palace.rule_files.exporting import keep_current
+        from palace.standards.library import Library
+
+        conversation.reply.notices += keep_current(Library(conversation.journal), conversation.scope.project)
+
+
+def _prompt(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    journal, session = conversation.journal, conversation.session
+    usage.begin_turn(conversation, event.prompt)
+    if slots.SENT_BACK.get(journal, session) and not event.prompt.startswith("Palace:"):
+        slots.SENT_BACK.take(journal, session)
+    tracker = Tracker(conversation)
+    refused = [call["line"] for call in pending.abandoned(session) if call["line"]]
+    if conversation.config.learns:
+        from palace.learning import noticing
+
+        noticing.notice_rewrites(conversation, tracker.rewritten_by_user())
+        if noticing.notice_prompt(conversation, event.prompt, refused):
+            _keep_files_current(conversation)
+    tracker.snapshot()
+    conversation.reply.notices += take_notices(journal)
+
+
+def _runs(event: HookEvent, conversation: Conversation, action: Action, began: float) -> list[Run]:
+    """Record how the call's commands ended. Returns none for a call that only reads."""
+    from palace.completion import runs
+    from palace.redact import excerpt
+
+    if event.status == "refused":
+        slots.INTERRUPTED.put(conversation.journal, conversation.session, excerpt(action.line))
+    if not action.line:
+        return []
+    whole = Run(action.line, began, "unknown" if event.status == "refused" else event.status)
+    ran = runs.runs_in(whole, action.commands, event.output[-_OUTPUT_CHARACTERS:])
+    if action.runs_in_project():
+        runs.record(conversation.journal, conversation.session, ran)
+    return [] if action.only_reads else ran
+
+
+def _after(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    from palace.enforcement import verdicts
+
+    if event.tool in ("palace", "foreign"):
+        return
+    action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
+    call = pending.end(conversation.session, event.call_id + event.tool)
+    changed = Tracker(conversation).after_call(action, call) if call else []
+    conversation.claim_project()
+    ran = _runs(event, conversation, action, call["at"] if call else time.time())
+    commands = action.commands if ran else []
+    programs = set() if event.status == "failed" else {command.family for command in commands}
+    verdicts.settle_retried(conversation, set(map(action.folder.locate, changed)), programs)
+    usage.note_tools(conversation, changed, commands)
+    if conversation.config.learns:
+        from palace.learning import habits
+
+        failed = (ran[-1].status if ran else event.status) == "failed"
+        for command in habits.notice_call(conversation, commands, event.tool_name, failed, bool(changed)):
+            usage.note_habit(conversation, command)
+
+
+def _stop(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    from palace.completion import quality
+    from palace.enforcement.finishing import end_turn
+
+    journal, scope, session = conversation.journal, conversation.scope, conversation.session
+    gates = end_turn(
+        conversation, waivers, lambda changed: quality.evaluate(journal, scope, changed, session), event.again
+    )
+    if conversation.reply.send_back:
+        return
+    usage.end_run(conversation, gates)
+    if conversation.config.learns:
+        from palace.learning import habits, noticing
+
+        noticing.notice_rewrites(conversation, Tracker(conversation).rewritten_by_user())
+        habits.remind_at_end(conversation)
+    conversation.reply.notices += take_notices(journal)
+
+
+def _subagent_stop(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
+    usage.end_run(conversation, [])
+
+
+HANDLERS: dict[EventKind, Callable[[HookEvent, Conversation, Waivers], None]] = {
+    "start": _start,
+    "subagent": _subagent,
+    "compact": _compact,
+    "prompt": _prompt,
+    "after": _after,
+    "stop": _stop,
+    "subagent_stop": _subagent_stop,
+}

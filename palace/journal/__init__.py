@@ -1,0 +1,1 @@
+"""All that Palace keeps in SQLite: every statement, the migrations, and each stored key as a typed slot."""

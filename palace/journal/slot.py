@@ -1,0 +1,66 @@
+"""A typed place for JSON values, under a key. `slots.py` lists them all."""
+
+import json
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from palace.journal.database import Journal
+
+Value = TypeVar("Value")
+Table = Literal["marks", "decisions"]  # The first is pruned by age; the second never is.
+
+_COLUMNS = "(scope, key, value, at) VALUES (?, ?, ?, ?)"
+
+
+class Slot(Generic[Value]):
+    def __init__(self, scope: str, table: Table = "marks", record: Callable[..., Value] | None = None) -> None:
+        """`record` is the named tuple of a value that JSON holds as a list."""
+        self.scope, self._table, self._record = scope, table, record
+
+    def _load(self, stored: str) -> Value:
+        value: Any = json.loads(stored)
+        loaded: Value = self._record(*value) if self._record else value
+        return loaded
+
+    def get(self, journal: Journal, key: str) -> Value | None:
+        rows = journal.run(f"SELECT value FROM {self._table} WHERE scope = ? AND key = ?", self.scope, key)
+        return self._load(rows[0][0]) if rows else None
+
+    def all(self, journal: Journal) -> dict[str, Value]:
+        """Oldest first."""
+        rows = journal.run(f"SELECT key, value FROM {self._table} WHERE scope = ? ORDER BY at", self.scope)
+        return {key: self._load(value) for key, value in rows}
+
+    def keys(self, journal: Journal) -> set[str]:
+        return {row[0] for row in journal.run(f"SELECT key FROM {self._table} WHERE scope = ?", self.scope)}
+
+    def put(self, journal: Journal, key: str, value: Value) -> None:
+        self.put_all(journal, {key: value})
+
+    def put_all(self, journal: Journal, values: Mapping[str, Value]) -> None:
+        rows = [(self.scope, key, json.dumps(value), time.time()) for key, value in values.items()]
+        journal.run_many(f"INSERT OR REPLACE INTO {self._table} {_COLUMNS}", rows)
+
+    def add(self, journal: Journal, key: str, value: Value) -> bool:
+        """Store a value unless its key is taken. Of several processes, exactly one gets True."""
+        sql = f"INSERT OR IGNORE INTO {self._table} {_COLUMNS} RETURNING 1"
+        return bool(journal.run(sql, self.scope, key, json.dumps(value), time.time()))
+
+    def take(self, journal: Journal, key: str) -> Value | None:
+        """Remove a value and return it. Of several processes, exactly one gets it."""
+        rows = journal.run(f"DELETE FROM {self._table} WHERE scope = ? AND key = ? RETURNING value", self.scope, key)
+        return self._load(rows[0][0]) if rows else None
+
+    def clear(self, journal: Journal) -> None:
+        journal.run(f"DELETE FROM {self._table} WHERE scope = ?", self.scope)
+
+
+class SlotPerOwner(Generic[Value]):
+    """One slot for each session, conversation or project."""
+
+    def __init__(self, name: str, record: Callable[..., Value] | None = None) -> None:
+        self._name, self._record = name, record
+
+    def of(self, owner: str) -> Slot[Value]:
+        return Slot(f"{self._name} {owner}", "marks", self._record)

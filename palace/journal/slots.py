@@ -1,0 +1,65 @@
+"""Every stored key. Each comment says what the slot's keys are. The quoted names are a released format.
+
+A session is one client's conversation with its subagents; a conversation is one agent's part of it.
+"""
+
+from __future__ import annotations
+
+from palace.journal import records
+from palace.journal.slot import Slot, SlotPerOwner
+
+# Sessions
+STARTED_IN: Slot[str] = Slot("started")  # A session: the folder that it began in.
+WORKED_IN: Slot[str] = Slot("worked in")  # A session: the root of the project that it last changed.
+ACTIVE_SESSION: Slot[str] = Slot("active")  # A project's root: the session that acted there last.
+TURN: Slot[records.Turn] = Slot("turn")  # A session.
+TURN_ENDED: Slot[float] = Slot("ended")  # A session: when its last turn with changes ended.
+SENT_BACK: Slot[bool] = Slot("sent back")  # A session that was sent back in this turn.
+SUBAGENT_BEGAN: Slot[float] = Slot("subagent began")  # A conversation.
+SAID: SlotPerOwner[bool] = SlotPerOwner("said")  # Of a conversation: what is said only once.
+NOTICES: Slot[bool] = Slot("notice")  # A message that waits for a hook to show it to the user.
+
+# Acknowledgment
+RECEIPTS: Slot[records.Receipt] = Slot("token")  # A token.
+ACKNOWLEDGED: SlotPerOwner[int] = SlotPerOwner("acknowledged")  # Of a conversation: `digest`, or `digest/part`.
+CONTEXT_BEGAN: Slot[float] = Slot("began")  # A conversation: when it started, or was last compacted.
+REMINDERS: Slot[records.Reminders] = Slot("refusals", record=records.Reminders)  # A conversation.
+
+# Verdicts
+REFUSALS: Slot[records.Refusal] = Slot("refusal")  # A refusal's id.
+OPEN_VIOLATIONS: SlotPerOwner[records.OpenViolation] = SlotPerOwner("open")  # Of a session: a violation's identity.
+SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule's id, or a violation's identity.
+
+# Work
+CHANGED_FILES: SlotPerOwner[records.ChangedFile] = SlotPerOwner("changed")  # Of a session: an absolute path.
+UNCOMMITTED_LINES: SlotPerOwner[list[int] | None] = SlotPerOwner("seen")  # Of a session: an absolute path.
+UNCOMMITTED_STAMPS: Slot[dict[str, list[int]]] = Slot("stamps")  # A session: each uncommitted file's stamp.
+RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", records.Run)  # Of a session or a root: a line's fingerprint.
+TASK: Slot[records.Task] = Slot("task")  # A project's root.
+
+# Learning and insights
+TALLIES: Slot[records.Tally] = Slot("habit", record=records.Tally)  # A lesson's id.
+ACTIVITY: Slot[records.Activity] = Slot("doing")  # A conversation.
+INTERRUPTED: Slot[str] = Slot("interrupted")  # A session: the command that the user stopped.
+BACKLOG: Slot[int] = Slot("backlog")  # A vault's alias: how many observations wait.
+TOLD_OF_BACKLOG: Slot[bool] = Slot("told of backlog")  # A session.
+TOOLS_USED: SlotPerOwner[bool] = SlotPerOwner("used")  # Of a session: a language or a tool.
+VERIFICATIONS: SlotPerOwner[int] = SlotPerOwner("habits")  # Of a project's name: a command run after edits.
+
+# Upkeep
+CHANGE_REASONS: Slot[str] = Slot("why")  # A standard's key: the reason for its next change.
+SYNC: Slot[records.SyncRecord] = Slot("sync")  # A vault's root.
+HOOK_RAN: Slot[float] = Slot("hook ran")  # A client's name.
+PRUNED: Slot[bool] = Slot("pruned")  # A day's number.
+WRITE_PROBE: Slot[bool] = Slot("doctor")  # Only `ran`.
+
+# The user's decisions
+PAUSED: Slot[records.Waiver] = Slot("paused", "decisions")  # A project's name.
+MUTED: Slot[records.Waiver] = Slot("muted", "decisions")  # A rule's id, a space, and a project's name or `*`.
+ALLOWED: Slot[bool] = Slot("allowed", "decisions")  # A refusal's id.
+AWAITING: Slot[records.AwaitingApproval] = Slot("awaiting", "decisions")  # An approval's id.
+APPROVED: Slot[str] = Slot("approved", "decisions")  # An approval's id: why it was needed.
+REJECTED_IMPORTS: Slot[bool] = Slot("rejected import", "decisions")  # A note's `source`, a space, and its scope.
+LESSONS: Slot[records.Lesson] = Slot("lesson", "decisions")  # A lesson's id.
+SUGGESTIONS: Slot[bool] = Slot("suggestion", "decisions")  # A suggestion's id: whether it was accepted.
+GATES_OFFERED: Slot[bool] = Slot("offered", "decisions")  # A project's name, a space, and a command.

@@ -1,0 +1,1 @@
+"""Other tools' rule files: import them as notes, and export the standards to them."""

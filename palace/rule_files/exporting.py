@@ -1,0 +1,284 @@
+"""Write the standards into other tools' rule files."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from palace import files, languages
+from palace.errors import PalaceError, Problem, Unreadable, one_of
+from palace.git import Git
+from palace.project import Project
+from palace.rule_files import targets
+from palace.rule_files.marked_block import BEGIN, BLOCK, HandEdited, MarkedFile
+from palace.rule_files.reading import Reader, ReadOptions
+from palace.rule_files.targets import TARGETS, Target
+from palace.standards.evidence import without_evidence
+from palace.standards.library import Library
+from palace.standards.model import Standard
+from palace.standards.rulebook import Scope
+from palace.vault.note import Note
+from palace.vault.properties import as_text
+from palace.vault.write import keep_backup, locked
+
+_FRAME_BYTES = 200  # For the block's own markers.
+
+
+class _Content(NamedTuple):
+    inner: str = ""
+    standards: tuple[Standard, ...] = ()
+    header: str = ""
+    comment: str = ""
+
+
+def _is_personal(library: Library, standard: Standard) -> bool:
+    return not library.config.vaults[standard.vault].sync and standard.vault not in library.config.sources
+
+
+def _text(standard: Standard) -> str:
+    text = without_evidence(standard.content).removeprefix(f"# {standard.title}").strip("\n")
+    return text.replace("<!-- palace:", "<!-- palace ")
+
+
+class Export:
+    """Plans on creation, and writes only when told to."""
+
+    def __init__(
+        self,
+        library: Library,
+        scope: Scope,
+        names: list[str],
+        *,
+        user: bool = False,
+        min_confidence: float = 0,
+        keep: Callable[[Standard, str], bool] = lambda standard, file: True,
+        force: bool = False,
+    ) -> None:
+        if unknown := [name for name in names or [""] if name not in TARGETS]:
+            raise one_of("target", unknown[0], TARGETS)
+        if not user and not scope.project:
+            raise PalaceError("No project is known here. Run this in one, or use --scope user.")
+        self._library, self._keep, self._force, self._user = library, keep, force, user
+        self._root = os.path.expanduser("~") if user or not scope.project else scope.project.root
+        self.problems = [problem for problem in scope.problems() if not problem.path]  # What could not be exported.
+        self.notes: list[Problem] = []
+        self._own_places: tuple[str, ...] = ()  # Where the target in hand keeps its rules.
+        self._seen: set[str] = set()
+        self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
+        # User-level files serve every project, so they hold the global rules of every language.
+        scope = Scope(scope.rulebook, None, languages.NAMES.values()) if user else scope
+        binding = [standard for standard in scope.standards if standard.binding != "optional"]
+        chosen = [standard for standard in binding if self._confidence(standard) >= min_confidence]
+        for name in dict.fromkeys(names):
+            self._plan_target(name, chosen)
+
+    def _confidence(self, standard: Standard) -> float:
+        text = files.text_or_none(self._library.rulebook.file_of(standard)) if standard.source == "learned" else None
+        given = as_text(Note(standard.path, text).get("confidence")) if text else ""
+        return float(given) if re.fullmatch(r"\d+(?:\.\d+)?", given) else 1
+
+    def _about(self, file: str, message: str) -> Problem:
+        return Problem("", os.path.relpath(file, self._root), None, message)
+
+    def _places(self, target: Target) -> list[str]:
+        """The shared file and the folder; either may be empty."""
+        file, folder = (target.user_file, target.user_folder) if self._user else (target.file, target.folder)
+        if (
+            folder
+            and target.older_folder
+            and os.path.isdir(os.path.join(self._root, os.path.dirname(target.older_folder)))
+        ):
+            folder = target.older_folder
+        if target.folder_may_be_file and os.path.isfile(os.path.join(self._root, folder)):
+            file, folder = folder, ""
+        return [path and os.path.join(self._root, *path.split("/")) for path in (file, folder)]
+
+    def _plan_target(self, name: str, standards: list[Standard]) -> None:
+        file, folder = self._places(TARGETS[name])
+        if not (file or folder):
+            raise PalaceError(f"{name} has no user-level rule file. Export it with --scope project.")
+        self._own_places = tuple(os.path.realpath(path) for path in (file, folder) if path)
+        standards = list(filter(self._unsaid, standards))
+        apart = [standard for standard in standards if folder and (standard.paths or not file)]
+        if file:
+            self._plan_shared_file(name, file, [standard for standard in standards if standard not in apart])
+        if folder:
+            self._plan_own_files(name, folder, apart)
+
+    def _wanted(self, standards: list[Standard], file: str) -> list[Standard] | None:
+        """None if the file holds more, from an export by hand: keeping it current must not empty it."""
+        wanted = [standard for standard in standards if self._keep(standard, file)]
+        exported = BLOCK.search(files.text_or_none(file) or "")
+        if exported and any(
+            f"# {standard.title}\n" in exported["inner"] for standard in standards if standard not in wanted
+        ):
+            message = "It holds rules that automatic export leaves out. Keep it current with `palace export`."
+            self.problems.append(self._about(file, message))
+            return None
+        return wanted
+
+    def _unsaid(self, standard: Standard) -> str:
+        """The standard's text; for an imported one, only what its own source does not say already."""
+        origin = standard.source.removeprefix("imported from ")
+        source = os.path.join(self._root, os.path.expanduser(origin))
+        if origin == standard.source or not os.path.realpath(source).startswith(self._own_places):
+            return _text(standard)
+        read = Reader(self._root, ReadOptions()).read(source)
+        said = {"", *(line.strip() for rule_file in read for line in rule_file.text.split("\n"))}
+        lines = _text(standard).split("\n")
+        return "\n".join(line for line in lines if said.isdisjoint((line.strip(), line.strip().replace("\\", ""))))
+
+    def _too_large(self, name: str, file: str, standard: Standard, advice: str = "") -> None:
+        limit = TARGETS[name].limit
+        self.notes.append(
+            self._about(file, f"{standard.key} did not fit in {name}'s limit of {limit:,} bytes.{advice}")
+        )
+
+    def _plan_shared_file(self, name: str, file: str, standards: list[Standard]) -> None:
+        target = TARGETS[name]
+        if (wanted := self._wanted(standards, file)) is None:
+            return
+        if target.settings:
+            self._plan(file, _Content(target.settings(wanted), comment="# "))
+            return
+        room = target.limit - len(BLOCK.sub("", files.text_or_none(file) or "").encode()) - _FRAME_BYTES
+        sections, included = [], []
+        for standard in wanted:
+            title = standard.title
+            if self._user and standard.languages:
+                title += f" ({', '.join(standard.languages)})"
+            text = targets.section(title, self._unsaid(standard), list(standard.paths))
+            size = len(text.encode()) + text.count("\n") + 4
+            if target.limit and size > room:
+                self._too_large(name, file, standard)
+            else:
+                room -= size
+                sections.append(text)
+                included.append(standard)
+        self._plan(file, _Content("\n\n".join(sections), tuple(included)))
+
+    def _plan_own_files(self, name: str, folder: str, standards: list[Standard]) -> None:
+        target, in_use = TARGETS[name], set[str]()
+        for standard in standards:
+            file = _own_file(folder, standard, target.ending, in_use)
+            header = target.header(standard.title, list(standard.paths))
+            text = targets.section(standard.title, self._unsaid(standard), [])
+            if target.limit and len((header + text).encode()) > target.limit - _FRAME_BYTES:
+                self._too_large(name, file, standard, " Split it.")
+            elif (wanted := self._wanted([standard], file)) is None:
+                in_use.add(file)
+            elif wanted:
+                in_use.add(file)
+                self._plan(file, _Content(text, (standard,), header))
+        for entry in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+            if entry.startswith("palace-") and os.path.join(folder, entry) not in in_use:
+                self._plan(os.path.join(folder, entry), _Content())
+
+    def _plan(self, file: str, content: _Content) -> None:
+        real = os.path.realpath(file)
+        if not self._user and not files.is_within(real, os.path.realpath(self._root)):
+            self.problems.append(self._about(file, "It is a link that leaves the project, so it was left alone."))
+        elif real in self._seen:
+            self.notes.append(self._about(file, "It is the same file as another target's, which was written instead."))
+        else:
+            self._seen.add(real)
+            try:
+                self._plan_block(file, content)
+            except Unreadable as error:
+                self.problems.append(self._about(file, f"It was left alone: {error}."))
+            except HandEdited as error:
+                message = f"Palace's block was edited by hand, so the file was left alone. {error}"
+                self.problems.append(self._about(file, message))
+
+    def _plan_block(self, file: str, content: _Content) -> None:
+        old = files.bytes_or_none(file)
+        marked = MarkedFile(files.decode(old or b""), content.comment, os.path.basename(file).startswith("palace-"))
+        marked.require_untouched(self._force)
+        if not marked.block and not content.inner:
+            return
+        text = marked.holding(content.header, content.inner)
+        new = files.respell(old or b"", text) if text.strip() else None
+        if new == old:
+            return
+        self.planned[file] = (old, new)
+        personal = [standard.key for standard in content.standards if _is_personal(self._library, standard)]
+        if personal and not self._user and _is_shared(self._root, file):
+            message = f"Personal rules enter a file that git tracks or would add: {', '.join(personal)}."
+            self.notes.append(self._about(file, message))
+
+    def diff(self) -> str:
+        pieces: list[str] = []
+        for file, versions in self.planned.items():
+            name = os.path.relpath(file, self._root)
+            old, new = (files.decode(data or b"").splitlines() for data in versions)
+            pieces += difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
+        return "".join(line + "\n" for line in pieces)
+
+    def write(self) -> list[str]:
+        for file, (old, new) in self.planned.items():
+            with locked(os.path.realpath(file)):
+                now = files.bytes_or_none(file)
+                if now not in (old, new):
+                    raise PalaceError(f"{file} changed meanwhile, so it was not written. Export again.")
+                if now is not None:
+                    keep_backup(file, now)
+                if new is not None:
+                    files.write_atomically(file, new)
+                elif now is not None:
+                    os.unlink(file)
+        return [file if self._user else os.path.relpath(file, self._root).replace(os.sep, "/") for file in self.planned]
+
+
+def _own_file(folder: str, standard: Standard, ending: str, in_use: set[str]) -> str:
+    slug = re.sub(r"[\W_]+", "-", standard.title.lower()).strip("-")[:40] or "standard"
+    file = os.path.join(folder, f"palace-{slug}{ending}")
+    if file in in_use or (os.path.exists(file) and BEGIN not in (files.text_or_none(file) or "")):
+        return os.path.join(folder, f"palace-{slug}-{files.fingerprint(standard.key)[:4]}{ending}")
+    return file
+
+
+def _is_shared(root: str, file: str) -> bool:
+    """Whether the file is in git, or would be after `git add`."""
+    git = Git(root, GIT_LITERAL_PATHSPECS="0")
+    return git.maybe("rev-parse", "--git-dir") is not None and git.maybe("check-ignore", "-q", "--", file) is None
+
+
+def _may_go_to_user_file(library: Library, standard: Standard, file: str) -> bool:
+    """A user-level file may be a link into a repository of dotfiles."""
+    folder, name = os.path.split(os.path.realpath(file))
+    return not (_is_personal(library, standard) and os.path.isfile(file) and Git(folder).maybe("ls-files", "--", name))
+
+
+def _automatic_exports(library: Library, scope: Scope, name: str) -> list[Export]:
+    """Global rules go to the user-level file, where there is one. Personal rules never enter git."""
+    has_user_level = name in TARGETS and bool(TARGETS[name].user_file or TARGETS[name].user_folder)
+
+    def belongs_in_project(root: str, standard: Standard, file: str) -> bool:
+        if has_user_level and not standard.contexts:
+            return False
+        return not (_is_personal(library, standard) and _is_shared(root, file))
+
+    exports = []
+    if has_user_level:
+        exports.append(Export(library, scope, [name], user=True, keep=partial(_may_go_to_user_file, library)))
+    if scope.project:
+        exports.append(Export(library, scope, [name], keep=partial(belongs_in_project, scope.project.root)))
+    return exports
+
+
+def keep_current(library: Library, project: Project | None) -> list[str]:
+    """Export to the targets in `auto_export`. Returns lines for the user."""
+    scope, told = Scope(library.rulebook, project), []
+    if not scope.enabled or any(not problem.path for problem in library.rulebook.problems):
+        return []  # A missing vault is no reason to empty anyone's files.
+    for name in library.config.settings["auto_export"]:
+        try:
+            exports = _automatic_exports(library, scope, name)
+            if written := [file for export in exports for file in export.write()]:
+                told.append(f"Palace updated {', '.join(written)}.")
+            told += [f"Palace: {problem}" for export in exports for problem in export.problems]
+        except PalaceError as error:
+            told.append(f"Palace could not export to {name}: {error}")
+    return told

@@ -1,0 +1,111 @@
+"""What the tools share, and how a call learns its project."""
+
+import os
+import threading
+from typing import Annotated, Any
+from urllib.parse import unquote, urlparse
+from urllib.request import url2pathname
+
+from mcp.server.mcpserver import Context, ListRoots, Resolve
+from mcp.types import ListRootsResult
+
+from palace.conversation.receipts import Receipts, new_token
+from palace.errors import PalaceError, Problem
+from palace.journal.events import Details
+from palace.project import Project, client_folder, find_project
+from palace.search.indexer import Indexer
+from palace.server.housekeeping import keep_house
+from palace.standards.library import Library
+from palace.standards.rulebook import Scope
+from palace.sync.status import sync_problems
+from palace.vault.folder import Vault
+from palace.vault.note import Note
+
+PROJECT_HEADER = "x-palace-project"
+
+
+class SharedState:
+    def __init__(self, library: Library, shared: bool) -> None:
+        self.library, self.journal = library, library.journal
+        self.indexer = Indexer(library)
+        self.shared = shared  # Over HTTP, the working directory says nothing about the caller.
+        self.name = f"server-{new_token()}"
+
+    def start(self) -> None:
+        self.indexer.start()
+        threading.Thread(target=keep_house, args=(self.library, self.indexer, self.own_project()), daemon=True).start()
+
+    def own_project(self) -> Project | None:
+        try:
+            return None if self.shared else find_project(client_folder() or os.getcwd())
+        except FileNotFoundError:
+            return None
+
+
+class ToolRequest:
+    """One tool call."""
+
+    def __init__(self, state: SharedState, project: Project | None, conversation: str) -> None:
+        self.state, self.project, self.conversation = state, project, conversation
+        self.library, self.journal = state.library, state.journal
+        self._scope: Scope | None = None
+
+    @property
+    def scope(self) -> Scope:
+        self._scope = self._scope or Scope(self.library.current(), self.project)
+        return self._scope
+
+    def thorough_scope(self) -> Scope:
+        """Looks at every note, where `scope` trusts the watcher to report a note that became a standard."""
+        self._scope = Scope(self.library.refresh(), self.project)
+        return self._scope
+
+    @property
+    def root(self) -> str:
+        return self.project.root if self.project else ""
+
+    def whole_note(self, name: str, alias: str | None) -> tuple[Vault, Note]:
+        """A note that the agent may change: one that it can read all of."""
+        vault, note, _ = self.state.indexer.finder(self.thorough_scope()).locate(name, alias)
+        if note.text != vault.read(note.path).text:
+            raise PalaceError(f"Only a part of {note.path} is exposed, so only the user can change it.")
+        return vault, note
+
+    def columns(self) -> Details:
+        return {"session": self.conversation, "project": self.scope.name}
+
+    def receipts(self) -> Receipts:
+        return Receipts(self.journal, self.conversation)
+
+    def problems(self) -> list[Problem]:
+        return self.scope.problems() + sync_problems(self.library) + self.journal.problems()
+
+
+def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:
+    offered = ctx.client_capabilities and ctx.client_capabilities.roots is not None
+    return ListRoots() if offered and not (ctx.headers or {}).get(PROJECT_HEADER) else ListRootsResult(roots=[])
+
+
+def request_of(ctx: Context[Any, Any], roots: ListRootsResult | None = None) -> ToolRequest:
+    state: SharedState = ctx.request_context.lifespan_context
+    headers = ctx.headers or {}
+    folders = [
+        url2pathname(url.path)
+        for root in (roots.roots if roots else ())
+        if (url := urlparse(str(root.uri))).scheme == "file"
+    ]
+    if named := unquote(headers.get(PROJECT_HEADER, "")):
+        if not (os.path.isabs(named) and os.path.isdir(named)):
+            raise PalaceError(f"X-Palace-Project is {named!r}. Send the absolute path of the project's folder.")
+        folders = [named]
+    project = find_project(folders[0]) if folders else state.own_project()
+    meta = (ctx.request_context.params or {}).get("_meta") or {}
+    caller = meta.get("threadId") or headers.get("mcp-session-id") or (project.root if project else "")
+    return ToolRequest(state, project, f"{state.name} {caller}")
+
+
+def current_request(ctx: Context[Any, Any], roots: Annotated[ListRootsResult, Resolve(_roots)]) -> ToolRequest:
+    return request_of(ctx, roots)
+
+
+ThisRequest = Annotated[ToolRequest, Resolve(current_request)]

@@ -1,1 +1,0 @@
-"""Git, rule files and backups."""

@@ -1,0 +1,168 @@
+"""A vault's git repository: its refs and its objects. Commits are built aside, away from the work tree."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from palace.errors import PalaceError
+from palace.git import Git, GitFailed
+from palace.sync.cloning import NETWORK_SECONDS, remote_failure
+from palace.vault.folder import Vault
+
+ANY_SIZE = 2**40
+_BUSY = {
+    "MERGE_HEAD": "a merge is in progress",
+    "CHERRY_PICK_HEAD": "a cherry-pick is in progress",
+    "REVERT_HEAD": "a revert is in progress",
+    "rebase-merge": "a rebase is in progress",
+    "rebase-apply": "a rebase is in progress",
+    "index.lock": "another git program is using it (if none is, delete .git/index.lock)",
+}
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+    @property
+    def is_file(self) -> bool:
+        """As opposed to a link or a submodule."""
+        return self.mode.startswith("100")
+
+
+Tree = dict[str, Entry]
+TreeEdit = Mapping[str, Entry | None]  # None removes the path.
+
+
+class Busy(PalaceError):
+    """Somebody else is at work in the repository."""
+
+
+def difference(before: TreeEdit, after: TreeEdit) -> dict[str, Entry | None]:
+    """The edit that turns one tree into the other."""
+    paths = sorted(before.keys() | after.keys())
+    return {path: after.get(path) for path in paths if before.get(path) != after.get(path)}
+
+
+def edited(tree: Tree, edit: TreeEdit) -> Tree:
+    return {path: entry for path, entry in {**tree, **edit}.items() if entry}
+
+
+def set_entries(index: Git, edit: TreeEdit) -> None:
+    # Removals go first, so that a folder can take a file's place.
+    removals = [f"0 {'0' * 40}\t{path}\0" for path, entry in edit.items() if not entry]
+    additions = [f"{entry.mode} {entry.blob}\t{path}\0" for path, entry in edit.items() if entry]
+    index("update-index", "-z", "--index-info", stdin=os.fsencode("".join(removals + additions)))
+
+
+class Repository:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        try:
+            self.top = os.path.realpath(Git(vault.root)("rev-parse", "--show-toplevel"))
+        except GitFailed as error:
+            raise PalaceError(
+                f"Vault {vault.alias!r} is not a usable git repository ({error}). Clone it, or drop `sync`."
+            ) from None
+        self.git = Git(self.top, NETWORK_SECONDS, GIT_HTTP_LOW_SPEED_LIMIT="1", GIT_HTTP_LOW_SPEED_TIME="20")
+        self.folder = self.git("rev-parse", "--absolute-git-dir")
+        inner = os.path.relpath(vault.root, self.top).replace(os.sep, "/")
+        self.prefix = "" if inner == "." else inner + "/"
+        self.branch = self.git.maybe("symbolic-ref", "--short", "-q", "HEAD")
+        self.remote = self.git.maybe("config", f"branch.{self.branch}.remote") or "origin"
+        self.upstream = self.git.maybe("config", f"branch.{self.branch}.merge") or f"refs/heads/{self.branch}"
+        self.tracking = f"refs/remotes/{self.remote}/{self.upstream.removeprefix('refs/heads/')}"
+
+    def commit_of(self, name: str) -> str | None:
+        return self.git.maybe("rev-parse", "--verify", "-q", f"{name}^{{commit}}")
+
+    def contains(self, commit: str | None, ancestor: str | None) -> bool:
+        if not ancestor:
+            return True
+        return commit is not None and self.git.maybe("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+    def require_idle(self) -> None:
+        for name, cause in _BUSY.items():
+            if os.path.exists(os.path.join(self.folder, name)):
+                raise Busy(f"Vault {self.vault.alias!r} was left alone: {cause}. Finish that, then sync again.")
+        if self.git("ls-files", "--unmerged"):
+            raise Busy(f"Vault {self.vault.alias!r} was left alone: it has unresolved conflicts. Resolve them first.")
+
+    def fetch(self) -> str | None:
+        """The remote's newest commit; None if it has no such branch yet. A rewritten history is refused."""
+        # Any git program may move the tracking branch, so Palace keeps its own ref for where the remote stood.
+        own_ref = self.tracking.replace("refs/remotes/", "refs/palace/", 1)
+        last = self.commit_of(own_ref) or self.commit_of(self.tracking)
+        try:
+            if last:
+                self.git("update-ref", own_ref, last)
+            self.git("fetch", "--no-tags", "--no-auto-gc", "--", self.remote, f"+{self.upstream}:{self.tracking}")
+        except GitFailed as error:
+            if "couldn't find remote ref" in str(error) and not last:
+                return None
+            raise remote_failure(f"fetch vault {self.vault.alias!r}", error) from None
+        newest = self.commit_of(self.tracking)
+        if last and not self.contains(newest, last) and self.contains(self.commit_of("HEAD"), last):
+            raise PalaceError(
+                f"The remote history of vault {self.vault.alias!r} was rewritten, so the vault is left as it was. "
+                f"Ask the team why; to follow it, run `git rebase --onto {self.tracking} {last[:12]}` in {self.top}."
+            )
+        if newest and newest != last:
+            self.git("update-ref", own_ref, newest)
+        return newest
+
+    def tree(self, name: str | None) -> Tree:
+        """The files of a commit or of a tree object."""
+        tree: Tree = {}
+        for row in self.git.fields("ls-tree", "-r", "-z", name) if name else ():
+            head, _, path = row.partition("\t")
+            mode, _, blob = head.split()
+            tree[path] = Entry(mode, blob)
+        return tree
+
+    def filtered(self, paths: list[str]) -> set[str]:
+        """The paths whose blobs are not their content, as with LFS or encryption."""
+        request = os.fsencode("\0".join(paths))
+        fields = self.git("check-attr", "-z", "--stdin", "filter", stdin=request).split("\0")
+        return {path for path, driver in zip(fields[::3], fields[2::3], strict=False) if driver != "unspecified"}
+
+    def content(self, path: str, entry: Entry) -> bytes:
+        """What git would write for the entry at this path."""
+        return self.git.raw("cat-file", "--filters", f"--path={path}", entry.blob)
+
+    def contents(self, versions: list[tuple[str, Entry]]) -> list[bytes]:
+        """Like `content`, for many. It starts a process only for each file that has a filter."""
+        filtered = self.filtered([path for path, entry in versions if entry.is_file])
+        blobs = self.git.blobs([entry.blob for _, entry in versions], ANY_SIZE)
+        return [
+            self.content(path, entry) if path in filtered else blob or b""
+            for (path, entry), blob in zip(versions, blobs, strict=True)
+        ]
+
+    def store(self, content: bytes, path: str | None = None) -> Entry:
+        """A blob, made through the filters of `path` if one is given."""
+        filters = f"--path={path}" if path else "--no-filters"
+        return Entry("100644", self.git("hash-object", "-w", "--stdin", filters, stdin=content))
+
+    @contextmanager
+    def scratch_index(self) -> Iterator[tuple[Git, str]]:
+        """git with an empty index of its own, and that index's path."""
+        with tempfile.TemporaryDirectory(prefix="palace-") as folder:
+            path = os.path.join(folder, "index")
+            yield Git(self.top, NETWORK_SECONDS, GIT_INDEX_FILE=path), path
+
+    def write_tree(self, tree: TreeEdit) -> str:
+        with self.scratch_index() as (index, _):
+            set_entries(index, tree)
+            return index("write-tree")
+
+    def make_commit(self, tree: Tree, parents: list[str | None], message: str) -> str:
+        has_email = self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")
+        if not has_email or self.git.maybe("var", "GIT_AUTHOR_IDENT") is None:
+            raise PalaceError(
+                'git does not know who you are. Run `git config --global user.name "…"` and the same for user.email.'
+            )
+        parent_options = [word for parent in parents if parent for word in ("-p", parent)]
+        return self.git("commit-tree", self.write_tree(tree), *parent_options, "-m", message)

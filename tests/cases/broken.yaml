@@ -1,0 +1,12 @@
+# Each block cannot run. The title is in the message that says why.
+- {title: does not compile, check: {check: text, forbid: (}}
+- {title: "'forbids'", check: {check: text, forbids: x}}
+- {title: Unknown check 'txt', check: {check: txt, forbid: x}}
+- {title: backspace, check: {check: text, forbid: "\bx"}}
+- {title: needs one of, check: {check: text}}
+- {title: valid string, check: {check: text, forbid: {a: 1}}}
+- {title: good example, check: {check: text, forbid: x, good: x}}
+- {title: bad example, check: {check: syntax, forbid: f($$$), bad: g()}}
+- {title: brackets, check: {check: syntax, forbid: f(, language: python}}
+- {title: not a python pattern, check: {check: syntax, forbid: "a\nb", language: python}}
+- {title: Unknown language, check: {check: syntax, forbid: f(), language: cobol}}
