@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint coverage stress bench test-clients generated
+.PHONY: demo test lint coverage stress bench accuracy test-clients generated
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -29,6 +29,9 @@ stress: $(READY)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+accuracy: $(READY)
+	$(BIN)/python benchmarks/accuracy.py $(ARGS)
 
 .clients/node_modules:
 	npm install --prefix .clients --no-package-lock --no-save \
