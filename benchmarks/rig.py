@@ -22,6 +22,25 @@ _CHECKED = (
     "Do not import `oldlib{n}`.",
     "Never pass `--unsafe-{n}` to `git push`.",
 )
+_BLOCKS = (
+    "{check: syntax, rule: {pattern: old{n}.load($$$), inside: {kind: class_definition, stopBy: end}}}",
+    "{check: ran, command: make check{n}, when: area{n}/, before: commit}",
+    "{check: command, when: tool{n} build, require: --locked, outcome: ask}",
+    "{check: pr, field: body, forbid: internal{n}}",
+    "{check: tool, forbid: mcp__server{n}__*}",
+    "{check: data, paths: area{n}/*.json, key: dependencies.*, forbid: latest}",
+    "{check: path, forbid: secrets{n}/, actions: read, outcome: remind}",
+)
+_RECIPES = (
+    "no-any",
+    "no-casts",
+    "no-bare-except",
+    "imports-at-top",
+    "no-todo",
+    "line-length",
+    "no-debugger",
+    "lock-files",
+)
 _JUDGED = (
     "Keep the {a} module small enough to explain in a sentence.",
     "When {a} and {b} disagree, prefer the simpler one.",
@@ -57,10 +76,14 @@ def generate_notes(vault: Path, count: int) -> None:
 
 
 def add_standards(vault: Path, count: int) -> None:
-    """Ten rules each, half of them checked; a fifth of the standards are required."""
+    """Twelve rules each: five inferred, a block, a recipe, and five for judgement. A fifth are required."""
     chance, words = random.Random(2), _vocabulary()
     for number in range(count):
         rules = [rule.format(n=number, a=chance.choice(words), b=chance.choice(words)) for rule in _CHECKED + _JUDGED]
+        blocks = (_BLOCKS[number % 7].replace("{n}", str(number)), f"{{check: recipe, use: {_RECIPES[number % 8]}}}")
+        rules += [
+            f"Mind part {at} of area {number}.\n  ```palace-check\n  {keys}\n  ```" for at, keys in enumerate(blocks)
+        ]
         binding = "required" if number % 5 == 0 else "recommended"
         text = (
             f"---\nai_binding: {binding}\napplies_to: ['{_SCOPES[number % 6]}']\n---\n# Standard {number}\n\nHow "

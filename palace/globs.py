@@ -84,3 +84,11 @@ def fits_name(name: str, pattern: str) -> bool:
 def split_list(text: str) -> list[str]:
     """Split at commas, except inside braces and links."""
     return [item for part in re.findall(r"(?:\[\[.*?\]\]|\{[^{}]*\}|[^,])+", text) if (item := part.strip())]
+
+
+def samples(glob: str) -> list[str]:
+    """A few paths that fit."""
+    plains = [re.sub(r"/$", "/*", plain).lstrip("/") for plain in expand_braces(glob if glob[:1] != "!" else "**")]
+    deep = [plain.replace("**", folders) for plain in plains for folders in ("q", "z/q")]
+    shallow = [plain.replace("**/", "") for plain in plains]
+    return [re.sub(r"\*+|\?", "q", path) for path in deep + shallow]

@@ -28,6 +28,11 @@ _TABLE = {
 NAMES = {name: language for language, (others, _, _) in _TABLE.items() for name in (language, *others.split())}
 ENDINGS = {ending: language for language, (_, endings, _) in _TABLE.items() for ending in endings.split()}
 MANIFESTS = {name: language for language, (_, _, manifests) in _TABLE.items() for name in manifests.split()}
+WITH_SCRIPTS = (".vue", ".svelte")
+TEST_FILES = [
+    *("tests/", "test/", "__tests__/", "spec/", "e2e/", "testdata/", "conftest.py", "tests.rs"),
+    *("test_*", "*_test.*", "*_tests.*", "*.test.*", "*.spec.*", "*_spec.*", "*Test.*", "*Tests.*"),
+]
 
 
 def language_of(path: str) -> str | None:
@@ -37,3 +42,7 @@ def language_of(path: str) -> str | None:
 
 def globs_of(language: str) -> list[str]:
     return [f"**/*.{ending}" for ending, owner in ENDINGS.items() if owner == language]
+
+
+def code_language(path: str) -> str | None:
+    return "typescript" if path.endswith(WITH_SCRIPTS) else language_of(path)

@@ -32,9 +32,7 @@ def _ancestors(folder: str) -> list[str]:
 def find_repository(path: str) -> Project | None:
     for folder in _ancestors(os.path.realpath(path)):
         if os.path.exists(os.path.join(folder, ".git")):
-            own = git_folder(folder)
-            pointer = files.utf8_or_none(os.path.join(own, "commondir")) or ""
-            common = os.path.normpath(os.path.join(own, pointer.strip()))
+            common = _common_folder(folder)
             main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else folder
             return Project(folder, _origin(common) or os.path.basename(main_root))
     return None
@@ -63,6 +61,12 @@ def git_folder(root: str) -> str:
     return os.path.join(root, pointer[7:].strip()) if pointer.startswith("gitdir:") else own
 
 
+def _common_folder(root: str) -> str:
+    """The git folder that a repository's worktrees share."""
+    own = git_folder(root)
+    return os.path.normpath(os.path.join(own, (files.utf8_or_none(os.path.join(own, "commondir")) or "").strip()))
+
+
 def _origin(common: str) -> str:
     section = ""
     for line in (files.utf8_or_none(os.path.join(common, "config")) or "").splitlines():
@@ -79,6 +83,14 @@ def current_branch(folder: str) -> str | None:
     repository = find_repository(folder)
     head = files.utf8_or_none(os.path.join(git_folder(repository.root), "HEAD")) if repository else None
     return (head or "").partition("refs/heads/")[2].strip() or None
+
+
+def default_branch(folder: str) -> str | None:
+    """The one that `origin` named when it was cloned."""
+    if not (repository := find_repository(folder)):
+        return None
+    head = files.utf8_or_none(os.path.join(_common_folder(repository.root), "refs", "remotes", "origin", "HEAD"))
+    return (head or "").partition("refs/remotes/origin/")[2].strip() or None
 
 
 def relative(root: str, path: str) -> str | None:

@@ -130,7 +130,8 @@ def test_a_broken_check_is_named_never_passes_and_stops_no_other(box, server, ca
     keys, cause = case["check"], case["title"]
     box.standard("A", "- Broken." + block(**keys))
     box.standard("B", "- Never use `print()`.", "recommended")
-    report = server("standards_validate", file="a.py", content="print('x')")
+    box.file("a.py", "print('x')")
+    report = box.cli("check", "a.py", "--json", code=1).json
     assert not report["complete"]
     assert not report["compliant"]
     assert [each["standard"] for each in report["violations"]] == ["B.md"]
@@ -239,3 +240,71 @@ def test_a_violation_that_is_moved_reformatted_or_mended_on_main_is_not_new(box)
     (box.project / "a.py").rename(box.project / "moved.py")
     box.file("b.py", 'print(\n    "b",\n)\n')
     box.cli("check", "--diff", "main")
+
+
+def test_lint_names_every_failing_example_and_how_a_command_was_read(box):
+    box.standard(
+        "A", "- Rule." + block(check="command", forbid="git push -f", bad=["git push", "git pull"], good="git push -f")
+    )
+    out = box.cli("lint", code=1).out
+    assert "'git push' is not caught (read as the program `git` with the arguments ['push']" in out
+    assert "'git pull' is not caught" in out
+    assert "'git push -f' is caught" in out
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"check": "command", "forbid": "pnpm test", "except": "/test/**"},
+        {"check": "command", "forbid": "git push", "allow": "git"},
+        {"check": "text", "forbid": "x", "paths": "src/**/*.py", "except": "src/"},
+        {"check": "text", "forbid": "x", "except": "*"},
+        {"check": "path", "forbid": "dist/*.js", "except": "*.js"},
+        {"check": "syntax", "calls": "f", "language": "python", "paths": "*.ts"},
+        {"check": "tool", "forbid": "WebFetch", "allow": "Web*"},
+    ],
+)
+def test_lint_names_a_check_that_is_switched_off(box, keys):
+    box.standard("A", "- Rule." + block(**keys))
+    assert "A.md:5: This check is switched off" in box.cli("lint", code=1).out
+
+
+def test_a_data_file_that_does_not_parse_is_not_checked_and_never_blocked(open_box):
+    open_box.standard("A", "- Rule." + block(check="data", key="a", forbid="x"))
+    answer = open_box.before("Write", file_path="a.json", content='{"a": "x"')
+    assert not answer.refusal
+    assert "not checked: the file is not valid JSON" in answer.context
+
+
+def test_a_costly_rule_object_is_stopped_in_time(box, server):
+    far = {"kind": "class_definition", "stopBy": "end"}
+    for _ in range(3):
+        far = {"kind": "expression_statement", "follows": far, "stopBy": "end"}
+    box.standard(
+        "A", "- Rule." + block(check="syntax", language="python", rule={"kind": "expression_statement", "follows": far})
+    )
+    assert server("standards_validate", file="a.py", content="class A: pass\n" + "f()\n" * 60)["violations"]
+    report = server("standards_validate", file="a.py", content="f()\n" * 3000)
+    assert "took over 2 s" in report["problems"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "subject", "words"),
+    [
+        (
+            {"check": "syntax", "calls": "print", "good": "log(1)"},
+            {"file": "a.py", "content": "print(1)"},
+            "This passes: `log(1)`",
+        ),
+        (
+            {"check": "commit", "match": r"^[A-Z]+-\d+"},
+            {"commit_message": "x"},
+            "Reword the commit message. The rule: Say why.",
+        ),
+        ({"check": "commit", "format": "conventional"}, {"commit_message": "x"}, "such as `fix(cart)"),
+        ({"check": "command", "when": "git commit", "require": "-s"}, {"command": "git commit"}, "Add `-s`"),
+    ],
+)
+def test_a_check_with_no_fix_says_what_to_write_in_words(box, server, keys, subject, words):
+    box.standard("A", "- Say why." + block(**keys))
+    assert words in server("standards_validate", **subject)["violations"][0]["fix"]

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from box import BIN, ROOT, write
+from box import BIN, ROOT, block, write
 from scripted_model import ScriptedModel
 
 pytestmark = pytest.mark.clients
@@ -29,6 +29,7 @@ class Agent:
             "TMPDIR": str(box.root / "tmp"),
             "DUMMY_KEY": "x",
             "ANTHROPIC_API_KEY": "x",
+            "IS_SANDBOX": "1",  # Or Claude Code refuses to run unattended as root.
         }
         self.variables |= dict.fromkeys(
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1"
@@ -42,7 +43,8 @@ class Agent:
             return "apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"
         return "Write", {"file_path": str(self.box.project / name), "content": line + "\n"}
 
-    def work(self, *steps):
+    def work(self, *steps, unattended=False):
+        """`unattended` turns the client's own permission prompts and sandbox off."""
         with ScriptedModel(steps) as model:
             if self.is_codex:
                 provider = f'{{name="mock", base_url="{model.url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
@@ -57,7 +59,7 @@ class Agent:
                     "exec",
                     "--json",
                     "-s",
-                    "workspace-write",
+                    "danger-full-access" if unattended else "workspace-write",
                     "--dangerously-bypass-hook-trust",
                     *(f"-c{each}" for each in settings),
                     "Work.",
@@ -71,7 +73,7 @@ class Agent:
                     "stream-json",
                     "--verbose",
                     "--permission-mode",
-                    "default",
+                    "bypassPermissions" if unattended else "default",
                     "--allowedTools",
                     "Bash,Edit,Write,Read",
                 ]
@@ -144,6 +146,36 @@ def test_an_agent_that_stops_early_is_sent_back_once(box, agent, passes):
     assert len(model.seen) == 4
     with box.server() as server:
         assert server("quality_gates")["gates"][0]["state"] == ("passed" if passes else "failed")
+
+
+def test_an_agent_that_commits_too_early_is_refused_runs_the_command_and_commits(box, agent):
+    box.configure(settings={"gate": "deliver"})
+    box.standard("A", "- Lint first." + block(check="ran", command="make lint", before="commit"))
+    box.file("Makefile", "lint:\n\t@true\n")
+    box.cli("install", agent.client)
+    lint = agent.shell("palace run -- make lint" if agent.is_codex else "make lint")
+    early, late = (agent.shell(f"git add -A && git commit -m {word}") for word in ("early", "late"))
+    model = agent.work(agent.create("a.py", "x = 1"), early, lint, late, "Done.", unattended=True)
+    assert "Run `make lint`" in model.news(2)
+    assert box.git("log", "--format=%s").split() == ["late", "Work"]
+
+
+@pytest.mark.parametrize("unattended", [False, True])
+def test_ask_never_lets_the_action_through_unasked(box, agent, unattended):
+    box.configure(settings={"gate": "deliver"})
+    box.standard("A", "- Ask before you touch." + block(check="command", forbid="touch", outcome="ask"))
+    box.cli("install", agent.client)
+    model = agent.work(agent.shell("touch done"), "Done.", unattended=unattended)
+    assert "ask the user" in model.news(1)
+    assert not (box.project / "done").exists()
+
+
+def test_the_installed_hook_sees_a_reading_tool(box):
+    box.standard("A", "- Keep out." + block(check="path", forbid=".env", actions="read"))
+    box.cli("install", "claude-code")
+    model = Agent(box, "claude-code").work(("Read", {"file_path": str(box.file(".env", "KEY=zebra"))}), "Done.")
+    assert "Palace blocked" in model.news(1)
+    assert "zebra" not in model.seen[-1]
 
 
 def test_exported_rules_reach_the_model(box, agent):

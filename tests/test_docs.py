@@ -8,9 +8,10 @@ import generate
 import jsonschema
 import pytest
 import yaml
-from box import ROOT, write
+from box import ROOT, block, write
 
 from palace import languages
+from palace.checks.blocks import read_block
 from palace.checks.kinds import KINDS
 from palace.checks.schema import model_of
 from palace.config_file import ConfigFile, Settings, VaultFile
@@ -33,9 +34,23 @@ def test_the_readmes_note_causes_the_readmes_block(open_box):
     assert open_box.bash("cd api && pip install flask").refusal.startswith(examples("README.md", "text")[0])
 
 
-def test_the_example_check_block_lints_clean(box):
-    box.note("A.md", examples("writing-rules.md", "markdown")[0])
-    assert "checked (explicit)" in box.cli("lint").out
+def test_the_example_check_blocks_pass_their_examples_and_fit_the_schema(box):
+    listed = [keys for text in examples("checks.md", "yaml") for keys in yaml.safe_load(text)]
+    box.standard(
+        "A",
+        examples("checks.md", "markdown")[0]
+        + "".join(f"\n- Rule {at}.{block(**keys)}" for at, keys in enumerate(listed)),
+    )
+    assert {rule["how"] for rule in box.cli("lint", "--json").json["standards"][0]["rules"]} == {"explicit"}
+    for keys in listed:
+        jsonschema.validate(keys, json.loads((ROOT / "schemas/check.schema.json").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "bad", "good"), re.findall(r"(?m)^\| `([^`]+ .+)` \| `(.+)` \| `(.+)` \|$", PAGES["checks.md"])
+)
+def test_the_table_of_command_patterns_is_true(pattern, bad, good):
+    assert read_block({"check": "command", "forbid": pattern, "bad": bad, "good": good})
 
 
 @pytest.mark.parametrize(
@@ -76,7 +91,11 @@ def test_the_reference_names_every_property_key_language_and_tool():
         for name, field in model.model_fields.items()
     }
     words = keys - {"title"} | {*KINDS, *languages.NAMES}
-    assert [word for word in words if not re.search(rf"`{re.escape(word)}[`:]", PAGES["writing-rules.md"])] == []
+    assert [
+        word
+        for word in words
+        if not re.search(rf"`{re.escape(word)}[`:]", PAGES["writing-rules.md"] + PAGES["checks.md"])
+    ] == []
     assert [tool.name for tool in generate.tools() if f"| `{tool.name}` |" not in PAGES["reference.md"]] == []
 
 

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 from box import BIN, snapshot, write
 
-from palace.clients.install import jsonc
+from palace import jsonc
 
 FOREIGN = {
     ".claude/settings.json": (

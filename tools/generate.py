@@ -11,6 +11,7 @@ from unittest.mock import patch
 import typer
 from pydantic import TypeAdapter
 
+from palace.checks import recipes
 from palace.checks.schema import json_schema
 from palace.cli.main import build_app
 from palace.config_file import ConfigFile, VaultFile
@@ -100,13 +101,38 @@ def commands_page() -> str:
     return "\n".join(lines) + "\n"
 
 
+def _code(example: str | dict[str, str]) -> str:
+    text = example if isinstance(example, str) else example.get("text") or example["path"]
+    return f"`{_cell(' '.join(text.split()))[:70].strip()}`"
+
+
+def recipes_page() -> str:
+    lines = [
+        "# Recipes",
+        "",
+        "Made from the code by `make generated`. A [check block](checks.md) uses one by its name, as in",
+        "`{check: recipe, use: line-length, max: 100}`. `language`, `paths` and `except` narrow it.",
+        "",
+        "| Recipe | What it does | Languages | Catches |",
+        "|---|---|---|---|",
+    ]
+    for recipe in recipes.every():
+        about = recipe.in_words({}) + "".join(f"; takes `{name}`" for name in recipe.parameters)
+        if "$tests" in recipe.data.get("except", ()) and "tests" not in about:
+            about += "; not in tests"
+        caught = "" if "tried with" in recipe.data else _code(recipe.data["bad"][0])
+        lines.append(f"| `{recipe.name}` | {_cell(about)} | {', '.join(recipe.languages)} | {caught} |")
+    return "\n".join(lines) + "\n"
+
+
 def generated() -> dict[Path, str]:
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     made = {
         ROOT / f"schemas/{name}.schema.json": json.dumps(draft | schema, indent=2) + "\n"
         for name, schema in schemas().items()
     }
-    return made | {ROOT / "docs/tools.md": tools_page(), ROOT / "docs/commands.md": commands_page()}
+    pages = {"tools": tools_page(), "commands": commands_page(), "recipes": recipes_page()}
+    return made | {ROOT / f"docs/{name}.md": text for name, text in pages.items()}
 
 
 if __name__ == "__main__":

@@ -62,7 +62,15 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
         found.append(Problem(standard.vault, standard.path, rule.line, message))
     for standard in standards:
         found += _dead_links(library.access(), standard)
+        found += _idle_checks(standard)
     return found
+
+
+def _idle_checks(standard: Standard) -> Iterator[Problem]:
+    for rule in standard.rules:
+        for check in rule.checks if rule.explicit else ():
+            if cause := kind_of(check).switched_off(check):
+                yield Problem(standard.vault, standard.path, rule.line, f"This check is switched off: {cause}.")
 
 
 def _names_a_note(link: Link) -> bool:

@@ -6,13 +6,21 @@ from typing import cast
 
 from pydantic import ValidationError
 
-from palace.checks import patterns, schema
+from palace.checks import examples, patterns, schema
 from palace.checks.kinds import KINDS, kind_named, kind_of
 from palace.checks.kinds.base import Check
 from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import Block, CannotCheck
 from palace.config_file import explain
 from palace.errors import PalaceError, one_of
+
+
+class BrokenBlock(PalaceError):
+    """Every fault that was found."""
+
+    def __init__(self, causes: list[str]) -> None:
+        super().__init__(f"{'; '.join(causes)}. Mend it.")
+        self.causes = causes
 
 
 def read_block(block: Block, default_languages: Sequence[str] = ()) -> Check | None:
@@ -26,9 +34,10 @@ def read_block(block: Block, default_languages: Sequence[str] = ()) -> Check | N
     try:
         check = _validated(name, block)
         kind_of(check).verify(check, default_languages)
-        _try_examples(check, default_languages)
     except (CannotCheck, Unparsable) as error:
-        raise PalaceError(f"{error}. Mend it.") from error
+        raise BrokenBlock([str(error)]) from error
+    if faults := examples.faults(check, default_languages):
+        raise BrokenBlock(faults)
     return check
 
 
@@ -39,7 +48,10 @@ def _validated(name: str, block: Block) -> Check:
     try:
         values = model.model_validate(block | {"check": name}).model_dump(exclude_defaults=True)
     except ValidationError as error:
-        raise PalaceError(f"{explain(error)}. Quote the value.") from error
+        if any(fault["loc"][0] in ("bad", "good") for fault in error.errors()):
+            forms = "text in quotes, {path, text}, or {steps: [{write: PATH}, {run: COMMAND}]}"
+            raise PalaceError(f"An example is not a valid string or object. Give {forms}.") from error
+        raise PalaceError(f"{explain(error)}. Mend the value, or quote it.") from error
     if values.keys().isdisjoint(needs):
         raise PalaceError(f"A {name} check needs one of: {', '.join(needs)}.")
     for key, list_key in schema.list_keys(name).items():
@@ -67,17 +79,3 @@ def _compile_all(regexes: list[str]) -> None:
         if "\b" in pattern:
             raise CannotCheck(r"in double quotes, YAML reads \b as a backspace, not as a word's edge")
         patterns.compiled(pattern)
-
-
-def _try_examples(check: Check, default_languages: Sequence[str]) -> None:
-    kind = kind_of(check)
-
-    def catches(example: str) -> bool:
-        return any(kind.find(check, subject) for subject in kind.examples(check, example, default_languages))
-
-    for example in check.get("bad", ()):
-        if not catches(example):
-            raise CannotCheck(f"its bad example {example!r} is not caught")
-    for example in check.get("good", ()):
-        if catches(example):
-            raise CannotCheck(f"its good example {example!r} is caught")

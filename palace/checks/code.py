@@ -4,11 +4,12 @@ import re
 from bisect import bisect_right
 from typing import Any, Literal
 
+from palace.checks import rule_objects
+from palace.checks.rule_objects import RuleObject, Span
 from palace.checks.subjects import CannotCheck, File
-from palace.languages import language_of
+from palace.languages import WITH_SCRIPTS, code_language
 
 Role = Literal["code", "string", "comment"]
-Span = tuple[int, int]
 
 _C_COMMENTS = "line_comment block_comment"
 _SCRIPT = ("comment", "string template_string regex", "template_substitution")
@@ -45,11 +46,15 @@ _SQL_NON_CODE = r"(?s)(--[^\n]*|/\*.*?(?:\*/|\Z))|'[^']*'"
 _CALL_CONTEXTS = {"go": "func f() {{ {} }}", "c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}"}
 
 
-_WITH_SCRIPTS = (".vue", ".svelte")
-
-
-def code_language(path: str) -> str | None:
-    return "typescript" if path.endswith(_WITH_SCRIPTS) else language_of(path)
+GRAMMARS = list(_NODE_KINDS)
+_RUST_TESTS = {
+    "any": [{"kind": "mod_item"}, {"kind": "function_item"}, {"kind": "impl_item"}, {"kind": "use_declaration"}],
+    "follows": {
+        "kind": "attribute_item",
+        "regex": r"^#\[(cfg\((all\(|any\()?test\b|(\w+::)?(\w+_)?test\b)",
+        "stopBy": {"not": {"any": [{"kind": "attribute_item"}, {"kind": "line_comment"}]}},
+    },
+}
 
 
 def _scripts_in(markup: str) -> str:
@@ -61,16 +66,18 @@ def _scripts_in(markup: str) -> str:
     )
 
 
-def grammar_for(language: str, path: str = "") -> str:
-    return "tsx" if path.endswith(".tsx") else {"shell": "bash"}.get(language, language)
+def grammars_of(language: str) -> list[str]:
+    return {"shell": ["bash"], "typescript": ["typescript", "tsx"]}.get(language, [language])
 
 
 def _tree(text: str, grammar: str) -> Any:
-    if grammar not in _NODE_KINDS:
+    if grammar not in _NODE_KINDS:  # ast-grep panics on a language that it does not know.
         raise CannotCheck(f"Palace has no parser for {grammar} patterns; use the key `code` or a text check")
-    from ast_grep_py import SgRoot
+    return rule_objects.parse(text, grammar)
 
-    return SgRoot(text.encode("utf-8", "replace").decode(), grammar).root()
+
+def _cause(error: Exception) -> str:
+    return re.sub(r"^\d+: ", "", str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2].strip())
 
 
 class Code:
@@ -79,18 +86,47 @@ class Code:
     def __init__(self, text: str, grammar: str) -> None:
         self.text, self.grammar = text, grammar
         self._root: Any = None
+        self._fitted: dict[str, list[Span]] = {}  # Many standards share a rule.
         self._edges: list[tuple[int, Role]] = []
 
     @staticmethod
     def of(file: File) -> "Code":
         if file.code is None:
-            text = _scripts_in(file.text or "") if file.path.endswith(_WITH_SCRIPTS) else file.text or ""
-            file.code = Code(text, grammar_for(code_language(file.path) or "", file.path))
+            text = _scripts_in(file.text or "") if file.path.endswith(WITH_SCRIPTS) else file.text or ""
+            grammar = "tsx" if file.path.endswith(".tsx") else grammars_of(code_language(file.path) or "")[0]
+            file.code = Code(text, grammar)
         return file.code
 
-    def _find(self, rule: dict[str, Any]) -> list[Any]:
+    def _parsed(self) -> Any:
         self._root = self._root or _tree(self.text, self.grammar)
-        return list(self._root.find_all({"rule": rule}))
+        return self._root
+
+    def fault_in(self, rule: RuleObject) -> str:
+        """Why the rule is none in this grammar; empty if it is one."""
+        try:
+            rule_objects.spans_in(_tree("", self.grammar), rule)
+        except CannotCheck as error:
+            return str(error)
+        except Exception as error:  # ast-grep raises the plain class for a value of the wrong type.
+            return f"`rule` is not a {self.grammar} rule ({_cause(error)})"
+        return ""
+
+    def fitting(self, rule: RuleObject) -> list[Span]:
+        """A rule that was verified for other grammars names nodes that this one lacks, and fits nothing."""
+        if (key := repr(rule)) not in self._fitted:
+            self._fitted[key] = self._fit(rule) if self.grammar in _NODE_KINDS else []
+        return self._fitted[key]
+
+    def _fit(self, rule: RuleObject) -> list[Span]:
+        if rule_objects.may_be_slow(rule, self.text):
+            return [] if self.fault_in(rule) else rule_objects.spans_in_time(self.text, self.grammar, rule)
+        try:
+            return rule_objects.spans_in(self._parsed(), rule)
+        except RuntimeError:
+            return []
+
+    def rust_tests(self) -> list[Span]:
+        return rule_objects.spans_in(self._parsed(), _RUST_TESTS)
 
     def matches(self, pattern: str) -> list[Span]:
         rule: dict[str, Any] = {"pattern": pattern}
@@ -100,10 +136,9 @@ class Code:
                 "selector": "call_expression",
             }
         try:
-            return [(node.range().start.index, node.range().end.index) for node in self._find(rule)]
+            return rule_objects.spans_in(self._parsed(), rule)
         except RuntimeError as error:
-            cause = str(error).partition("Stack backtrace")[0].strip().rpartition("\n")[2].partition(": ")[2]
-            raise CannotCheck(f"{pattern!r} is not a {self.grammar} pattern ({cause})") from error
+            raise CannotCheck(f"{pattern!r} is not a {self.grammar} pattern ({_cause(error)})") from error
 
     def _regions(self) -> list[tuple[int, int, Role]]:
         if self.grammar == "sql":
@@ -115,7 +150,7 @@ class Code:
             **dict.fromkeys(strings, "string"),
             **dict.fromkeys(code, "code"),
         }
-        nodes = self._find({"any": [{"kind": kind} for kind in roles]})
+        nodes = self._parsed().find_all({"rule": {"any": [{"kind": kind} for kind in roles]}})
         return [(node.range().start.index, node.range().end.index, roles[node.kind()]) for node in nodes]
 
     def role_at(self, offset: int) -> Role:

@@ -6,6 +6,12 @@ from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, ContentKind, covers, listed
 from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote
 
+_OUTCOMES = {
+    "warn": " (only warns)",
+    "ask": " (unless the user agrees)",
+    "remind": " (only reminds the agent of the rule)",
+}
+
 
 def reads_content(check: Check) -> bool:
     return isinstance(kind_of(check), ContentKind)
@@ -25,7 +31,10 @@ def run(check: Check, subject: Subject) -> list[Finding]:
     findings = kind.find(check, subject)
     if not findings or subject.before is None:
         return findings
-    return _added(findings, kind.find(check, subject.earlier()))
+    try:
+        return _added(findings, kind.find(check, subject.earlier()))
+    except CannotCheck as error:
+        raise CannotCheck(f"before this change, {error}") from error
 
 
 def removed(check: Check, file: File) -> Counter[str]:
@@ -49,11 +58,7 @@ def _added(findings: list[Finding], before: list[Finding]) -> list[Finding]:
     return added
 
 
-def fix_for(check: Check) -> str:
-    return check.get("fix") or kind_of(check).fix or f"Change it so that {describe(check)}."
-
-
 def describe(check: Check) -> str:
     where = f", in {listed(check['paths'])}" if check.get("paths") else ""
     but = f", except {listed(check['except'])}" if check.get("except") else ""
-    return f"{kind_of(check).describe(check)}{where}{but}"
+    return f"{kind_of(check).describe(check)}{where}{but}{_OUTCOMES.get(check.get('outcome', ''), '')}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from palace import files, project
 from palace.checks.shell import effects
-from palace.checks.shell.commands import Command
+from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import How, Touch
 from palace.checks.subjects import File, FileAction, Subject
 from palace.errors import NotText, Unreadable
@@ -55,14 +55,26 @@ class WorkingFolder:
     def subjects_of(self, commands: list[Command], touched: list[Touch] | None = None) -> list[Subject]:
         subjects: list[Subject] = [command for command in commands if command.words]
         for touch in self.touched(commands) if touched is None else touched:
-            subjects += self._files_of(touch)
-        if any(command.family == "git" for command in commands):
+            subjects += self.files_of(touch)
+        families = {command.family for command in commands}
+        for command in commands:
+            for named, how in effects.read_by(command):
+                subjects += [file for path in self._expand(named) for file in self.files_of(Touch(path, how))]
+        if "git" in families:
             from palace.checks.shell.git_effects import git_subjects
 
             subjects += git_subjects(commands, self.read, lambda folder: project.current_branch(self.absolute(folder)))
+        if families & {"gh", "glab"}:
+            from palace.checks import pull_requests
+
+            subjects += pull_requests.in_commands(commands, self.read, project.default_branch(self.cwd))
         return subjects
 
-    def _files_of(self, touch: Touch) -> list[File]:
+    def holds(self, command: Command) -> bool:
+        """Whether the command runs in the project."""
+        return bool(self.locate(command.locate("any file")))
+
+    def files_of(self, touch: Touch) -> list[File]:
         if not (path := self.locate(touch.path)):
             return []
         action = action_on(touch.path, touch.how)
@@ -77,6 +89,23 @@ def action_on(absolute: str, how: How) -> FileAction:
     if how != "write":
         return how
     return "modify" if os.path.lexists(absolute) else "create"
+
+
+def files_in_example(line: str) -> list[File]:
+    """Whether a written file exists is not known, so it is both created and edited."""
+    actions: dict[How, list[FileAction]] = {
+        "write": ["create", "modify"],
+        "delete": ["delete"],
+        "stage": ["stage"],
+        "read": ["read"],
+    }
+    commands = commands_in(line)
+    touches = [
+        touch
+        for command in commands
+        for touch in (*effects.touched(command, lambda path: False), *effects.read_by(command))
+    ]
+    return [File(os.path.normpath(path), action) for path, how in touches for action in actions[how]]
 
 
 def _unread(path: str, action: FileAction | None, error: Unreadable) -> File:

@@ -7,6 +7,7 @@ from palace.checks.subjects import CannotCheck, Finding
 
 TIMEOUT_SECONDS = 0.25
 MAX_MATCHES = 1000
+_ONLY_SPACE = " "  # The evidence of a match with no letters, such as the end of a file.
 
 
 @lru_cache(maxsize=4096)
@@ -20,7 +21,7 @@ def compiled(pattern: str) -> Any:
 
 
 @lru_cache(maxsize=4096)
-def _needed_text(pattern: str) -> str:
+def needed_text(pattern: str) -> str:
     """Letters that every match holds. Most patterns are ruled out by them without being compiled."""
     runs, depth, in_set, characters = [""], 0, False, iter(pattern.removeprefix("(?i)"))
     if any(f"(?{flag}" in pattern.removeprefix("(?i)") for flag in "ixafVu#") or "\\Q" in pattern:
@@ -59,7 +60,7 @@ def may_hold(text: str, letters: str) -> bool:
 
 
 def spans(pattern: str, text: str) -> list[tuple[int, int]]:
-    needed = _needed_text(pattern)
+    needed = needed_text(pattern)
     if not (needed.lower() in _lowered(_words(text)) if pattern.startswith("(?i)") else may_hold(text, needed)):
         return []
     try:
@@ -80,7 +81,7 @@ def finding_at(text: str, start: int, end: int) -> Finding:
     quoted = text[max(text.rfind("\n", 0, start) + 1, start - 80) : len(text) if line_end < 0 else line_end]
     # A formatter changes spacing, quotes and last commas; that makes no violation new.
     evidence = "".join(text[start : _call_end(text, end)][:2000].split()).replace("'", '"').replace(",)", ")")
-    return Finding(" ".join(quoted[:2000].split()), line, line + text.count("\n", start, last), evidence)
+    return Finding(" ".join(quoted[:2000].split()), line, line + text.count("\n", start, last), evidence or _ONLY_SPACE)
 
 
 def _call_end(text: str, end: int) -> int:

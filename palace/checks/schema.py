@@ -6,10 +6,34 @@ from typing import Annotated, Any, Literal, get_type_hints
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from palace.checks.kinds import KINDS, kind_named
-from palace.checks.kinds.base import Check, ListKey
+from palace.checks.kinds.base import Check, Examples, ListKey
 from palace.globs import split_list
 
 JUDGEMENT = "none"  # The value of `check` that leaves a rule to judgement.
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class FileExample(_Strict):
+    path: str = Field(min_length=1)
+    text: str = ""
+
+
+class WriteStep(_Strict):
+    write: str
+
+
+class RunStep(_Strict):
+    run: str
+
+
+class GateExample(_Strict):
+    steps: list[WriteStep | RunStep] = Field(min_length=1)
+
+
+_Example = str | FileExample | GateExample
 
 
 def _one_or_more(value: object) -> object:
@@ -32,6 +56,9 @@ def list_keys(name: str) -> dict[str, ListKey]:
 
 def _field(hint: Any, list_key: ListKey | None) -> tuple[Any, Any]:
     """A type, and its default."""
+    if list_key and hint == Examples:
+        validator = BeforeValidator(_one_or_more, json_schema_input_type=list[str] | list[_Example] | _Example)
+        return Annotated[list[_Example], validator], Field([], description=list_key.about)
     if list_key:
         read = _comma_separated if list_key.commas else _one_or_more
         validator = BeforeValidator(read, json_schema_input_type=list[str] | str)
@@ -48,10 +75,10 @@ def model_of(name: str) -> type[BaseModel]:
         key: (Literal[name], ...) if key == "check" else _field(hint, lists.get(key))
         for key, hint in _hints(name).items()
     }
-    config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-    return create_model(f"{name.capitalize()}Block", __config__=config, **fields)
+    return create_model(f"{name.capitalize()}Block", __base__=_Strict, **fields)
 
 
 def json_schema() -> dict[str, Any]:
     kinds = [model_of(name).model_json_schema() for name in (*KINDS, JUDGEMENT)]
-    return {"title": "A palace-check block", "oneOf": kinds}
+    shared = {name: definition for kind in kinds for name, definition in kind.pop("$defs").items()}
+    return {"title": "A palace-check block", "oneOf": kinds, "$defs": shared}

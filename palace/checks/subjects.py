@@ -1,14 +1,18 @@
 """What checks look at, and what they find."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
+
+from palace.languages import code_language
 
 if TYPE_CHECKING:
     from palace.checks.code import Code
     from palace.journal.records import Run
 
 Block = dict[str, Any]  # The keys of a check block as they were written or inferred, before they are verified.
-FileAction = Literal["create", "modify", "delete", "stage"]
+FileAction = Literal["create", "modify", "delete", "stage", "read"]
+Moment = Literal["finish", "commit", "push", "pr"]
 BranchAction = Literal["create", "commit", "push"]
 
 
@@ -19,17 +23,24 @@ class CannotCheck(Exception):
 class Finding:
     """`actual` is shown. `evidence` is the offending text alone, which an edit nearby leaves the same."""
 
-    def __init__(self, actual: str, line: int | None = None, last_line: int = 0, evidence: str = "") -> None:
+    def __init__(
+        self, actual: str, line: int | None = None, last_line: int = 0, evidence: str = "", fix: str = ""
+    ) -> None:
         self.actual = actual
         self.line = line
         self.last_line = last_line or line
         self.evidence = evidence or actual
+        self.fix = fix  # Where the finding itself shows what to write.
 
 
 class Subject:
     def triggers(self) -> set[str]:
         """Names for what it is and holds. A check runs only if it is filed under one of them."""
         raise NotImplementedError
+
+    def as_read(self) -> str:
+        """How Palace took an example, where its author may have meant otherwise."""
+        return ""
 
 
 class File(Subject):
@@ -53,12 +64,17 @@ class File(Subject):
         return self._earlier
 
     def triggers(self) -> set[str]:
+        if self.action == "read":
+            return {"read", *(f"read {name}" for name in self.path.split("/"))}
         names = {"file", *(f"file {name}" for name in self.path.split("/"))}
+        if self.unreadable or self.text is not None:
+            names |= {"content", f"content in {code_language(self.path)}"}
+            if self.path.lower().endswith((".json", ".jsonc", ".toml", ".yaml", ".yml")):
+                names.add("content that is data")
         if self.unreadable:
-            names |= {"content", "content that is unread"}
+            names.add("content that is unread")
         elif self.text is not None:
-            words = set(re.findall(r"\w+", " ".join(set(self.text.split()))))
-            names |= {"content", *(f"content {word}" for word in words)}
+            names |= {f"content {word}" for word in set(re.findall(r"\w+", " ".join(set(self.text.split()))))}
         return names
 
 
@@ -91,14 +107,60 @@ class VaultNote(Subject):
         return {"note"}
 
 
+class PullRequest(Subject):
+    """`fields` has those of title, body and base that it sets."""
+
+    def __init__(self, fields: dict[str, str], is_new: bool, is_draft: bool = False) -> None:
+        self.fields = fields
+        self.is_new = is_new
+        self.is_draft = is_draft
+
+    def triggers(self) -> set[str]:
+        return {"pr"}
+
+    def as_read(self) -> str:
+        return ", ".join(f"{field} {text[:60]!r}" for field, text in self.fields.items() if "\0" not in text)
+
+
+class ToolUse(Subject):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def triggers(self) -> set[str]:
+        parts = self.name.lower().split("__")
+        servers = ("__".join(parts[:length]) + "__" for length in range(1, len(parts)))
+        return {"tool", *(f"tool {name}" for name in (self.name.lower(), *servers))}
+
+
 class Work(Subject):
     """What quality gates look at: when each file last changed, and the commands that ran."""
 
     TRIGGER = "work"
 
-    def __init__(self, changed: dict[str, float], runs: list["Run"]) -> None:
+    def __init__(
+        self, changed: dict[str, float], runs: list["Run"], actions: dict[str, FileAction], moment: Moment = "finish"
+    ) -> None:
         self.changed = changed
         self.runs = runs
+        self.actions = actions  # What was done to each file. Before a commit or later, on the whole branch.
+        self.moment = moment
+        self.knows_changes = bool(changed)
+
+    @classmethod
+    def trigger_before(cls, moment: str) -> str:
+        return cls.TRIGGER if moment == "finish" else f"{cls.TRIGGER} before {moment}"
 
     def triggers(self) -> set[str]:
-        return {self.TRIGGER}
+        return {self.trigger_before(self.moment)}
+
+    def add(self, path: str, action: FileAction, at: float) -> None:
+        self.changed[path], self.knows_changes = at, True
+        self.actions.setdefault(path, action)
+
+    def only(self, keeps: Callable[[str], bool]) -> "Work":
+        """With just the changes that a standard is about."""
+        narrowed = Work(
+            {path: at for path, at in self.changed.items() if keeps(path)}, self.runs, self.actions, self.moment
+        )
+        narrowed.knows_changes = self.knows_changes
+        return narrowed

@@ -71,7 +71,7 @@ def _clients(library: Library, scope: Scope) -> list[Diagnosis]:
     found: list[Diagnosis] = []
     for client, project in installer.possible_installations(scope.project.root if scope.project else None):
         try:
-            found += client_named(client).diagnose(library.journal, project)
+            found += client_named(client).diagnose(library, project)
         except (PalaceError, AttributeError, TypeError) as error:
             found.append(Diagnosis("fault", f"{client}: its settings cannot be read: {error}"))
     return found or [Diagnosis("note", "No client is connected. Run `palace install claude-code`, or name another.")]

@@ -10,6 +10,7 @@ from palace.journal.database import Journal
 
 if TYPE_CHECKING:
     from palace.clients.install.edits import Edits
+    from palace.standards.library import Library
 
 HOOK_SECONDS = 15
 
@@ -46,7 +47,7 @@ class Client:
         """Put Palace's entries in, or take them out, as `edits.installing` says."""
         raise NotImplementedError
 
-    def diagnose(self, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+    def diagnose(self, library: "Library", project: str | None) -> Iterator[Diagnosis]:
         """Nothing, if it is not installed there."""
         raise NotImplementedError
 
@@ -74,10 +75,10 @@ class Agent(Client):
 
         entries.plan(self, edits, project, skill=skill)
 
-    def diagnose(self, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+    def diagnose(self, library: "Library", project: str | None) -> Iterator[Diagnosis]:
         from palace.clients.install import probes
 
-        return probes.diagnose(self, journal, project)
+        return probes.diagnose(self, library, project)
 
 
 class HookedAgent(Agent):
@@ -94,6 +95,10 @@ class HookedAgent(Agent):
 
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         raise NotImplementedError
+
+    def misses_tools(self, entry: Settings) -> bool:
+        """Whether an entry that runs before tools is limited to some of them."""
+        return False
 
     def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
         """In the file that has the hooks, before those are changed."""

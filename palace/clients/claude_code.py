@@ -25,7 +25,7 @@ EVENTS: dict[str, EventKind] = {
 }
 _IGNORED = ("SessionEnd", "PostCompact", "PermissionRequest", "Notification")
 _TAKE_CONTEXT = ("start", "subagent", "prompt", "before", "after")
-_TOOLS: dict[str, ToolKind] = {
+_WRITERS: dict[str, ToolKind] = {
     "Bash": "shell",
     "Edit": "file",
     "Write": "file",
@@ -33,6 +33,7 @@ _TOOLS: dict[str, ToolKind] = {
     "NotebookEdit": "file",
     "apply_patch": "patch",
 }
+_TOOLS: dict[str, ToolKind] = _WRITERS | {"Monitor": "shell", "Read": "read", "Grep": "read", "ToolSearch": "lookup"}
 _APPROVED = ("standards", "standards_validate", "search", "read", "vaults", "quality_gates", "insights", "acknowledge")
 _APPROVALS = [*(f"mcp__palace__palace_{name}" for name in _APPROVED), "Bash(palace ack:*)"]
 _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
@@ -70,6 +71,9 @@ class ClaudeProtocol(HookedAgent):
             return answer | {"decision": "block", "reason": reply.send_back}
         if reply.refusal:
             specific = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+        elif reply.question:
+            specific = {"permissionDecision": "ask", "permissionDecisionReason": reply.question}
+            specific |= {"additionalContext": "\n\n".join(reply.context)} if reply.context else {}
         elif reply.context and event.kind in _TAKE_CONTEXT:
             specific = {"additionalContext": "\n\n".join(reply.context)}
         else:
@@ -78,9 +82,11 @@ class ClaudeProtocol(HookedAgent):
 
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]}
-        # Other tools never need the hook, and skipping them saves a process each.
-        matchers = {"before": "|".join([*_TOOLS, "mcp__.*"]), "after": "|".join(_TOOLS)}
-        return {"matcher": matchers[kind], **entry} if kind in matchers else entry
+        # A rule may be about any tool. Afterwards only those that change something matter.
+        return {"matcher": "|".join(_WRITERS), **entry} if kind == "after" else entry
+
+    def misses_tools(self, entry: Settings) -> bool:
+        return entry.get("matcher", "") not in ("", "*", ".*")
 
 
 class ClaudeCode(ClaudeProtocol):
@@ -96,6 +102,11 @@ class ClaudeCode(ClaudeProtocol):
         return Files(
             home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills", "palace", "SKILL.md")
         )
+
+    def read(self, payload: Payload) -> HookEvent:
+        event = super().read(payload)
+        event.can_ask = True
+        return event
 
     def server_entry(self, usual: Settings) -> Settings:
         return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.

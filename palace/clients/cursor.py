@@ -25,6 +25,8 @@ _TOOLS: dict[str, ToolKind] = {
     "Edit": "file",
     "StrReplace": "file",
     "Delete": "delete",
+    "Read": "read",
+    "Grep": "read",
 }
 _PROBE = {"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {"command": "true"}}
 

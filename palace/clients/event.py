@@ -7,8 +7,8 @@ Payload = dict[str, Any]
 EventKind = Literal[
     "start", "compact", "subagent", "prompt", "before", "after", "stop", "subagent_stop", "ignored", "unknown"
 ]
-# `foreign` is another MCP server's.
-ToolKind = Literal["shell", "file", "delete", "patch", "palace", "foreign", "other"]
+# `foreign` is another MCP server's. A `lookup` loads other tools, and is never refused.
+ToolKind = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "other"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
 
 
@@ -39,6 +39,7 @@ class HookEvent:
         self.tool: ToolKind = "other"
         self.status: CallStatus = "unknown"
         self.output = ""
+        self.can_ask = False
 
     def name_mcp_tool(self, tool: str) -> None:
         from_palace = tool.startswith("palace_") or "__palace__" in self.tool_name

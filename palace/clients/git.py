@@ -12,7 +12,7 @@ from palace.clients.install.edits import Edits
 from palace.clients.install.launch import Launch
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
-from palace.journal.database import Journal
+from palace.standards.library import Library
 
 _CHECKS = {"pre-commit": "--staged", "commit-msg": '--commit-message-file "$1"'}
 _BLOCK = re.compile(rb"# palace:begin\n.*?# palace:end\n", re.S)
@@ -72,7 +72,7 @@ class GitHooks(Client):
                 _take_out(edits, os.path.join(folder, name))
         edits.programs |= {path for path in edits.planned if os.path.dirname(path) == folder}
 
-    def diagnose(self, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+    def diagnose(self, library: Library, project: str | None) -> Iterator[Diagnosis]:
         script = files.utf8_or_none(os.path.join(_hooks_folder(project or "."), "pre-commit")) or ""
         if not (block := _BLOCK.search(script.encode())):
             return

@@ -3,23 +3,27 @@
 import os
 import re
 import time
-from typing import cast
+from collections.abc import Iterable
+from functools import partial
+from typing import cast, get_args
 
-from palace import files, globs
+from palace import files, project
 from palace.checks.kinds import kind_of
-from palace.checks.kinds.gate import GateCheck, GateKind, GateState, relevant_changes
-from palace.checks.subjects import Work
+from palace.checks.kinds.gate import GateCheck, GateKind, GateState, moments_of, relevant_changes
+from palace.checks.subjects import FileAction, Moment, Work
 from palace.completion import runs
 from palace.conversation.work import ChangeTimes, QualityGate, change_times, lasting_changes
-from palace.git import Git, GitFailed
+from palace.git import Git
 from palace.journal import slots
 from palace.journal.database import Journal
-from palace.journal.records import Task
+from palace.journal.records import ChangedFile, Task
 from palace.standards.model import Rule, Standard
 from palace.standards.rulebook import Scope
+from palace.standards.validation import outcome_of
 
 TASK_GATE = "spec"
 _TASK_SECONDS = 12 * 3600  # An older task is still listed, but sends nobody back.
+_BY_STATUS: dict[str, FileAction] = {"?": "create", "A": "create", "D": "delete"}
 _USUAL_NAMES = {
     "tests": r"test|spec\b|jest|tox|nox",
     "lint": r"lint|ruff|clippy|flake8|rubocop|\bvet\b",
@@ -37,22 +41,18 @@ def _name_for(demands: list[str]) -> str:
 def _gate(scope: Scope, standard: Standard, rule: Rule, check: GateCheck, work: Work) -> QualityGate:
     kind = kind_of(check)
     assert isinstance(kind, GateKind)
-    changed = {
-        path: at
-        for path, at in work.changed.items()
-        if scope.covers(standard, path) or globs.matches(path, kind.companions(check))
-    }
-    own_work = Work(changed, work.runs)
+    own_work = work.only(partial(scope.covers, standard))
     verdict = kind.verdict(check, own_work)
     return QualityGate(
         name=check.get("gate") or _name_for(kind.demands(check)),
         state=verdict.state,
         evidence=verdict.evidence,
         fix=f"{verdict.fix} {check.get('fix', '')}".strip() if verdict.fix else "",
-        required=standard.required and not rule.soft,
+        required=outcome_of(standard, rule, check) == "block",
         standard=standard.key,
         rule=rule.id,
         relevant=frozenset(relevant_changes(check, own_work)),
+        before=tuple(moments_of(check)),
     )
 
 
@@ -68,25 +68,46 @@ def _task_gate(task: Task, session: str) -> QualityGate:
 
 def evaluate(journal: Journal, scope: Scope, changed: ChangeTimes, session: str) -> list[QualityGate]:
     root = scope.project.root if scope.project else ""
-    work, scope = Work(changed, runs.recorded(journal, session, root)), scope.about(changed)
+    records = slots.CHANGED_FILES.of(session).all(journal)
+    done = actions_of(
+        {project.relative(root, file) or file: record for file, record in records.items()}
+    ) or uncommitted_actions(root)
+    actions = {path: done.get(path, "modify") for path in changed}
+    work, scope = Work(changed, runs.recorded(journal, session, root), actions), scope.about(changed)
+    triggers = set(map(Work.trigger_before, get_args(Moment)))
     gates = [
         _gate(scope, standard, rule, cast(GateCheck, check), work)
         for standard in scope.standards
         if standard.binding != "optional"
-        for rule, check in standard.checks_triggered_by(work.triggers())
+        for rule, check in standard.checks_triggered_by(triggers)
+        if check.get("outcome") != "remind"
     ]
     if task := slots.TASK.get(journal, root):
         gates.append(_task_gate(task, session))
     return gates
 
 
-def uncommitted(root: str) -> ChangeTimes:
-    try:
-        dirty = Git(root).dirty()
-    except GitFailed:
-        return {}
-    stamps = {path: files.stamp(os.path.join(root, path)) for path in dirty}
+def actions_of(records: dict[str, ChangedFile]) -> dict[str, FileAction]:
+    def action(record: ChangedFile) -> FileAction:
+        if not record["stamp"]:
+            return "delete"
+        return "modify" if record["existed"] else "create"
+
+    return {path: action(record) for path, record in records.items()}
+
+
+def uncommitted_actions(root: str) -> dict[str, FileAction]:
+    lines = Git(root).maybe("status", "--porcelain", "-z", "--no-renames", "-uall") if root else None
+    return {line[3:]: _BY_STATUS.get(line.lstrip()[0], "modify") for line in (lines or "").split("\0") if line}
+
+
+def modified_times(root: str, paths: Iterable[str]) -> ChangeTimes:
+    stamps = {path: files.stamp(os.path.join(root, path)) for path in paths}
     return {path: stamp[0] / 1e9 if stamp else 0 for path, stamp in stamps.items()}
+
+
+def uncommitted(root: str) -> ChangeTimes:
+    return modified_times(root, uncommitted_actions(root))
 
 
 def current_work(journal: Journal, root: str) -> tuple[str, ChangeTimes]:

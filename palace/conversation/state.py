@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class Reply:
     def __init__(self) -> None:
         self.refusal = ""  # Stops the tool call.
+        self.can_ask = False  # Whether the client would put a question to the user.
+        self.question = ""  # The call runs only if the user agrees.
         self.send_back = ""  # Stops the turn from ending.
         self.context: list[str] = []  # For the model.
         self.notices: list[str] = []  # For the user.

@@ -23,6 +23,7 @@ class QualityGate(NamedTuple):
     standard: str = ""
     rule: str = ""  # Empty for the registered task.
     relevant: frozenset[str] | None = None  # The changed files that it is about; None for any.
+    before: tuple[str, ...] = ("finish",)
 
     def concerns(self, changed: ChangeTimes) -> bool:
         return self.relevant is None or not self.relevant.isdisjoint(changed)

@@ -43,6 +43,7 @@ class Action:
         self.touched: list[Touch] = []
         self.only_reads = False
         self.unreadable = ""
+        self.other_subjects: list[Subject] = []  # Beside its commands and edits.
 
     @classmethod
     def shell(cls, folder: WorkingFolder, line: str) -> "Action":
@@ -89,6 +90,7 @@ class Action:
 
     def subjects(self) -> list[Subject]:
         subjects = self.folder.subjects_of(self.commands, self.touched) if self.commands else []
+        subjects += self.other_subjects
         for edit in self.edits:
             if not (path := self.folder.locate(edit.path)):
                 continue

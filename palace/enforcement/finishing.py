@@ -104,7 +104,7 @@ def end_turn(
     _settle_mended(conversation, found)
     errors = [violation for violation in found.written if violation.blocks]
     this_turn = change_times({path: record for path, record in records.items() if record["noted"] > began})
-    gates = evaluate(change_times(records)) if this_turn else []
+    gates = [gate for gate in evaluate(change_times(records)) if "finish" in gate.before] if this_turn else []
     unmet = [gate for gate in gates if gate.is_unmet(this_turn) and not waivers.is_muted(gate.rule)]
     if again or not _send_back(conversation, errors, unmet):
         _let_go(conversation, errors, unmet)

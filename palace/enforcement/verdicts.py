@@ -5,7 +5,6 @@ from typing import Literal
 from palace import files
 from palace.checks.shell.commands import Command
 from palace.conversation.state import Conversation
-from palace.enforcement.action import Action
 from palace.enforcement.waivers import Waivers
 from palace.journal import slots
 from palace.journal.events import Details
@@ -43,34 +42,6 @@ def explain(conversation: Conversation, violations: list[Violation], room: int =
     if more := len(violations) - len(paragraphs):
         paragraphs.append(f"And {more} more; palace_standards_validate lists them all.")
     return "\n\n".join(paragraphs)
-
-
-def refuse(
-    conversation: Conversation, action: Action, waivers: Waivers, errors: list[Violation], objection: str, unread: str
-) -> None:
-    """`objection` is to the action itself; `unread` asks for an acknowledgment first."""
-    what = excerpt(action.what, 120)
-    rules = list(dict.fromkeys((error.standard.key, error.rule.id) for error in errors))
-    refusal_id = waivers.register_refusal(action.identity, what, rules)
-    wider = f"`palace mute {errors[0].rule.id}` silences the rule" if errors else "`palace pause` stops Palace here"
-    way_out = f"`palace allow {refusal_id}` lets it through once, and {wider}."
-    closing = f"Refusal {refusal_id}. If it is wrong, tell the user: {way_out}"
-    conversation.reply.refusal = "\n\n".join(filter(None, [objection, unread, closing]))
-    if errors:
-        record(conversation, "blocked", errors, {"refusal": refusal_id, "what": what})
-    else:
-        conversation.record("refused", {"refusal": refusal_id, "what": what, "by": "guard" if objection else "gate"})
-    if objection:
-        conversation.reply.notices.append(f"Palace blocked: {what}. {way_out}")
-
-
-def warn(conversation: Conversation, violations: list[Violation]) -> list[Violation]:
-    """Returns those that were not warned of before."""
-    if fresh := unwarned(conversation, violations):
-        record(conversation, "warned", fresh, {})
-        text = explain(conversation, fresh, 1200)
-        conversation.reply.context.append(f"Palace: this goes against a recommended rule.\n\n{text}")
-    return fresh
 
 
 def record(

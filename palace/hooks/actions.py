@@ -2,14 +2,16 @@
 
 import os
 
-from palace import files
+from palace import files, project
 from palace.checks.gather import WorkingFolder
+from palace.checks.shell.effects import Touch, milestone_of
+from palace.checks.subjects import Moment, PullRequest, ToolUse
 from palace.clients.event import HookEvent, Payload, text
 from palace.enforcement.action import Action
 
 
 def target_of(event: HookEvent) -> str:
-    """The file that an edit tool names."""
+    """The file that a tool names."""
     return text(event.input.get("file_path") or event.input.get("path") or event.input.get("notebook_path"))
 
 
@@ -42,9 +44,37 @@ def _command_line(event: HookEvent) -> str:
 
 def action_of(event: HookEvent, folder: WorkingFolder) -> Action:
     if event.tool == "shell":
-        return Action.shell(folder, _command_line(event))
-    if event.tool == "foreign":
-        return Action(folder, files.fingerprint(event.tool_name, event.input), event.tool_name)
+        action = Action.shell(folder, _command_line(event))
+    elif event.tool in ("file", "delete", "patch"):
+        action = _edit(event, folder)
+    else:
+        action = _other_call(event, folder)
+    action.other_subjects.append(ToolUse(event.tool_name))
+    return action
+
+
+def _other_call(event: HookEvent, folder: WorkingFolder) -> Action:
+    action = Action(folder, files.fingerprint(event.tool_name, event.input), event.tool_name)
+    action.only_reads = event.tool != "foreign"
+    if event.tool == "read" and (path := target_of(event)):
+        action.what = f"reading {folder.locate(path) or path}"
+        action.other_subjects += folder.files_of(Touch(folder.absolute(path), "read"))
+    elif event.tool == "foreign":
+        from palace.checks import pull_requests
+
+        action.other_subjects += pull_requests.in_tool_call(
+            event.tool_name, event.input, project.default_branch(folder.cwd)
+        )
+    return action
+
+
+def milestones_of(action: Action) -> set[Moment]:
+    if any(isinstance(subject, PullRequest) and subject.is_new for subject in action.other_subjects):
+        return {"pr"}
+    return set(filter(None, map(milestone_of, action.commands)))
+
+
+def _edit(event: HookEvent, folder: WorkingFolder) -> Action:
     from palace.enforcement.patch import FileEdit, edits_in
 
     if event.tool == "patch":

@@ -3,6 +3,7 @@
 import os
 
 from palace.checks.gather import WorkingFolder
+from palace.checks.subjects import Work
 from palace.clients.event import HookEvent
 from palace.conversation.state import Conversation, Reply
 from palace.enforcement.waivers import Waivers
@@ -34,7 +35,7 @@ def _project(event: HookEvent, journal: Journal) -> Project | None:
     """An edit belongs to its file's repository, and a turn ends where its work was done."""
     if event.kind == "stop" and (worked_in := slots.WORKED_IN.get(journal, event.session)):
         return find_project(worked_in)
-    if event.tool in ("file", "delete"):
+    if event.tool in ("file", "delete", "read"):
         file = os.path.join(event.cwd, actions.target_of(event).replace("\0", ""))
         if repository := find_repository(os.path.dirname(file)):
             return repository
@@ -43,7 +44,7 @@ def _project(event: HookEvent, journal: Journal) -> Project | None:
 
 def handle(event: HookEvent, reply: Reply) -> list[str]:
     """Fill in the reply, and return the hook's own faults."""
-    if event.kind in ("before", "after") and event.tool == "other":
+    if event.tool == "lookup" or (event.kind == "after" and event.tool not in ("shell", "file", "delete", "patch")):
         return []
     event.cwd = event.cwd or client_folder() or os.getcwd()
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
@@ -84,11 +85,16 @@ def _before(event: HookEvent, conversation: Conversation, waivers: Waivers) -> N
         conversation.claim_project()
         if event.tool_name.endswith("palace_acknowledge"):
             before.acknowledge(conversation, _tokens(event.input.get("tokens")))
-        return
+        return  # No rule can cut the agent off from the rules.
     action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
     if waivers.paused:
         conversation.reply.refusal = guard.against_commands(action)
         return
+    for moment in actions.milestones_of(action):
+        if conversation.root and conversation.scope.wants(Work.trigger_before(moment)):
+            from palace.completion.milestones import work_before
+
+            action.other_subjects += work_before(conversation, action.folder, action.commands, moment)
     started_in = client_folder()
     if action.touched and not started_in:
         started_in = slots.STARTED_IN.get(conversation.journal, conversation.session)

@@ -115,8 +115,6 @@ def _runs(event: HookEvent, conversation: Conversation, action: Action, began: f
 def _after(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
     from palace.enforcement import verdicts
 
-    if event.tool in ("palace", "foreign"):
-        return
     action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
     call = pending.end(conversation.session, event.call_id + event.tool)
     changed = Tracker(conversation).after_call(action, call) if call else []

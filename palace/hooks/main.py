@@ -70,6 +70,7 @@ def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
         faults.append("palace-hook could not read the client's message, so nothing was checked.")
     client = clients.sender_of(payload, installed_for)
     event, reply = client.read(payload), Reply()
+    reply.can_ask = event.can_ask
     if payload and event.kind == "unknown":
         faults.append(f"palace-hook does not know the event {event.name[:60]!r}. Upgrade Palace.")
     if event.kind not in ("unknown", "ignored"):

@@ -5,7 +5,7 @@ from palace.journal.database import Journal
 from palace.journal.events import Event, EventKind
 
 _LOGGED: tuple[EventKind, ...] = (
-    "acknowledged", "unacknowledged", "refused", "blocked", "warned", "waived", "paused", "resumed",
+    "acknowledged", "unacknowledged", "refused", "asked", "blocked", "warned", "waived", "paused", "resumed",
 )  # fmt: skip
 
 

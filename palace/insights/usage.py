@@ -8,6 +8,7 @@ from palace.conversation.state import Conversation, leave_notice
 from palace.english.words import listed, tokens
 from palace.journal import slots
 from palace.languages import language_of
+from palace.standards.model import Standard
 
 if TYPE_CHECKING:
     from palace.checks.shell.commands import Command
@@ -72,13 +73,17 @@ def note_tools(conversation: Conversation, changed: list[str], commands: list["C
             conversation.record("used", {"name": name})
 
 
+def _has_gate(standard: Standard) -> bool:
+    return any(name.startswith(Work.TRIGGER) for name in standard.triggers)
+
+
 def note_habit(conversation: Conversation, command: str) -> None:
     """The agent verified its edits with this command. The fifth time, the user is offered a gate for it."""
     journal, scope = conversation.journal, conversation.scope
     conversation.record("habit", {"command": command})
     times = (slots.VERIFICATIONS.of(scope.name).get(journal, command) or 0) + 1
     slots.VERIFICATIONS.of(scope.name).put(journal, command, times)
-    gated = any(Work.TRIGGER in standard.triggers and command in standard.content for standard in scope.standards)
+    gated = any(command in standard.content for standard in scope.standards if _has_gate(standard))
     if times >= HABITUAL and not gated and slots.GATES_OFFERED.add(journal, f"{scope.name} {command}", True):
         leave_notice(
             journal, f"Palace: agents keep running `{command}` after edits. `palace review` can make that a gate."

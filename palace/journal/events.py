@@ -7,7 +7,7 @@ from typing import Any, Literal, Required, TypedDict, cast
 from palace.journal.database import Journal
 
 EventKind = Literal[
-    "start", "delivered", "acknowledged", "unacknowledged", "refused", "blocked", "warned", "fixed", "waived",
+    "start", "delivered", "acknowledged", "unacknowledged", "refused", "asked", "blocked", "warned", "fixed", "waived",
     "paused", "resumed", "corrected", "run", "gate", "habit", "used", "standard",
 ]  # fmt: skip
 

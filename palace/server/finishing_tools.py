@@ -32,6 +32,7 @@ def palace_quality_gates(request: ThisRequest, gates: list[str] | None = None) -
             "fix": gate.fix[:500],
             "required": gate.required,
             "due": gate.concerns(changed),
+            "before": gate.before,
         }
         for gate in states
         if not gates or gate.name in gates

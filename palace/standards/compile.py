@@ -8,7 +8,7 @@ from palace import files, languages
 from palace.checks.kinds import kind_of
 from palace.errors import Problem
 from palace.standards import frontmatter
-from palace.standards.model import BROKEN_BLOCK, Rule, Standard, pack
+from palace.standards.model import BROKEN_BLOCK, Rule, Standard, Triggers, pack
 from palace.standards.rules import read_rules
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
@@ -65,12 +65,12 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
     return Compiled(standard, problems, expansion, note.text[: note.body_start] + join_lines(expansion.lines))
 
 
-def _triggers(rules: list[Rule]) -> dict[str, list[tuple[int, int]]]:
-    triggers: dict[str, list[tuple[int, int]]] = {}
+def _triggers(rules: list[Rule]) -> Triggers:
+    triggers: Triggers = {}
     for number, rule in enumerate(rules):
-        for at, check in enumerate(rule.checks):
+        for check in (part for written in rule.checks for part in kind_of(written).expand(written)):
             for name in dict.fromkeys(kind_of(check).triggers(check)):
-                triggers.setdefault(name, []).append((number, at))
+                triggers.setdefault(name, []).append((number, check))
     return triggers
 
 

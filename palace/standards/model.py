@@ -10,6 +10,8 @@ LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
 BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
+Triggers = dict[str, list[tuple[int, Check]]]  # Under each name: a rule's number, and a check that runs for it.
+
 
 class Rule(NamedTuple):
     id: str
@@ -21,6 +23,10 @@ class Rule(NamedTuple):
     fault: str  # Why its block cannot run.
     fault_line: int
     fault_trigger: str  # What the broken block would have looked at, if that is known.
+
+    @property
+    def needs_judgement(self) -> bool:
+        return all(check.get("outcome") == "remind" for check in self.checks)
 
 
 class Detail(NamedTuple):
@@ -95,11 +101,8 @@ class Standard(NamedTuple):
 def _unpack(packed: bytes) -> Detail:
     parts, rows, triggers = marshal.loads(packed)
     rules = [Rule(*row) for row in rows]
-    triggered = {
-        name: [(rules[rule], rules[rule].checks[at]) for rule, at in places] for name, places in triggers.items()
-    }
-    return Detail(parts, rules, triggered)
+    return Detail(parts, rules, {name: [(rules[at], check) for at, check in filed] for name, filed in triggers.items()})
 
 
-def pack(parts: list[str], rules: list[Rule], triggers: dict[str, list[tuple[int, int]]]) -> bytes:
+def pack(parts: list[str], rules: list[Rule], triggers: Triggers) -> bytes:
     return marshal.dumps((parts, [tuple(rule) for rule in rules], triggers))

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from palace import files
 from palace.checks.gather import WorkingFolder
+from palace.checks.kinds.base import Outcome
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import Branch, Commit, File, Subject, VaultNote
@@ -36,6 +37,7 @@ class Unchecked(TypedDict):
 class Broken(Unchecked):
     actual: str
     severity: Literal["error", "warning"]
+    outcome: Outcome
     file: str | None
     line: int | None
     fix: str
@@ -99,6 +101,7 @@ def _broken(violation: Violation) -> Broken:
         **_naming(violation.standard, violation.rule),
         "actual": violation.finding.actual[:300],
         "severity": "error" if violation.blocks else "warning",
+        "outcome": violation.outcome,
         "file": violation.file,
         "line": violation.finding.line,
         "fix": violation.fix[:1000],
@@ -111,6 +114,12 @@ def _brief(broken: Broken) -> Brief:
 
 def _fault(problem: Problem) -> Fault:
     return {"vault": problem.vault, "path": problem.path, "line": problem.line, "message": problem.message}
+
+
+def _left_to_judgement(standards: list[Standard], reminders: list[Violation]) -> list[Unchecked]:
+    rules = [(reminder.standard, reminder.rule) for reminder in reminders]
+    rules += [(standard, rule) for standard in standards for rule in standard.rules if rule.needs_judgement]
+    return list({(standard.key, rule.id): _naming(standard, rule) for standard, rule in rules}.values())
 
 
 class Validation:
@@ -170,9 +179,7 @@ class Validation:
             "violations": violations,
             "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
             "checked_against": [standard.path for standard in against],
-            "unchecked": [
-                _naming(standard, rule) for standard in against for rule in standard.rules if not rule.checks
-            ],
+            "unchecked": _left_to_judgement(against, assessment.reminders),
             "problems": list(map(_fault, dict.fromkeys(assessment.problems + scope.problems()))),
         }
 

@@ -173,6 +173,10 @@ class Scope:
             self._standards = sorted(fitting, key=rank)
         return self._standards
 
+    def wants(self, trigger: str) -> bool:
+        """Whether a check here looks at such subjects."""
+        return any(trigger in standard.triggers for standard in self.standards)
+
     def _replaced_by(self, standard: Standard) -> Standard | None:
         """An overrider that is limited to some files replaces the standard only in those."""
         for overrider in self._overriders.get(standard.key, ()):
@@ -209,7 +213,7 @@ class Scope:
 
 
 def _has_file_checks(standard: Standard) -> bool:
-    return any(name.startswith(("file", "content")) for name in standard.triggers)
+    return any(name.startswith(("file", "content", "read")) for name in standard.triggers)
 
 
 def _reaches(standard: Standard, path: str) -> bool:

@@ -1,15 +1,16 @@
 """Run the standards that apply against subjects."""
 
-import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from palace import globs
 from palace.checks import engine
-from palace.checks.kinds.base import Check
+from palace.checks.kinds import kind_of
+from palace.checks.kinds.base import Check, Outcome
 from palace.checks.shell.commands import Command
-from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote
+from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote, Work
 from palace.errors import Problem
 from palace.standards.model import BROKEN_BLOCK, Rule, Standard
 from palace.standards.rulebook import Scope
@@ -17,15 +18,21 @@ from palace.standards.rulebook import Scope
 Locate = Callable[[str], str | None]  # From a path in a command to the path from the project's root.
 
 
+def outcome_of(standard: Standard, rule: Rule, check: Check) -> Outcome:
+    wanted = check.get("outcome", "warn" if rule.soft else "block")
+    return wanted if standard.required or wanted == "remind" else "warn"
+
+
 class Violation:
     def __init__(self, standard: Standard, rule: Rule, check: Check, subject: Subject, finding: Finding) -> None:
         self.standard, self.rule, self.check, self.subject, self.finding = standard, rule, check, subject, finding
         self.file = subject.path if isinstance(subject, File | VaultNote) else None
-        self.blocks = standard.required and not rule.soft
+        self.outcome = outcome_of(standard, rule, check)
+        self.blocks = self.outcome == "block"
 
     @property
     def fix(self) -> str:
-        return engine.fix_for(self.check)
+        return kind_of(self.check).fix_for(self.check, self.finding, self.rule.text[:300])
 
     @property
     def location(self) -> str:
@@ -37,6 +44,7 @@ class Violation:
 class Assessment:
     def __init__(self) -> None:
         self.violations: list[Violation] = []
+        self.reminders: list[Violation] = []  # Judgement rules whose moment has come.
         self.problems: list[Problem] = []  # Checks that did not run.
         self.required_missed = False
 
@@ -45,6 +53,10 @@ class Assessment:
         if problem not in self.problems:
             self.problems.append(problem)
         self.required_missed |= standard.required
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.violations or self.reminders or self.problems)
 
     @property
     def complete(self) -> bool:
@@ -73,18 +85,27 @@ def validate(
     for standard in scope.standards if standards is None else standards:
         if standard.binding == "optional" or standard.triggers.isdisjoint(wanted):
             continue
-        if BROKEN_BLOCK in standard.triggers and any(concerns(scope, standard, subject) for subject in subjects):
-            for rule in standard.rules:
-                if rule.fault and (not rule.fault_trigger or rule.fault_trigger in wanted):
-                    assessment.missed(standard, rule.fault_line, rule.fault)
+        if BROKEN_BLOCK in standard.triggers:
+            _note_broken_blocks(
+                assessment, standard, [subject for subject in subjects if concerns(scope, standard, subject)]
+            )
         for subject, names in triggers.items():
             if not standard.triggers.isdisjoint(names) and concerns(scope, standard, subject):
-                _run_checks(assessment, standard, subject, names, locate)
-    violations = _distinct(assessment.violations)
-    if len(subjects) > 1:
+                seen = subject.only(partial(scope.covers, standard)) if isinstance(subject, Work) else subject
+                _run_checks(assessment, standard, seen, names, locate)
+    assessment.reminders = [found for found in assessment.violations if found.outcome == "remind"]
+    violations = _distinct([found for found in assessment.violations if found.outcome != "remind"])
+    if sum(isinstance(subject, File) for subject in subjects) > 1:
         violations = list(_not_just_moved(violations, subjects))
     assessment.violations = sorted(violations, key=lambda violation: not violation.blocks)
     return assessment
+
+
+def _note_broken_blocks(assessment: Assessment, standard: Standard, subjects: list[Subject]) -> None:
+    sorts = {name.partition(" ")[0] for subject in subjects for name in subject.triggers()}
+    for rule in standard.rules:
+        if rule.fault and (rule.fault_trigger in sorts or (not rule.fault_trigger and sorts - {"tool"})):
+            assessment.missed(standard, rule.fault_line, rule.fault)
 
 
 def _run_checks(assessment: Assessment, standard: Standard, subject: Subject, names: set[str], locate: Locate) -> None:
@@ -135,13 +156,5 @@ def _folders_of(standard: Standard) -> list[str]:
 def _command_in_scope(standard: Standard, check: Check, command: Command, locate: Locate) -> bool:
     """For a command, `paths` go by the folder that it runs in and the files that it names."""
     limits = [limit for limit in (_folders_of(standard), check.get("paths")) if limit]
-    if not limits and "except" not in check:
-        return True
-    named = (".", *command.operands, *(value for values in command.options.values() for value in values))
-    paths = filter(None, (locate(posixpath.join(command.source.folder, name)) for name in named[:50]))
-    spellings = [spelling for path in paths for spelling in (path, path + "/")]
-
-    def reaches(patterns: list[str]) -> bool:
-        return any(globs.matches(spelling, patterns) for spelling in spellings)
-
-    return all(map(reaches, limits)) and not reaches(check.get("except", []))
+    inside = all(command.reaches(limit, locate) for limit in limits)
+    return inside and not ("except" in check and command.reaches(check["except"], locate))

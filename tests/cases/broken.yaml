@@ -10,3 +10,21 @@
 - {title: brackets, check: {check: syntax, forbid: f(, language: python}}
 - {title: not a python pattern, check: {check: syntax, forbid: "a\nb", language: python}}
 - {title: Unknown language, check: {check: syntax, forbid: f(), language: cobol}}
+- {title: unknown key 'hass', check: {check: syntax, rule: {kind: call, hass: {kind: a}}}}
+- {title: must be a list of rule objects, check: {check: syntax, rule: {any: {kind: call}}}}
+- {title: not a python rule, check: {check: syntax, language: python, rule: {kind: no_such_node}}}
+- {title: not a python rule, check: {check: syntax, language: python, rule: {kind: [call]}}}
+- {title: not a python rule, check: {check: syntax, language: python, rule: {kind: call, regex: (}}}
+- {title: no parser for sql, check: {check: syntax, language: sql, rule: {kind: call}}}
+- {title: Unknown language, check: {check: syntax, language: toml, rule: {kind: pair}}}
+- title: limit of 12
+  check: {check: syntax, rule: {not: {not: {not: {not: {not: {not: {not: {not: {not: {not: {not: {not: {kind: a}}}}}}}}}}}}}}
+- {title: not a dotted path, check: {check: data, key: a..b, forbid: x}}
+- {title: needs `key`, check: {check: data, forbid: x}}
+- {title: did you mean no-any, check: {check: recipe, use: no-anny}}
+- {title: no parameter `max`, check: {check: recipe, use: no-any, max: 3}}
+- {title: greater than 0, check: {check: recipe, use: line-length, max: 0}}
+- {title: is for rust only, check: {check: recipe, use: no-unwrap, language: go}}
+- {title: "'block', 'warn', 'ask' or 'remind'", check: {check: text, forbid: x, outcome: deny}}
+- {title: takes no example with `steps`, check: {check: text, forbid: x, bad: {steps: [{run: a}]}}}
+- {title: "{path, text}", check: {check: text, forbid: x, bad: {file: a.py}}}

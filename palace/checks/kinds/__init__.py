@@ -6,7 +6,10 @@ from typing import Any
 from palace.checks.kinds.base import Check, Kind
 
 # Each name is a value of `check`, and the module here that has its `KIND`.
-KINDS = ("command", "path", "filename", "text", "syntax", "commit", "branch", "note", "ran", "changed")
+KINDS = (
+    "command", "path", "filename", "text", "syntax", "data", "commit", "branch", "pr", "tool", "note", "ran", "changed",
+    "recipe",
+)  # fmt: skip
 
 
 def kind_named(name: str) -> Kind[Any, Any]:

@@ -1,10 +1,15 @@
 """What a kind of check answers for: its keys, triggers, findings, wording and examples."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Generic, Required, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, Required, TypedDict, TypeVar, cast
 
 from palace import globs, languages
 from palace.checks.subjects import File, Finding, Subject
+
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
+
+Outcome = Literal["block", "warn", "ask", "remind"]
 
 
 class ListKey:
@@ -22,6 +27,7 @@ class ListKey:
 Texts = Annotated[list[str], ListKey()]
 Names = Annotated[list[str], ListKey(commas=True)]
 Regexes = Annotated[list[str], ListKey(regexes=True)]
+Examples = Annotated[list[Any], ListKey(about="Text, {path, text} for a file, or {steps} for a gate")]
 
 _Places = TypedDict("_Places", {"paths": Names, "except": Names}, total=False)
 
@@ -30,8 +36,9 @@ class Check(_Places, total=False):
     """A verified check. These are the keys that every kind has."""
 
     fix: str
-    bad: Texts
-    good: Texts
+    outcome: Outcome
+    bad: Examples
+    good: Examples
     check: Required[str]
 
 
@@ -43,7 +50,12 @@ class Kind(Generic[Keys, Seen]):
     keys: type[Keys]
     needs: tuple[str, ...]  # A block has at least one of these keys.
     looks_at: str  # The trigger that each of its subjects has.
-    fix = ""  # What to do, where the block does not say. By default, to make the check's description true.
+    takes_paths = False  # Whether an example may name a file.
+    takes_steps = False
+
+    def expand(self, check: Keys) -> list[Check]:
+        """The checks that run in its place. This happens once, when its note is compiled."""
+        return [check]
 
     def triggers(self, check: Keys) -> list[str]:
         """Names, one of which a subject must have too. They spare unpacking and running rules that cannot fire."""
@@ -56,12 +68,29 @@ class Kind(Generic[Keys, Seen]):
     def describe(self, check: Keys) -> str:
         raise NotImplementedError
 
+    def advice(self, check: Keys, finding: Finding) -> str:
+        """What to do, in words, where neither the block nor the finding says."""
+        raise NotImplementedError
+
+    def fix_for(self, check: Keys, finding: Finding, rule: str) -> str:
+        if fix := _written_fix(check) or finding.fix:
+            return fix
+        good = [example for example in _good_texts(check) if len(example) <= 200]
+        passing = f" This passes: `{good[0].strip()}`" if good else ""
+        return f"{self.advice(check, finding)} The rule: {rule}{passing}"
+
     def verify(self, check: Keys, default_languages: Sequence[str]) -> None:
         """Raise `CannotCheck` if a value is of the right type, and still cannot be used."""
 
-    def examples(self, check: Keys, example: str, default_languages: Sequence[str]) -> Sequence[Seen]:
+    def examples(self, check: Keys, example: "Example", default_languages: Sequence[str]) -> Sequence[Seen]:
         """The subjects that an item of `bad` or `good` stands for."""
         raise NotImplementedError
+
+    def switched_off(self, check: Keys) -> str:
+        """Why it can never fire; empty if it can."""
+        if any(covers(check, path) for glob in paths_of(check) or ["**"] for path in globs.samples(glob)):
+            return ""
+        return "`except` takes back every file that it covers" if "except" in check else "`paths` fits no file"
 
     def expected_globs(self, check: Keys) -> list[str]:
         """Those of its globs that are a mistake if they match no file of the project."""
@@ -72,6 +101,7 @@ class ContentKind(Kind[Keys, File]):
     """Looks at a file's text. For a change, only the findings that it adds count."""
 
     looks_at = "content"
+    takes_paths = True
 
     def would_read(self, path: str) -> bool:
         return True
@@ -80,9 +110,20 @@ class ContentKind(Kind[Keys, File]):
         plain = [plain for glob in paths_of(check) for plain in globs.expand_braces(glob)]
         return list(filter(None, map(languages.language_of, plain))) or list(default)
 
-    def examples(self, check: Keys, example: str, default_languages: Sequence[str]) -> list[File]:
+    def examples(self, check: Keys, example: "Example", default_languages: Sequence[str]) -> list[File]:
+        if example.path:
+            return [File(example.path, "create", example.text)]
         tried = self.languages_of(check, default_languages) or ["python", "typescript", "go", "rust", "java"]
-        return [File(languages.globs_of(language)[0], "create", example) for language in tried]
+        return [File(languages.globs_of(language)[0], "create", example.text) for language in tried]
+
+
+def _written_fix(check: Check) -> str:
+    return check.get("fix", "")
+
+
+def _good_texts(check: Check) -> list[str]:
+    texts = (example if isinstance(example, str) else example.get("text") for example in check.get("good", ()))
+    return list(filter(None, texts))
 
 
 def paths_of(check: Check) -> list[str]:
@@ -90,8 +131,11 @@ def paths_of(check: Check) -> list[str]:
 
 
 def covers(check: Check, path: str) -> bool:
-    inside = "paths" not in check or globs.matches(path, check["paths"])
-    return inside and not globs.matches(path, check.get("except", ()))
+    """A recipe's own paths and its caller's must both hold; the further lists are `also_within`."""
+    limits: list[Any] = [check.get("paths"), *cast(list[Any], check.get("also_within", []))]
+    return all(globs.matches(path, limit) for limit in limits if limit) and not globs.matches(
+        path, check.get("except", ())
+    )
 
 
 def listed(values: Iterable[str], joiner: str = "or") -> str:

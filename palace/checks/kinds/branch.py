@@ -1,7 +1,7 @@
 """`branch`: a new branch's name, and the branch committed or pushed to."""
 
 from collections.abc import Sequence
-from typing import Annotated, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 from palace.checks.kinds.base import Check, Kind, ListKey, Names, Regexes, listed, phrases
 from palace.checks.patterns import any_found
@@ -9,6 +9,10 @@ from palace.checks.shell.commands import commands_in
 from palace.checks.shell.git_effects import git_subjects
 from palace.checks.subjects import Branch, BranchAction, Finding
 from palace.globs import fits_name
+
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
+
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 _DOING = {"commit": "committing", "push": "pushing"}
@@ -26,14 +30,14 @@ class BranchKind(Kind[BranchCheck, Branch]):
     keys = BranchCheck
     needs = ("match", "forbid", "protect")
     looks_at = "branch"
-    fix = "Use a branch that keeps the rule: `git switch -c NAME`."
 
     def find(self, check: BranchCheck, branch: Branch) -> list[Finding]:
         name = branch.name
         if branch.action != "create":
             protected = any(fits_name(name, pattern) for pattern in check.get("protect", ()))
             covered = branch.action in check.get("actions", _DOING)
-            return [Finding(f"{_DOING[branch.action]} to {name}")] if protected and covered else []
+            fix = "Work on a branch of your own: `git switch -c NAME`."
+            return [Finding(f"{_DOING[branch.action]} to {name}", fix=fix)] if protected and covered else []
         unfit = "match" in check and name not in _TRUNKS and not any_found(check["match"], name)
         return [Finding(f"the branch name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
 
@@ -45,10 +49,13 @@ class BranchKind(Kind[BranchCheck, Branch]):
             parts.append(f"forbids {doing} to {listed(check['protect'])}")
         return " and ".join(parts)
 
-    def examples(self, check: BranchCheck, example: str, default_languages: Sequence[str]) -> list[Branch]:
-        if example.startswith("git "):
-            return [subject for subject in git_subjects(commands_in(example)) if isinstance(subject, Branch)]
-        return [Branch(example, action) for action in get_args(BranchAction)]
+    def advice(self, check: BranchCheck, finding: Finding) -> str:
+        return "Give the branch another name."
+
+    def examples(self, check: BranchCheck, example: "Example", default_languages: Sequence[str]) -> list[Branch]:
+        if example.text.startswith("git "):
+            return [subject for subject in git_subjects(commands_in(example.text)) if isinstance(subject, Branch)]
+        return [Branch(example.text, action) for action in get_args(BranchAction)]
 
 
 KIND = BranchKind()

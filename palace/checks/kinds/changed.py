@@ -1,15 +1,26 @@
 """`changed`: if some files changed, so did others."""
 
-from collections.abc import Sequence
+from typing import Annotated
 
 from palace import globs
-from palace.checks.kinds.base import Names, listed
-from palace.checks.kinds.gate import GateCheck, GateKind, Verdict, relevant_changes
+from palace.checks.kinds.base import ListKey, Names, listed
+from palace.checks.kinds.gate import GateCheck, GateKind, Verdict, moments_in_words, relevant_changes
 from palace.checks.subjects import Work
+
+_ACTIONS = ListKey(
+    commas=True,
+    choices={action: action for action in ("create", "modify", "delete")},
+    about="create, modify or delete; any by default",
+)
 
 
 class ChangedCheck(GateCheck, total=False):
     require: Names
+    actions: Annotated[list[str], _ACTIONS]
+
+
+def _needs_a_new_file(check: ChangedCheck) -> bool:
+    return check.get("actions") == ["create"]
 
 
 class ChangedKind(GateKind[ChangedCheck]):
@@ -17,25 +28,30 @@ class ChangedKind(GateKind[ChangedCheck]):
     needs = ("require",)
 
     def verdict(self, check: ChangedCheck, work: Work) -> Verdict:
-        if done := [path for path in work.changed if globs.matches(path, check["require"])]:
-            return Verdict("passed", f"{done[0]} changed")
-        if causes := list(relevant_changes(check, work)):
-            wanted = listed(check["require"])
-            return Verdict("failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}.")
-        return Verdict("passed", "nothing that it covers changed")
+        for path, action in work.actions.items():
+            if globs.matches(path, check["require"]) and action in check.get("actions", [action]):
+                return Verdict("passed", f"{path} changed")
+        if not (causes := list(relevant_changes(check, work))):
+            return Verdict("passed", "nothing that it covers changed")
+        wanted = listed(check["require"])
+        if _needs_a_new_file(check):
+            return Verdict(
+                "failed", f"{causes[0]} changed, but there is no new {wanted}", f"Add a new file like {wanted}."
+            )
+        return Verdict("failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}.")
 
     def demands(self, check: ChangedCheck) -> list[str]:
         return check["require"]
 
-    def companions(self, check: ChangedCheck) -> list[str]:
-        return check["require"]
-
     def describe(self, check: ChangedCheck) -> str:
-        cause = listed(check["when"]) if "when" in check else "any file"
-        return f"requires {listed(check['require'])} to change when {cause} does"
+        cause, wanted = listed(check["when"]) if "when" in check else "any file", listed(check["require"])
+        if _needs_a_new_file(check):
+            return f"requires a new {wanted} when {cause} changes{moments_in_words(check)}"
+        return f"requires {wanted} to change when {cause} does{moments_in_words(check)}"
 
-    def examples(self, check: ChangedCheck, example: str, default_languages: Sequence[str]) -> list[Work]:
-        return [Work(dict.fromkeys(globs.split_list(example), 0), [])]
+    def bare_example(self, text: str) -> Work:
+        paths = globs.split_list(text)
+        return Work(dict.fromkeys(paths, 0), [], dict.fromkeys(paths, "create"))
 
 
 KIND = ChangedKind()

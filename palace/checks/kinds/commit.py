@@ -1,7 +1,7 @@
 """`commit`: a commit message."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from palace.checks.kinds.base import Check, Kind, Regexes, phrases
 from palace.checks.patterns import any_found, finding_at, spans
@@ -9,7 +9,12 @@ from palace.checks.shell.commands import commands_in
 from palace.checks.shell.git_effects import git_subjects
 from palace.checks.subjects import CannotCheck, Commit, Finding
 
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
+
+
 CONVENTIONAL = r"\A[A-Za-z]+(?:\([^()\n]+\))?!?: \S"
+CONVENTIONAL_ADVICE = "as `type(scope): summary`, such as `fix(cart): round the total`."
 _WRITTEN_BY_GIT = (
     "Merge branch ",
     "Merge pull request ",
@@ -45,11 +50,14 @@ class CommitKind(Kind[CommitCheck, Commit]):
         if subject.startswith(_WRITTEN_BY_GIT):
             return found
         if "format" in check and not spans(CONVENTIONAL, subject):
-            found.append(Finding(f"{subject!r} is not `type(scope): summary`", 1))
+            found.append(
+                Finding(f"{subject!r} is not `type(scope): summary`", 1, fix=f"Write the subject {CONVENTIONAL_ADVICE}")
+            )
         elif "match" in check and not any_found(check["match"], message):
             found.append(Finding(f"the message {subject!r}", 1))
         if "max_subject" in check and len(subject) > check["max_subject"]:
-            found.append(Finding(f"the subject has {len(subject)} characters, over {check['max_subject']}", 1))
+            fix = f"Shorten the subject to {check['max_subject']} characters, and put the rest in the body."
+            found.append(Finding(f"the subject has {len(subject)} characters, over {check['max_subject']}", 1, fix=fix))
         return found
 
     def describe(self, check: CommitCheck) -> str:
@@ -60,10 +68,13 @@ class CommitKind(Kind[CommitCheck, Commit]):
             parts.append(f"has a subject of at most {check['max_subject']} characters")
         return "a commit message " + " and ".join(parts)
 
-    def examples(self, check: CommitCheck, example: str, default_languages: Sequence[str]) -> list[Commit]:
-        if example.startswith("git "):
-            return [subject for subject in git_subjects(commands_in(example)) if isinstance(subject, Commit)]
-        return [Commit(example)]
+    def advice(self, check: CommitCheck, finding: Finding) -> str:
+        return "Reword the commit message."
+
+    def examples(self, check: CommitCheck, example: "Example", default_languages: Sequence[str]) -> list[Commit]:
+        if example.text.startswith("git "):
+            return [subject for subject in git_subjects(commands_in(example.text)) if isinstance(subject, Commit)]
+        return [Commit(example.text)]
 
 
 KIND = CommitKind()

@@ -1,11 +1,15 @@
 """`filename`: a new file's name."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from palace.checks.kinds.base import Check, Kind, ListKey, Regexes, covers, phrases
 from palace.checks.patterns import any_found
 from palace.checks.subjects import File, Finding
+
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
+
 
 _CASES = {
     "snake_case": r"^_*[a-z0-9]+(?:_+[a-z0-9]+)*_*$",
@@ -33,6 +37,7 @@ class FilenameKind(Kind[FilenameCheck, File]):
     keys = FilenameCheck
     needs = ("match", "forbid", "case")
     looks_at = "file"
+    takes_paths = True
 
     def find(self, check: FilenameCheck, file: File) -> list[Finding]:
         name = file.path.rpartition("/")[2]
@@ -41,7 +46,8 @@ class FilenameKind(Kind[FilenameCheck, File]):
         stem = name.partition(".")[0]
         is_free = stem and stem not in _FIXED_STEMS and stem[0] not in _ROUTE_SIGNS
         if is_free and "case" in check and not any_found([_CASES[case] for case in check["case"]], stem):
-            return [Finding(f"{name} is not {' or '.join(check['case'])}")]
+            cases = " or ".join(check["case"])
+            return [Finding(f"{name} is not {cases}", fix=f"Write the file's name in {cases}.")]
         unfit = "match" in check and not any_found(check["match"], name)
         return [Finding(f"the name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
 
@@ -49,9 +55,12 @@ class FilenameKind(Kind[FilenameCheck, File]):
         demands = {"is": check.get("case"), "matches": check.get("match"), "does not match": check.get("forbid")}
         return "a new file's name " + " and ".join(phrases(demands))
 
-    def examples(self, check: FilenameCheck, example: str, default_languages: Sequence[str]) -> list[File]:
-        is_bare_name = "/" not in example
-        return [File(example, "create")] if is_bare_name or covers(check, example) else []
+    def advice(self, check: FilenameCheck, finding: Finding) -> str:
+        return "Give the file another name, or another place."
+
+    def examples(self, check: FilenameCheck, example: "Example", default_languages: Sequence[str]) -> list[File]:
+        path = example.path or example.text
+        return [File(path, "create")] if "/" not in path or covers(check, path) else []
 
 
 KIND = FilenameKind()

@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from palace.checks.kinds.base import Check, Kind, Names, Regexes, Texts, phrases
 from palace.checks.kinds.text import describe_patterns, find_patterns
 from palace.checks.subjects import Finding, VaultNote
+
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
 
 
 class NoteCheck(Check, total=False):
@@ -34,7 +38,6 @@ class NoteKind(Kind[NoteCheck, VaultNote]):
     keys = NoteCheck
     needs = ("properties", "sections", "tags", "has", "require", "forbid")
     looks_at = "note"
-    fix = "Change the note so that it keeps the rule."
 
     def find(self, check: NoteCheck, note: VaultNote) -> list[Finding]:
         tags = [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)]
@@ -54,10 +57,13 @@ class NoteKind(Kind[NoteCheck, VaultNote]):
         parts = phrases({f"requires the {part}": names for part, names in _wanted(check).items()}, "and")
         return "in a note, " + " and ".join(parts + describe_patterns(check.get("forbid"), check.get("require")))
 
-    def examples(self, check: NoteCheck, example: str, default_languages: Sequence[str]) -> list[VaultNote]:
-        properties = re.findall(r"(?m)^([\w-]+):", example)
-        tags = re.findall(r"(?<!\S)#([\w/-]+)", example)
-        return [VaultNote("", properties, tags, re.findall(r"(?m)^#+ +(.*)", example), example)]
+    def advice(self, check: NoteCheck, finding: Finding) -> str:
+        return f"Take out `{finding.actual[:80]}`." if finding.line else "Add what is missing to the note."
+
+    def examples(self, check: NoteCheck, example: "Example", default_languages: Sequence[str]) -> list[VaultNote]:
+        properties = re.findall(r"(?m)^([\w-]+):", example.text)
+        tags = re.findall(r"(?<!\S)#([\w/-]+)", example.text)
+        return [VaultNote("", properties, tags, re.findall(r"(?m)^#+ +(.*)", example.text), example.text)]
 
 
 KIND = NoteKind()

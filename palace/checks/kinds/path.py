@@ -1,18 +1,22 @@
 """`path`: a file written, moved or deleted."""
 
 from collections.abc import Sequence
-from typing import Annotated, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 from palace import globs
 from palace.checks.kinds.base import Check, Kind, ListKey, Names, covers, listed
 from palace.checks.subjects import File, FileAction, Finding
 
+if TYPE_CHECKING:
+    from palace.checks.examples import Example
+
+
 _CHANGES = ["create", "modify", "delete"]
-_DOING = {"create": "creating", "modify": "editing", "delete": "deleting", "stage": "committing"}
+_DOING = {"create": "creating", "modify": "editing", "delete": "deleting", "stage": "committing", "read": "reading"}
 _ACTIONS = ListKey(
     commas=True,
     choices={action: action for action in _DOING},
-    about="create, modify, delete or stage; the first three by default",
+    about="create, modify, delete, stage or read; the first three by default",
 )
 
 
@@ -25,10 +29,11 @@ class PathKind(Kind[PathCheck, File]):
     keys = PathCheck
     needs = ("forbid",)
     looks_at = "file"
-    fix = "Leave this file as it is, or ask the user to change it."
+    takes_paths = True
 
     def triggers(self, check: PathCheck) -> list[str]:
-        return [f"file {globs.fixed_name(glob)}".strip() for glob in check["forbid"]]
+        sorts = {"read" if action == "read" else "file" for action in check.get("actions", _CHANGES)}
+        return [f"{sort} {globs.fixed_name(glob)}".strip() for sort in sorted(sorts) for glob in check["forbid"]]
 
     def find(self, check: PathCheck, file: File) -> list[Finding]:
         if file.action and file.action in check.get("actions", _CHANGES) and globs.matches(file.path, check["forbid"]):
@@ -39,8 +44,22 @@ class PathKind(Kind[PathCheck, File]):
         doing = " or ".join(_DOING[action] for action in check.get("actions", _CHANGES))
         return f"forbids {doing} {listed(check['forbid'])}"
 
-    def examples(self, check: PathCheck, example: str, default_languages: Sequence[str]) -> list[File]:
-        return [File(example, action) for action in get_args(FileAction)] if covers(check, example) else []
+    def advice(self, check: PathCheck, finding: Finding) -> str:
+        return "Leave this file alone, or ask the user."
+
+    def examples(self, check: PathCheck, example: "Example", default_languages: Sequence[str]) -> list[File]:
+        """A path, or a command that touches one."""
+        named = [File(example.path or example.text, action) for action in get_args(FileAction)]
+        if " " in example.text and not example.path:
+            from palace.checks.gather import files_in_example
+
+            named = files_in_example(example.text) or named
+        return [file for file in named if covers(check, file.path)]
+
+    def switched_off(self, check: PathCheck) -> str:
+        if "except" in check and "paths" not in check:
+            return super().switched_off(check | {"paths": check["forbid"]})
+        return super().switched_off(check)
 
     def expected_globs(self, check: PathCheck) -> list[str]:
         # A ban on creating or committing a file is kept just when there is none.

@@ -6,7 +6,7 @@ from typing import get_args
 
 from palace.checks.kinds.base import Texts, listed
 from palace.checks.kinds.command import require_programs
-from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, relevant_changes
+from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, moments_in_words, relevant_changes
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command, commands_in, parse_pattern
 from palace.checks.shell.reader import Unparsable
@@ -79,13 +79,13 @@ class RanKind(GateKind[RanCheck]):
 
     def describe(self, check: RanCheck) -> str:
         after = f"a change to {listed(check['when'])}" if "when" in check else "the last change"
-        return f"requires {listed(check['command'])} to succeed after {after}"
+        return f"requires {listed(check['command'])} to succeed after {after}{moments_in_words(check)}"
 
     def verify(self, check: RanCheck, default_languages: Sequence[str]) -> None:
         require_programs("command", check["command"])
 
-    def examples(self, check: RanCheck, example: str, default_languages: Sequence[str]) -> list[Work]:
-        return [Work({}, [Run(example, 1, "passed")])]
+    def bare_example(self, text: str) -> Work:
+        return Work({}, [Run(text, 1, "passed")], {})
 
 
 KIND = RanKind()

@@ -1,13 +1,13 @@
 """Every command that a line would run, seen through wrappers, and matched against patterns."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from palace.checks.shell import reader, tools
 from palace.checks.shell.reader import UNKNOWN, Simple
 from palace.checks.subjects import Subject
-from palace.globs import fits_name
+from palace.globs import fits_name, matches
 
 _HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
 
@@ -34,6 +34,8 @@ class Command(Subject):
         self.options: dict[str, list[str]] = {}
         self.leading = 0  # How many operands come before the first option.
         self.decisive = False  # The whole line cannot succeed unless this does.
+        self.decisive_within = False  # Its simple command cannot.
+        self.neighbours: list[Simple] = []  # The simple commands of its own script.
         self._read_arguments()
 
     def __str__(self) -> str:
@@ -63,6 +65,40 @@ class Command(Subject):
     def triggers(self) -> set[str]:
         return {"command", f"command {self.program}", f"command {self.family}"}
 
+    def as_read(self) -> str:
+        flags = [f"{name}={values[-1]}" if values else name for name, values in self.options.items()]
+        return f"the program `{self.program}` with the arguments {self.operands} and the flags {flags}".replace(
+            "\\x00", "…"
+        )
+
+    def reaches(self, globs: list[str], locate: Callable[[str], str | None] = posixpath.normpath) -> bool:
+        """Whether it runs in, or names, a folder or file that fits."""
+        named = (".", *self.operands, *(value for values in self.options.values() for value in values))
+        paths = filter(None, (locate(posixpath.join(self.source.folder, name)) for name in named[:50]))
+        return bool(globs) and any(matches(path, globs) or matches(path + "/", globs) for path in paths)
+
+    def runs_only_after(self) -> list[Simple]:
+        """The simple commands that have succeeded if this one runs at all."""
+        proven = []
+        for level in self.chain():
+            if level.source in level.neighbours:
+                up_to_it = level.neighbours[: level.neighbours.index(level.source) + 1]
+                proven += _proven(up_to_it, last_runs=True)[:-1]
+        return proven
+
+    def lacks(self, arguments: list[str]) -> list[str]:
+        """Those of these flags and arguments that it does not carry, in any spelling."""
+        return [argument for argument in arguments if not self._carries(parse_pattern(f"x {argument}").words[1:])]
+
+    def _carries(self, words: list[str]) -> bool:
+        subcommands = self.operands[: min(self.leading, 2)]  # They decide what a short flag means.
+        wanted = Command([self.program, *subcommands, *words])
+        loose = self.operands + [value for values in self.options.values() for value in values]
+        operands_held = all(
+            any(_same_operand(own, operand) for own in loose) for operand in wanted.operands[len(subcommands) :]
+        )
+        return operands_held and all(self._has_values(name, values) for name, values in wanted.options.items())
+
     def script(self) -> str | None:
         """Shell text that it runs."""
         if self.family == "eval":
@@ -91,7 +127,7 @@ class Command(Subject):
                     self.options.setdefault(option, [])
 
     def _read_option(self, word: str, following: Iterator[str]) -> None:
-        keys = (self.family, f"{self.family} {self.subcommand}")
+        keys = (self.family, f"{self.family} {self.subcommand}", " ".join([self.family, *self.operands[:2]]))
         # git's own -c and -C stop at its subcommand.
         own = keys[1:] if self.family == "git" and self.operands else keys
         valued = [option for key in own for option in tools.VALUED.get(key, "").split()]
@@ -239,7 +275,7 @@ def _unwrap(
     if depth > reader.MAX_NESTING:
         raise reader.Unparsable(f"it nests deeper than the limit of {reader.MAX_NESTING}")
     command = Command(words or simple.words, simple, wrapper)
-    command.decisive = True
+    command.decisive = command.decisive_within = True
     found = [command]
     for inner in filter(None, _wrapped(command)):
         found += _unwrap(simple, depth + 1, command, inner)
@@ -251,27 +287,32 @@ def _unwrap(
 def commands_in(line: str, folder: str = "", depth: int = 0, wrapper: Command | None = None) -> list[Command]:
     """Wrappers and what they wrap, in order. Raises `Unparsable`."""
     simples = reader.read(line, folder, depth)
-    found = []
-    for simple, decisive in zip(simples, _decisive(simples), strict=True):
+    found, proven = [], set(_proven(simples, last_runs=False))
+    for simple in simples:
         for command in _unwrap(simple, depth, wrapper):
-            command.decisive = command.decisive and decisive
+            if command.source is simple:
+                command.neighbours = simples
+            command.decisive_within = command.decisive
+            command.decisive = command.decisive and simple in proven
             found.append(command)
     return found
 
 
-def _decisive(simples: list[Simple]) -> list[bool]:
-    """For each command: does the line's success prove that it ran and succeeded?"""
+def _proven(simples: list[Simple], last_runs: bool) -> list[Simple]:
+    """Those that ran and succeeded, if the line does; or, with `last_runs`, if it gets as far as its last command."""
     settings = [word for simple in simples if simple.words[:1] == ["set"] for word in simple.words]
     carries = ("&&", "|") if "pipefail" in settings else ("&&",)
     exits_on_error = any(word[:1] == "-" and word[1:2] != "-" and "e" in word for word in settings)
-    plain = [simple for simple in simples if not simple.conditional]
-    proven, rest_proven = set(), True
+    plain = [simple for simple in simples if not simple.conditional or (last_runs and simple is simples[-1])]
+    proven, rest_proven = list[Simple](), True
     for at in reversed(range(len(plain))):
         then, before = plain[at].then, plain[at - 1].then if at else ""
         if plain[at] is simples[-1]:
-            rest_proven = then in ("", ";", "\n")
+            rest_proven = last_runs or then in ("", ";", "\n")
+        elif last_runs and then == "|" and len(proven) == len(plain) - at - 1 and plain[at + 1] is simples[-1]:
+            continue  # It only feeds the last command, so what came before it still counts.
         else:
             rest_proven = (then in carries and rest_proven) or (exits_on_error and then in (";", "\n"))
-        if rest_proven and before != "||":
-            proven.add(plain[at])
-    return [simple in proven for simple in simples]
+        if rest_proven and (before != "||" or (last_runs and plain[at] is simples[-1])):
+            proven.append(plain[at])
+    return proven[::-1]

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command
 from palace.checks.shell.reader import UNKNOWN
+from palace.checks.subjects import Moment
 
-How = Literal["write", "delete", "stage"]
+How = Literal["write", "delete", "stage", "read"]
 
 _OPERANDS_ARE: dict[str, How] = {
     **dict.fromkeys(("tee", "touch", "truncate"), "write"),
@@ -16,6 +17,14 @@ _OPERANDS_ARE: dict[str, How] = {
     "git add": "stage",
 }
 _COPIERS = ("cp", "mv", "ln", "install", "git mv")
+_VERBS: dict[str, Literal["create", "edit"]] = {
+    "create": "create",
+    "new": "create",
+    "edit": "edit",
+    "update": "edit",
+    "pulls": "edit",
+}
+_MILESTONES: dict[str, Moment] = {"commit": "commit", "push": "push"}
 _TRANSPARENT = ("xargs", "env", "time", "timeout", "command", "")  # What they wrap is judged by itself.
 
 
@@ -30,6 +39,36 @@ def touched(command: Command, is_folder: Callable[[str], bool]) -> Iterator[Touc
         path = command.locate(named)
         if named and UNKNOWN not in path and "{}" not in named and not path.startswith("/dev/"):
             yield Touch(path, how)
+
+
+def read_by(command: Command) -> Iterator[Touch]:
+    """The files whose content the command would show, from where the line starts."""
+    named = list(command.source.inputs)
+    if command.family in tools.FILE_READERS:
+        named += command.operands
+    elif command.family in tools.FILTERING_READERS and not edits_in_place(command):
+        has_script = command.has_option("-e", "--expression", "--regexp", "-f", "--files")
+        named += command.operands if has_script else command.operands[1:]
+    return (Touch(command.locate(path), "read") for path in named if path != "-" and UNKNOWN not in path)
+
+
+def pull_request_verb(command: Command) -> Literal["create", "edit"] | None:
+    if command.family not in ("gh", "glab") or command.only_asks(""):
+        return None
+    noun, verb = [*command.operands, "", ""][:2]
+    if noun == "api" and command.has_option("--field", "--raw-field", "--input") and "GET" not in command.words:
+        *_, parent, last = ["", *verb.split("/")]
+        return "create" if last == "pulls" else _VERBS.get(parent)
+    return _VERBS.get(verb) if noun in ("pr", "mr") else None
+
+
+def milestone_of(command: Command) -> Moment | None:
+    """The moment that gates may come before."""
+    if command.family != "git":
+        return "pr" if pull_request_verb(command) == "create" else None
+    if command.only_asks("") or command.has_option("--delete"):
+        return None
+    return _MILESTONES.get(command.subcommand)
 
 
 def _named(command: Command, is_folder: Callable[[str], bool]) -> Iterator[Touch]:

@@ -13,13 +13,11 @@ _BRANCH_KEEPERS = frozenset(["--force", "-t", "--track", "--no-track", "-q", "--
 _FOLLOW_UPS = ("--fixup", "--squash")  # git writes their subject itself.
 
 
-def _unknown(_: str) -> None:
+def unknown(_: str) -> None:
     return None
 
 
-def git_subjects(
-    commands: list[Command], read: Lookup = _unknown, branch_at: Lookup = _unknown
-) -> list[Commit | Branch]:
+def git_subjects(commands: list[Command], read: Lookup = unknown, branch_at: Lookup = unknown) -> list[Commit | Branch]:
     """`read` gives a file's text, and `branch_at` the branch that a folder is on."""
     found: list[Commit | Branch] = []
     switched: dict[str, str] = {}

@@ -28,12 +28,13 @@ class Unparsable(Exception):
 class Simple:
     """One simple command, as written."""
 
-    __slots__ = ("assigned", "conditional", "fed_by", "folder", "outputs", "stdin", "then", "words")
+    __slots__ = ("assigned", "conditional", "fed_by", "folder", "inputs", "outputs", "stdin", "then", "words")
 
     def __init__(self, folder: str, conditional: bool) -> None:
         self.words: list[str] = []
         self.assigned: list[str] = []
         self.outputs: list[str] = []  # Files that it is redirected to.
+        self.inputs: list[str] = []
         self.stdin: str | None = None
         self.fed_by: Simple | None = None
         self.folder = folder  # After any `cd`, from where the line starts.
@@ -230,6 +231,8 @@ class _Reader:
             command.stdin = target
         elif operator.startswith("<<"):
             self.heredocs.append((command, target, self.text[start : self.at] == target))
+        elif operator == "<":
+            command.inputs.append(target)
         elif ">" in operator and not (operator == ">&" and (target.isdigit() or target == "-")):
             command.outputs.append(target)
         return True

@@ -42,6 +42,9 @@ NODE_PROGRAMS = frozenset(
 )
 SHELLS = frozenset(["sh", "bash", "zsh", "dash", "ksh"])
 
+_GH_REQUESTS = ("gh pr create", "gh pr new", "gh pr edit")
+_GLAB_REQUESTS = ("glab mr create", "glab mr new", "glab mr update")
+
 # Options that take a value, for a program or for one of its subcommands.
 VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace",
@@ -58,6 +61,18 @@ VALUED = {
     "git grep": "-e",
     "git clean": "-e --exclude",
     "gh": "-R --repo -b --body -t --title -X --method",
+    "gh api": "-f --raw-field -F --field -H --header -q --jq --input",
+    **dict.fromkeys(
+        _GH_REQUESTS,
+        "-F --body-file -B --base -H --head -a --assignee -l --label -m --milestone -p --project -r --reviewer "
+        "-T --template --add-label --remove-label --add-reviewer --add-assignee",
+    ),
+    "glab": "-R --repo",
+    **dict.fromkeys(
+        _GLAB_REQUESTS,
+        "-t --title -d --description --description-file -b --target-branch -s --source-branch -H --head "
+        "-a --assignee -l --label -m --milestone --reviewer -i --related-issue",
+    ),
     "docker": "-H --host --context --config",
     "docker compose": "-f --file -p --project-name --profile --env-file",
     "docker run": "-e --env -v --volume -p --name -w -u --network",
@@ -78,6 +93,8 @@ VALUED = {
     "curl": "-X --request -H --header -d --data -o --output -u -A",
     "sed": "-e --expression -f",
     "perl": "-e -E",
+    **dict.fromkeys(("grep", "rg"), "-e --regexp -f -m -A -B -C -g --glob -t --type --include --exclude"),
+    **dict.fromkeys(("head", "tail"), "-n -c"),
     "cp": "-t --target-directory",
     "mv": "-t --target-directory",
     "install": "-m -o -g -t",
@@ -97,6 +114,16 @@ FLAG_SPELLINGS = {
     "git pull": "-r=--rebase",
     "git branch": "-d=--delete -f=--force -m=--move -c=--copy",
     "git tag": "-d=--delete -f=--force",
+    "gh api": "-f=--raw-field -F=--field -X=--method",
+    **dict.fromkeys(
+        _GH_REQUESTS,
+        "-t=--title -b=--body -F=--body-file -B=--base -d=--draft -f=--fill -l=--label -T=--template -e=--editor "
+        "-w=--web -r=--reviewer -a=--assignee",
+    ),
+    **dict.fromkeys(
+        _GLAB_REQUESTS,
+        "-t=--title -d=--description -b=--target-branch -f=--fill -l=--label -w=--web -i=--related-issue",
+    ),
     "rm": "-r=--recursive -R=--recursive -f=--force",
     "chmod": "-R=--recursive",
     "chown": "-R=--recursive",
@@ -134,6 +161,11 @@ READERS = TEXT_TOOLS | frozenset(
     "nl jq basename dirname realpath readlink find fd sed awk true test [ cd pushd popd column bat sleep "
     "id uname printenv".split()
 )
+# These show what their operands hold. The second sort takes a pattern or a script first.
+FILE_READERS = frozenset(
+    "cat tac head tail less more bat nl strings xxd od hexdump base64 diff sort uniq cut source .".split()
+)
+FILTERING_READERS = frozenset("grep egrep fgrep rg ag sed awk jq yq".split())
 # The options with which a reader writes after all.
 WRITING_OPTIONS = {
     "sed": "--in-place",

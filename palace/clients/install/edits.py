@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from palace import files
+from palace import files, jsonc
 from palace.clients.base import Settings
-from palace.clients.install import jsonc, toml_tables
+from palace.clients.install import toml_tables
 from palace.errors import PalaceError, Unreadable
 from palace.vault.write import keep_backup
 

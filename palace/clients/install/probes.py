@@ -6,13 +6,12 @@ import subprocess
 import tomllib
 from collections.abc import Iterator
 
-from palace import files
+from palace import files, jsonc
 from palace.clients.base import Agent, Diagnosis, HookedAgent, Settings
-from palace.clients.install import jsonc
 from palace.clients.install.edits import Edits
 from palace.clients.install.entries import handlers_of, is_ours
 from palace.errors import PalaceError
-from palace.journal.database import Journal
+from palace.standards.library import Library
 
 _SECONDS = 30
 _ABSENT = "it is not in the settings"
@@ -67,7 +66,26 @@ def _hook_commands(settings: Settings) -> set[str]:
     return {handler["command"] for entry in entries for handler in handlers_of(entry) if is_ours(handler)}
 
 
-def diagnose(agent: Agent, journal: Journal, project: str | None) -> Iterator[Diagnosis]:
+def _sees_every_tool(agent: HookedAgent, settings: Settings) -> bool:
+    events = (name for name, kind in agent.events.items() if kind == "before")
+    entries = [
+        entry for name in events for entry in settings["hooks"].get(name, ()) if any(map(is_ours, handlers_of(entry)))
+    ]
+    return not all(map(agent.misses_tools, entries))
+
+
+def _about_older_install(library: Library, name: str, again: str) -> Diagnosis:
+    active = (standard for standard in library.rulebook.standards if standard.active)
+    needing = [
+        standard.key for standard in active if any(name.startswith(("tool", "read")) for name in standard.triggers)
+    ]
+    blind = f"{name}: the hook is from an older install, and does not see reading and other tools"
+    if needing:
+        return Diagnosis("fault", f"{blind}, which {needing[0]} checks. {again}")
+    return Diagnosis("note", f"{blind}. No standard checks those yet. {again}")
+
+
+def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Diagnosis]:
     where = agent.files(project)
     server = (_settings(where.servers).get(agent.servers_key) or {}).get("palace")
     settings = _settings(where.hooks)
@@ -75,17 +93,18 @@ def diagnose(agent: Agent, journal: Journal, project: str | None) -> Iterator[Di
     if not server and not commands:
         return
     name, scope = (f"{agent.name} in {project}", " --scope project") if project else (agent.name, "")
+    again = f"Run `palace install {agent.name}{scope}` again."
 
     def verdict(part: str, fault: str, when_sound: str) -> Diagnosis:
         if fault:
-            return Diagnosis(
-                "fault", f"{name}: the {part} fails: {fault}. Run `palace install {agent.name}{scope}` again."
-            )
+            return Diagnosis("fault", f"{name}: the {part} fails: {fault}. {again}")
         return Diagnosis("ok", f"{name}: the {part} {when_sound}.")
 
     yield verdict("server", _server_fault(server), "starts and answers")
     if isinstance(agent, HookedAgent):
         for fault in [_hook_fault(agent, command) for command in commands] or [_ABSENT]:
             yield verdict("hook", fault, "answers")
-        for fault in agent.hook_faults(settings, where.hooks, journal) if commands else ():
+        for fault in agent.hook_faults(settings, where.hooks, library.journal) if commands else ():
             yield Diagnosis("fault", f"{name}: {fault}")
+        if commands and not _sees_every_tool(agent, settings):
+            yield _about_older_install(library, name, again)

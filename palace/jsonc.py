@@ -1,4 +1,4 @@
-"""Change a JSON file in place, keeping its layout and any comments."""
+"""Read JSON with comments, and change it in place, keeping its layout."""
 
 import json
 import re
@@ -19,7 +19,10 @@ def _blanked(text: str) -> str:
 
 
 def loads(text: str, comments: bool) -> Any:
-    return json.loads(_blanked(text) if comments else text) if text.strip() else {}
+    """With `comments`, a last comma is allowed too."""
+    if comments:
+        text = re.sub(rf"({_STRING})|,(?=\s*[\]}}])", lambda found: found[1] or " ", _blanked(text))
+    return json.loads(text) if text.strip() else {}
 
 
 def _parse(text: str) -> _Node:
