@@ -5,7 +5,6 @@ import time
 from palace.conversation.receipts import Piece, Receipts, record_delivery
 from palace.conversation.state import Conversation
 from palace.journal import slots
-from palace.journal.records import Reminders
 from palace.standards.model import Standard
 
 # Clients cut a hook's text at about 10,000 characters or bytes.
@@ -147,6 +146,8 @@ class Briefing:
         return text
 
     def _demand(self, due: list[Standard], room: int) -> str:
+        from palace.journal.records import Reminders
+
         conversation = self._conversation
         reminders = slots.REMINDERS.get(self._journal, conversation.key) or Reminders(0, 0)
         if reminders.times >= _PATIENCE:

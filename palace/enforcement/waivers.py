@@ -8,11 +8,11 @@ from palace import files
 from palace.errors import PalaceError
 from palace.journal import slots
 from palace.journal.database import Journal
-from palace.journal.records import Waiver
 from palace.standards.rulebook import Scope
 
 if TYPE_CHECKING:
     from palace.journal.events import Details, EventKind
+    from palace.journal.records import Waiver
 
 EVERYWHERE = "*"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -24,11 +24,11 @@ def seconds_in(duration: str) -> float:
     return float(found[1]) * _SECONDS[found[2]]
 
 
-def _lasting(duration: str | None) -> Waiver:
+def _lasting(duration: str | None) -> "Waiver":
     return {"until": time.time() + seconds_in(duration) if duration else None}
 
 
-def _holds(waiver: Waiver | None) -> bool:
+def _holds(waiver: "Waiver | None") -> bool:
     return waiver is not None and (not waiver["until"] or waiver["until"] > time.time())
 
 

@@ -2,8 +2,8 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Mapping
+from typing import Any, Generic, Literal, TypeVar, cast
 
 from palace.journal.database import Journal
 
@@ -14,14 +14,17 @@ _COLUMNS = "(scope, key, value, at) VALUES (?, ?, ?, ?)"
 
 
 class Slot(Generic[Value]):
-    def __init__(self, scope: str, table: Table = "marks", record: Callable[..., Value] | None = None) -> None:
-        """`record` is the named tuple of a value that JSON holds as a list."""
+    def __init__(self, scope: str, table: Table = "marks", record: str = "") -> None:
+        """`record` names the tuple in `records.py` of a value that JSON holds as a list."""
         self.scope, self._table, self._record = scope, table, record
 
     def _load(self, stored: str) -> Value:
         value: Any = json.loads(stored)
-        loaded: Value = self._record(*value) if self._record else value
-        return loaded
+        if self._record:
+            from palace.journal import records  # Importing it costs a call that passes a twentieth of its budget.
+
+            value = getattr(records, self._record)(*value)
+        return cast(Value, value)
 
     def get(self, journal: Journal, key: str) -> Value | None:
         rows = journal.run(f"SELECT value FROM {self._table} WHERE scope = ? AND key = ?", self.scope, key)
@@ -59,7 +62,7 @@ class Slot(Generic[Value]):
 class SlotPerOwner(Generic[Value]):
     """One slot for each session, conversation or project."""
 
-    def __init__(self, name: str, record: Callable[..., Value] | None = None) -> None:
+    def __init__(self, name: str, record: str = "") -> None:
         self._name, self._record = name, record
 
     def of(self, owner: str) -> Slot[Value]:

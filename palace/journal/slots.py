@@ -5,8 +5,12 @@ A session is one client's conversation with its subagents; a conversation is one
 
 from __future__ import annotations
 
-from palace.journal import records
+from typing import TYPE_CHECKING
+
 from palace.journal.slot import Slot, SlotPerOwner
+
+if TYPE_CHECKING:
+    from palace.journal import records
 
 # Sessions
 STARTED_IN: Slot[str] = Slot("started")  # A session: the folder that it began in.
@@ -23,7 +27,7 @@ NOTICES: Slot[bool] = Slot("notice")  # A message that waits for a hook to show 
 RECEIPTS: Slot[records.Receipt] = Slot("token")  # A token.
 ACKNOWLEDGED: SlotPerOwner[int] = SlotPerOwner("acknowledged")  # Of a conversation: `digest`, or `digest/part`.
 CONTEXT_BEGAN: Slot[float] = Slot("began")  # A conversation: when it started, or was last compacted.
-REMINDERS: Slot[records.Reminders] = Slot("refusals", record=records.Reminders)  # A conversation.
+REMINDERS: Slot[records.Reminders] = Slot("refusals", record="Reminders")  # A conversation.
 
 # Verdicts
 REFUSALS: Slot[records.Refusal] = Slot("refusal")  # A refusal's id.
@@ -34,11 +38,11 @@ SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule'
 CHANGED_FILES: SlotPerOwner[records.ChangedFile] = SlotPerOwner("changed")  # Of a session: an absolute path.
 UNCOMMITTED_LINES: SlotPerOwner[list[int] | None] = SlotPerOwner("seen")  # Of a session: an absolute path.
 UNCOMMITTED_STAMPS: Slot[dict[str, list[int]]] = Slot("stamps")  # A session: each uncommitted file's stamp.
-RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", records.Run)  # Of a session or a root: a line's fingerprint.
+RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", "Run")  # Of a session or a root: a line's fingerprint.
 TASK: Slot[records.Task] = Slot("task")  # A project's root.
 
 # Learning and insights
-TALLIES: Slot[records.Tally] = Slot("habit", record=records.Tally)  # A lesson's id.
+TALLIES: Slot[records.Tally] = Slot("habit", record="Tally")  # A lesson's id.
 ACTIVITY: Slot[records.Activity] = Slot("doing")  # A conversation.
 INTERRUPTED: Slot[str] = Slot("interrupted")  # A session: the command that the user stopped.
 BACKLOG: Slot[int] = Slot("backlog")  # A vault's alias: how many observations wait.
