@@ -13,11 +13,17 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import psutil
 from rig import BIN, Rig, Server, medians, python_file, write
+
+TRIED_RECIPES = """
+return-types public-docs no-any no-casts imports-at-top no-relative-imports no-wildcard-imports no-bare-except
+no-broad-except no-type-suppressions no-print no-debugger no-todo line-length function-length final-newline no-eval
+no-mutable-defaults use-pathlib no-secrets
+""".split()
 
 missed = []
 
@@ -138,7 +144,7 @@ class Benchmarks:
             self.checks(server)
             self.search(server, "Search over MCP / FTS5 in process")
             listed = [[tool["name"], tool["description"], tool["inputSchema"]] for tool in server.tools()]
-            show("Tool list / its budget", len(json.dumps(listed)), 14_000, 1, "chars")
+            show("Tool list / its budget", len(json.dumps(listed)), 12_000, 1, "chars")
             self.freshness(server)
         if self.options.semantic:
             rig.run(BIN / "palace", "warmup")
@@ -210,6 +216,23 @@ class Benchmarks:
         show("A 1,000-file diff / 100 files", times["1000"], times["100"], 12)
         self.rig.run("git", "reset", "--hard")
 
+    def trial(self) -> None:
+        times = {}
+        for name, files in (("few", 200), ("many", 2000)):
+            rig = Rig(self.folder / f"trial-{name}", None, 0, 0)
+            blocks = (
+                f"- Rule {use}.\n  ```palace-check\n  {{check: recipe, use: {use}}}\n  ```\n" for use in TRIED_RECIPES
+            )
+            write(rig.vault / "Rules.md", "---\nai_binding: required\n---\n" + "".join(blocks))
+            for number in range(files):
+                write(rig.project / f"pkg/m{number}.py", f"import os\n{python_file(100)}")
+            rig.run("sh", "-c", "git add -A && git commit -qm more")
+            trying = partial(rig.run, BIN / "palace", "try", "--json")
+            first = json.loads(trying())["trials"][0]["rule_id"]
+            times |= medians(3, **{name: trying, f"{name}, one": partial(trying, "--rule", first)})
+        show("A trial of 20 checks / of one", times["many"], times["many, one"], 3)
+        show("A trial on ten times the files", times["many"], times["few"], 12)
+
     def scale(self) -> None:
         rigs, seconds, memory = {"one": self.make_rig("one"), "ten": self.make_rig("ten", 10)}, {}, {}
         for name, rig in rigs.items():
@@ -269,7 +292,7 @@ def megabytes(server: Server) -> float:
 
 
 def main() -> None:
-    parts = ("hook", "start", "server", "diff", "report", "imports", "scale")
+    parts = ("hook", "start", "server", "diff", "trial", "report", "imports", "scale")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vault", nargs="?", type=Path, help="a vault to copy; by default one is generated")
     parser.add_argument("--notes", type=int, default=6500, help="the size of a generated vault")

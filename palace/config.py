@@ -14,6 +14,7 @@ class VaultConfig(NamedTuple):
     sync: bool = False
     description: str = ""
     ref: str = ""
+    status_note: bool = False
 
 
 class SettingsConfig(TypedDict):

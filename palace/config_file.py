@@ -62,6 +62,7 @@ class VaultEntry(Section):
     sync: bool = False
     ref: str = ""
     description: str = ""
+    status_note: bool = False
 
 
 class CrossVault(Section):
@@ -217,7 +218,9 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         alias = entry.alias or re.sub(r"[\s:,]+", "-", os.path.basename(path).lower())
         if alias in vaults:
             raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")
-        vaults[alias] = VaultConfig(alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref)
+        vaults[alias] = VaultConfig(
+            alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref, entry.status_note
+        )
         if entry.default and not default:
             default = alias
     default = os.environ.get("PALACE_DEFAULT_VAULT") or default or next(iter(vaults), "")

@@ -20,7 +20,7 @@ def test_each_kind_catches_and_passes(box, server, case):
     assert server("standards_validate", **good)["violations"] == []
     jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))
     jsonschema.validate(check, json.loads((ROOT / "schemas/check.schema.json").read_text()))
-    assert "checked (explicit)" in box.cli("lint", code=None).out
+    assert "checked (explicit)" in box.cli("lint", "--all", code=None).out
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_broken_check_is_named_never_passes_and_stops_no_other(box, server, ca
     assert not report["compliant"]
     assert [each["standard"] for each in report["violations"]] == ["B.md"]
     assert any(cause in each["message"] and (each["path"], each["line"]) == ("A.md", 6) for each in report["problems"])
-    assert cause in box.cli("lint", code=1).out
+    assert cause in box.cli("lint", "--all", code=1).out
 
 
 @cases("examples")
@@ -145,7 +145,7 @@ def test_examples_are_run_for_every_kind(box, case):
     box.standard("A", "- Rule." + block(**keys))
     box.cli("lint")
     box.standard("A", "- Rule." + block(**keys | {"bad": keys["good"]}))
-    assert "is not caught" in box.cli("lint", code=1).out
+    assert "is not caught" in box.cli("lint", "--all", code=1).out
 
 
 def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
@@ -209,7 +209,7 @@ def test_lint_shows_its_reading_and_what_is_wrong(box):
         "A", "- Use `uv`, not `pip`.\n- Be kind; see [[Gone]].", paths="nowhere/**", applies_to="django"
     )
     box.standard("B", "- Use `pip`, not `uv`.")
-    out = box.cli("lint", code=1).out
+    out = box.cli("lint", "--all", code=1).out
     for words in (
         "forbids running `pip`",
         "left to judgement",
@@ -246,7 +246,7 @@ def test_lint_names_every_failing_example_and_how_a_command_was_read(box):
     box.standard(
         "A", "- Rule." + block(check="command", forbid="git push -f", bad=["git push", "git pull"], good="git push -f")
     )
-    out = box.cli("lint", code=1).out
+    out = box.cli("lint", "--all", code=1).out
     assert "'git push' is not caught (read as the program `git` with the arguments ['push']" in out
     assert "'git pull' is not caught" in out
     assert "'git push -f' is caught" in out
@@ -266,7 +266,7 @@ def test_lint_names_every_failing_example_and_how_a_command_was_read(box):
 )
 def test_lint_names_a_check_that_is_switched_off(box, keys):
     box.standard("A", "- Rule." + block(**keys))
-    assert "A.md:5: This check is switched off" in box.cli("lint", code=1).out
+    assert "A.md:5: This check is switched off" in box.cli("lint", "--all", code=1).out
 
 
 def test_a_data_file_that_does_not_parse_is_not_checked_and_never_blocked(open_box):

@@ -178,6 +178,17 @@ def test_the_installed_hook_sees_a_reading_tool(box):
     assert "zebra" not in model.seen[-1]
 
 
+def test_an_enforced_rule_file_reaches_the_model_once_and_binds(box, agent):
+    filler = "".join(f"- Keep part {number} of the shop small and plain.\n" for number in range(690))
+    box.file("AGENTS.md" if agent.is_codex else "CLAUDE.md", f"- Mind the zebra.\n{filler}- Never run `pip`.\n")
+    box.cli("enforce", "--yes")
+    box.cli("install", agent.client)
+    model = agent.work(agent.create("a.py", "x = 1"), agent.shell("pip list"), "Done.")
+    assert [request.count("Mind the zebra") for request in model.seen] == [1, 1, 1]
+    assert (box.project / "a.py").exists()
+    assert "Palace blocked" in model.news(2)
+
+
 def test_exported_rules_reach_the_model(box, agent):
     box.standard("A", "- Mind the zebra.")
     box.cli("export", "--target", "agents" if agent.is_codex else "claude")
@@ -209,7 +220,8 @@ def test_the_inspector_lists_and_calls_every_tool(box):
     call("acknowledge", tokens=[call("standards")["acknowledgment_token"]])
     version = call("read", path="B")["version"]
     for tool, arguments in {
-        "standards_validate": {"command": "pip list"}, "search": {"query": "pip"}, "vaults": {},
+        "standards_validate": {"command": "pip list"}, "search": {"query": "pip"}, "vaults": {}, "rules": {},
+        "set_checks": {"path": "A", "checks": [{"rule_id": "gone", "check": None}]},
         "capture": {"rule": "Be kind."},
         "update": {"path": "B", "version": version, "add_rules": ["More."]}, "forget": {"path": "C",
         "version": version}, "observe": {"summary": "Seen."},

@@ -3,7 +3,7 @@ from contextlib import closing
 
 from palace.journal import events, migrations, sightings, slots
 from palace.journal.database import Journal
-from palace.journal.slot import Slot
+from palace.journal.slot import Slot, SlotPerOwner
 
 LATER = (
     *(
@@ -54,6 +54,6 @@ def test_a_migration_that_fails_leaves_the_journal_as_it_was(box, monkeypatch):
 
 
 def test_no_two_slots_share_a_stored_key():
-    declared = [slot for name, slot in vars(slots).items() if name.isupper()]
+    declared = [slot for slot in vars(slots).values() if isinstance(slot, Slot | SlotPerOwner)]
     scopes = [slot.scope if isinstance(slot, Slot) else slot.of("").scope for slot in declared]
     assert len(set(scopes)) == len(scopes) > 30

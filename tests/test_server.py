@@ -66,7 +66,7 @@ def test_freshness_does_not_rest_on_the_watcher(box, monkeypatch):
 
 def test_the_tool_list_is_small_annotated_and_described(server):
     tools = server.ask("list_tools").tools
-    assert len(tools) == 15
+    assert len(tools) == 17
     assert all(tool.annotations and tool.description for tool in tools)
     assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in tools])) < 14_000
 

@@ -52,7 +52,7 @@ def commands(group: Any = None, prefix: str = "palace") -> dict[str, Any]:
 
 def _type(schema: dict[str, Any]) -> str:
     kind = " / ".join(schema.get("enum", ())) or schema["type"]
-    return f"list of {schema['items']['type']}s" if kind == "array" else kind
+    return f"list of {schema['items'].get('type', 'object')}s" if kind == "array" else kind
 
 
 def _default(schema: dict[str, Any]) -> str:

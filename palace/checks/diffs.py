@@ -1,15 +1,17 @@
 """Collect subjects from git: a file as it stands, or what a range of changes adds."""
 
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace import files, project
-from palace.checks.gather import from_disk, with_content
+from palace.checks.gather import Decoder, from_disk, with_content
 from palace.checks.subjects import File, FileAction
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 
 _MAX_PROJECT_FILES = 100_000
+_MAX_FILES_A_COMMIT = 40
 _NOT_FILES = ("160000", "120000")  # The modes of a submodule and of a link.
 
 
@@ -25,12 +27,46 @@ class _Row(NamedTuple):
         return not self.new_blob.strip("0")
 
 
+class PastCommit(NamedTuple):
+    name: str
+    message: str
+    files: list[File]
+
+
 def project_files(root: str) -> list[str]:
     listed = Git(root).maybe("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     if listed is not None:
         return listed.split("\0")[:_MAX_PROJECT_FILES]
     walked = (os.path.relpath(os.path.join(folder, name), root) for folder, _, names in os.walk(root) for name in names)
     return [path.replace(os.sep, "/") for path, _ in zip(walked, range(_MAX_PROJECT_FILES), strict=False)]
+
+
+def tracked_files(root: str) -> list[str]:
+    """With nothing tracked yet, whatever is there."""
+    return list(filter(None, (Git(root).maybe("ls-files", "-z") or "").split("\0"))) or list(
+        filter(None, project_files(root))
+    )
+
+
+def recent_commits(root: str, limit: int) -> Iterator[PastCommit]:
+    """Without merges. Of a very large commit, only the first files are read."""
+    git = Git(root)
+    log = (
+        git.maybe("log", f"-{limit}", "--no-merges", "--no-show-signature", "-z", "--format=%H %P%n%B")
+        if limit
+        else None
+    )
+    is_shallow = bool(log) and git("rev-parse", "--is-shallow-repository") == "true"
+    for entry in filter(None, (log or "").split("\0")):
+        names, _, message = entry.partition("\n")
+        name, *parents = names.split()
+        # Where a shallow clone's history ends, a commit seems to add every file.
+        fields = (
+            []
+            if is_shallow and not parents
+            else git.fields("diff-tree", "-r", "--root", "--no-commit-id", "--raw", "-z", "-M", name)
+        )
+        yield PastCommit(name, message, _files_in(git, _read_rows(fields)[:_MAX_FILES_A_COMMIT], files.decode_utf8))
 
 
 def project_file(root: str, given: str, content: str | None) -> File:
@@ -59,15 +95,17 @@ def changed_files(root: str, revision: str | None) -> list[File]:
     # In a pre-commit hook, `git commit -a` stages into an index of its own.
     index = os.environ.get("GIT_INDEX_FILE")
     git = Git(root, GIT_INDEX_FILE=os.path.abspath(index)) if index and revision is None else Git(root)
-    rows = _rows(git, revision)
-    blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
-    found = []
-    for row, before, after in zip(rows, blobs[::2], blobs[1::2], strict=True):
-        found += _files_of(root, row, before, after)
+    found = _files_in(git, _rows(git, revision), files.decode)
     if revision is not None and ".." not in revision:
         untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
         found += [from_disk(root, path, "create") for path in untracked]
     return found
+
+
+def _files_in(git: Git, rows: list[_Row], decode: Decoder) -> list[File]:
+    blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
+    versions = zip(rows, blobs[::2], blobs[1::2], strict=True)
+    return [file for row, before, after in versions for file in _files_of(git.folder, row, before, after, decode)]
 
 
 def _rows(git: Git, revision: str | None) -> list[_Row]:
@@ -77,11 +115,14 @@ def _rows(git: Git, revision: str | None) -> list[_Row]:
         git("rev-parse", "--git-dir")
         if revision and ".." not in revision:  # What the other branch has done since is not this change.
             revision = git.maybe("merge-base", revision, "HEAD") or revision
-        fields = iter(git.fields("diff", "--raw", "-z", "-M", "--no-abbrev", revision or "--cached", "--"))
+        return _read_rows(git.fields("diff", "--raw", "-z", "-M", "--no-abbrev", revision or "--cached", "--"))
     except GitFailed as error:
         what = "the staged changes" if revision is None else f"the revision {revision!r}"
         raise PalaceError(f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD.") from error
-    rows = []
+
+
+def _read_rows(raw_diff: list[str]) -> list[_Row]:
+    rows, fields = [], iter(raw_diff)
     for header in fields:
         _, mode, old, new, status = header.split()
         source = next(fields)
@@ -91,11 +132,11 @@ def _rows(git: Git, revision: str | None) -> list[_Row]:
     return rows
 
 
-def _files_of(root: str, row: _Row, before: bytes | None, after: bytes | None) -> list[File]:
+def _files_of(root: str, row: _Row, before: bytes | None, after: bytes | None, decode: Decoder) -> list[File]:
     if row.status == "D":
-        return [File(row.source, "delete", before=with_content(row.source, None, before).text)]
+        return [File(row.source, "delete", before=with_content(row.source, None, before, decode=decode).text)]
     found = [File(row.source, "delete")] if row.status == "R" else []
     action: FileAction = "modify" if row.status in "MTU" else "create"
     if row.is_in_work_tree:
         return [*found, from_disk(root, row.path, action, before)]
-    return [*found, with_content(row.path, action, after, before), File(row.path, "stage")]
+    return [*found, with_content(row.path, action, after, before, decode), File(row.path, "stage")]

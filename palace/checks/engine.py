@@ -7,9 +7,9 @@ from palace.checks.kinds.base import Check, ContentKind, covers, listed
 from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote
 
 _OUTCOMES = {
-    "warn": " (only warns)",
-    "ask": " (unless the user agrees)",
-    "remind": " (only reminds the agent of the rule)",
+    "warn": "{} (only warns)",
+    "ask": "{} (unless the user agrees)",
+    "remind": "stops nothing, but reminds the agent of the rule where this would fail: {}",
 }
 
 
@@ -24,7 +24,7 @@ def run(check: Check, subject: Subject) -> list[Finding]:
     kind = kind_of(check)
     if not (isinstance(kind, ContentKind) and isinstance(subject, File)):
         return kind.find(check, subject)
-    if not kind.would_read(subject.path):
+    if not kind.looks_into(check, subject.path):
         return []
     if subject.unreadable:
         raise CannotCheck(f"{subject.path} was not checked: {subject.unreadable}")
@@ -61,4 +61,4 @@ def _added(findings: list[Finding], before: list[Finding]) -> list[Finding]:
 def describe(check: Check) -> str:
     where = f", in {listed(check['paths'])}" if check.get("paths") else ""
     but = f", except {listed(check['except'])}" if check.get("except") else ""
-    return f"{kind_of(check).describe(check)}{where}{but}{_OUTCOMES.get(check.get('outcome', ''), '')}"
+    return _OUTCOMES.get(check.get("outcome", ""), "{}").format(f"{kind_of(check).describe(check)}{where}{but}")

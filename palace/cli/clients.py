@@ -21,7 +21,7 @@ from palace.project import find_project
 ScopeOption = Annotated[str, typer.Option("--scope", help="user or project.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
 
-_SKILL = "a skill that says when to capture, observe and reflect"
+_SKILL = "skills that say when to write checks, and when to capture, observe and reflect"
 
 
 def _installation(name: str, scope: str) -> Installation:

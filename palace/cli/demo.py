@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import webbrowser
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,6 +30,19 @@ Every machine must resolve the same versions.
 - Use `uv`, never bare `pip`.
 - Keep functions small enough to name precisely.
 """
+_RULE_FILE = """\
+# Shop
+
+- Never run `terraform apply`.
+- Prices are whole cents, so keep floating point out of the code.
+"""
+_AGENTS_CHECK = {
+    "check": "syntax",
+    "calls": "float",
+    "fix": "Keep the price in cents, as an int.",
+    "bad": "float(price)",
+    "good": "int(price)",
+}
 _CORRECTIONS = ("No, use pnpm, not npm.", "We use pnpm here, never npm!", "stop using npm, this repo is on pnpm")
 _SECOND_THOUGHTS = (
     "From now on use npm, not pnpm.",
@@ -62,8 +76,13 @@ class _Stage:
             if not name.startswith(("PALACE_", "XDG_", "CLAUDE_", "CODEX_", "GIT_"))
         }
         self.variables = inherited | {"HOME": str(home), "USERPROFILE": str(home), "APPDATA": str(home)}
-        for path, text in ((self.note, _TEAM_NOTE), (self.project / "pyproject.toml", "")):
-            path.parent.mkdir()
+        for path, text in (
+            (self.note, _TEAM_NOTE),
+            (self.project / "pyproject.toml", ""),
+            (self.project / "CLAUDE.md", _RULE_FILE),
+            (self.project / "cart.py", "total = float(cents)\n"),
+        ):
+            path.parent.mkdir(exist_ok=True)
             path.write_text(text, encoding="utf-8")
         self.palace("init", str(home / "Personal"))
         self.palace("vault", "add", str(self.note.parent), "--alias", "team", "--mode", "ro", "--standards-source")
@@ -104,6 +123,24 @@ class _Stage:
         return answer
 
 
+async def _enforce_rule_file(stage: _Stage, call: Callable[..., Awaitable[Any]]) -> None:
+    _step("1. You run: palace enforce")
+    _show(stage.palace("enforce", "--yes"), 5)
+    _step("2. You tell your agent: Make Palace enforce my rules. It writes a check, which Palace proves and tries")
+    rule = next(rule for rule in (await call("palace_rules"))["rules"] if rule["how"] == "judgement")
+    checks = [{"rule_id": rule["rule_id"], "check": _AGENTS_CHECK}]
+    await call("palace_set_checks", path=rule["standard"], checks=checks, apply=True)
+    (batch,) = json.loads(stage.palace("review", "--json"))["approvals"]
+    _show(batch["change"])
+    _step("3. You say yes in: palace review. From then on the rule holds")
+    stage.palace("review", "--accept", batch["id"])
+    edit = {"file_path": str(stage.project / "tax.py"), "content": "tax = float(price) * 0.2"}
+    echo(f"   agent writes: {edit['content']}", "yellow")
+    refusal = stage.hook("PreToolUse", "zero", tool_name="Write", tool_input=edit)["refusal"]
+    _expect("in cents" in refusal, "the agent's check did not block")
+    _show(refusal, 4)
+
+
 async def _serve(stage: _Stage) -> None:
     from mcp import Client, StdioServerParameters
 
@@ -117,16 +154,17 @@ async def _serve(stage: _Stage) -> None:
             _expect(not result.is_error, str(result.content))
             return result.structured_content
 
-        _step("1. An agent loads the standards from two vaults, and acknowledges them")
+        await _enforce_rule_file(stage, call)
+        _step("4. An agent loads the standards from two vaults, and acknowledges them")
         loaded = await call("palace_standards")
         _show("\n".join("{binding:<12} {vault}:{path}".format(**row) for row in loaded["standards"]), 12)
         receipt = await call("palace_acknowledge", tokens=[loaded["acknowledgment_token"]])
         _show(f"acknowledged: {len(receipt['acknowledged'])}, outstanding: {len(receipt['outstanding'])}")
-        _step("2. It has a command validated: cd api && sudo pip3 install flask")
+        _step("5. It has a command validated: cd api && sudo pip3 install flask")
         report = await call("palace_standards_validate", command="cd api && sudo pip3 install flask")
         _expect(report["violations"], "pip was not caught")
         _show("{severity}: {requirement}\nfound: {actual}\nfix:   {fix}".format(**report["violations"][0]))
-        _step("3. Someone edits the note; the very next answer has it, and so does search")
+        _step("6. Someone edits the note; the very next answer has it, and so does search")
         stage.note.write_text(_TEAM_NOTE + "- Never use `datetime.utcnow()`.\n", encoding="utf-8")
         standards = (await call("palace_standards"))["standards"]
         _show(next(row["content"] for row in standards if row["vault"] == "team").splitlines()[-1])
@@ -136,14 +174,14 @@ async def _serve(stage: _Stage) -> None:
 
 
 def _enforce(stage: _Stage) -> None:
-    _step("4. With the hook, a forgetful agent cannot act until it has acknowledged")
+    _step("7. With the hook, a forgetful agent cannot act until it has acknowledged")
     stage.hook("UserPromptSubmit", "one", prompt="Add a health endpoint")
     refusal = stage.command("one", "uv sync")["refusal"]
     token = re.search(r"palace ack \w+", refusal)
     _expect(token, "the gate stayed open")
     _show(refusal, 2)
     stage.command("one", token[0] if token else "")
-    _step("5. A violation is stopped before it happens")
+    _step("8. A violation is stopped before it happens")
     refusal = stage.command("one", "git push -f origin main")["refusal"]
     _expect("force" in refusal, "the push was not blocked")
     _show(refusal)
@@ -170,12 +208,12 @@ def demo(
         stage = _Stage(Path(home).resolve())
         asyncio.run(_serve(stage))
         _enforce(stage)
-        _step("6. Say it three times, and it becomes a note that is checked")
+        _step("9. Say it three times, and it becomes a note that is checked")
         _learn(stage, "learn", _CORRECTIONS)
         warning = stage.command("one", "npm install zod")["context"]
         _expect(warning, "the learned rule did not warn")
         _show(warning, 3)
-        _step("7. Change your mind, and the new lesson replaces the old")
+        _step("10. Change your mind, and the new lesson replaces the old")
         _learn(stage, "relearn", _SECOND_THOUGHTS)
         _expect(not stage.command("one", "npm install dayjs")["context"], "the old rule still warns")
         _show("(passes)")

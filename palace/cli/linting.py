@@ -1,18 +1,22 @@
 """`palace lint`."""
 
 import os
+from collections import Counter
 from typing import Annotated
 
 import typer
 
 from palace.authoring import lint as linting
+from palace.authoring.proposing import standards_named
 from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
-from palace.cli.output import Json, as_rows, count, echo, show_json
+from palace.cli.output import Json, as_rows, count, echo, show_json, table
 from palace.conversation.receipts import token_cost
 from palace.errors import Problem
 from palace.standards import rewriting
 from palace.standards.library import Library
 from palace.standards.model import Standard
+
+_NOTICES_IN_A_SUMMARY = 5
 
 
 def _verdict(rule: linting.RuleReading) -> str:
@@ -60,13 +64,34 @@ def _show_summary(standards: list[Standard], problems: list[Problem], notices: l
     echo(f"{checked} The required standards cost about {cost:,} tokens a conversation.")
 
 
+def _show_overview(standards: list[Standard]) -> None:
+    rows = []
+    for standard in standards:
+        hows = Counter(map(linting.how_checked, standard.rules))
+        rows.append(
+            [standard.binding, hows["explicit"] + hows["inferred"], hows["judgement"], hows["broken"], standard.key]
+        )
+    if rows:
+        table(["Level", "Checked", "Judgement", "Broken", "Standard"], rows)
+
+
+def _as_key(library: Library, name: str) -> str:
+    """A note may also be named by its file."""
+    file = os.path.realpath(name)
+    return next(
+        (standard.key for standard in library.rulebook.standards if library.rulebook.file_of(standard) == file), name
+    )
+
+
 def lint(
+    note: Annotated[str | None, typer.Argument(help="Show every rule of this standard.")] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Show every rule of every standard.")] = False,
     suggest: Annotated[bool, typer.Option("--suggest", help="Print inferred checks as blocks to paste.")] = False,
     vault: VaultOption = None,
     style: Format = "text",
     as_json: Json = False,
 ) -> None:
-    """Show how Palace reads each rule, and what is wrong with the notes. Exits 1 on a problem.
+    """Show how many rules are checked here, how each was read, and what is wrong with the notes. Exits 1 on a problem.
 
     Example: palace lint --suggest
     """
@@ -78,6 +103,12 @@ def lint(
     notices = list(linting.idle_globs(scope))
     delivered = [standard for standard in standards if standard.active] if vault else scope.standards
     cost = sum(token_cost(standard.content) for standard in delivered if standard.required)
+    if note:
+        standards = standards_named(standards, _as_key(library, note))
+        keys = {standard.key for standard in standards}
+        problems, notices = (
+            [found for found in listed if f"{found.vault}:{found.path}" in keys] for listed in (problems, notices)
+        )
     if style == "json":
         show_json(
             {
@@ -89,8 +120,12 @@ def lint(
     elif style == "github":
         for problem in problems:
             _annotate(library, problem)
-    else:
+    elif note or everything or suggest:
         for standard in standards:
             _show_standard(standard, suggest)
         _show_summary(standards, problems, notices, cost)
+    else:
+        _show_overview(delivered)
+        _show_summary(delivered, problems, notices[:_NOTICES_IN_A_SUMMARY], cost)
+        echo("`palace lint NOTE` shows how each rule was read.")
     raise typer.Exit(1 if problems else 0)

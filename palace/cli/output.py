@@ -4,7 +4,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -61,6 +62,17 @@ def as_rows(problems: Iterable[Problem]) -> list[dict[str, object]]:
 def warn(problems: Iterable[Problem]) -> None:
     for problem in problems:
         echo(f"problem: {problem}", "yellow", error=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Call it with how much is done, and of how much. It shows on a terminal only."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def on_terminal() -> bool:

@@ -1,13 +1,12 @@
 """`palace standards` and `search`."""
 
-import sys
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from palace.authoring.lint import topics_of
-from palace.cli.output import Json, as_rows, echo, here, show_json, table, warn
+from palace.cli.output import Json, as_rows, echo, here, progress_bar, show_json, table, warn
 from palace.errors import one_of
 from palace.standards.library import Library
 from palace.standards.model import LEVELS, Standard
@@ -69,15 +68,11 @@ def standards(
 
 
 def updated_index(library: Library) -> "Index":
-    from rich.console import Console
-    from rich.progress import Progress
-
     from palace.search.index import Index
 
     index = Index()
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Indexing", total=None)
-        index.update(library.access(), 2, lambda done, total: bar.update(task, completed=done, total=total))
+    with progress_bar("Indexing") as progress:
+        index.update(library.access(), 2, progress)
     return index
 
 

@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from palace import folders
+from palace.authoring import status_note
 from palace.cli import clients, vaults
 from palace.cli.output import Yes, agrees, count, echo, show_json
 from palace.config_file import NotConfigured, load_config
 from palace.errors import PalaceError
 from palace.project import client_folder, find_project
+from palace.standards.library import Library
 
 
 def _create(root: str, alias: str | None) -> None:
@@ -22,7 +24,7 @@ def _create(root: str, alias: str | None) -> None:
     vaults.copy_starter_files(root, vaults.missing_starter_files(root))
     echo(f"Created a starter vault in {root}. Open it in Obsidian and read “Start here”.")
     if alias:
-        vaults.register({"path": root, "alias": alias})
+        vaults.register({"path": root, "alias": alias, "status_note": True})
         echo(f"Registered it as {alias!r} in {folders.config_file()}.")
 
 
@@ -63,8 +65,10 @@ def init(
         _adopt(root, new_alias)
         if not (entry and entry.mode == "ro"):
             _offer_starter_files(root, yes)
+            vaults.offer_status_note(root, yes)
     else:
         _create(root, new_alias)
+    status_note.keep_current(Library())
     clients.offer(yes)
 
 
@@ -112,7 +116,6 @@ def warmup() -> None:
     """
     from palace.cli.reading import updated_index
     from palace.search import meaning
-    from palace.standards.library import Library
 
     if not meaning.is_installed():
         raise PalaceError("Search by meaning needs the extra `semantic`. Install Palace again with [semantic].")

@@ -9,13 +9,14 @@ import typer
 
 from palace import files, folders
 from palace.cli.config_edit import edit_config
-from palace.cli.output import Json, as_rows, echo, here, show_json, table, warn
+from palace.cli.output import Json, agrees, as_rows, echo, here, show_json, table, warn
 from palace.config import Config, VaultConfig
 from palace.config_file import load_config
 from palace.errors import PalaceError
 from palace.globs import split_list
 from palace.sync import cloning
 from palace.sync.status import VaultStatus, describe_vaults
+from palace.vault.folder import STATUS_NOTE
 from palace.vault.write import locked
 
 app = typer.Typer(help="Add, list and remove vaults.\n\nExample: palace vault list", no_args_is_help=True)
@@ -56,7 +57,7 @@ def create_personal_vault(*, starter: bool = True) -> str:
             names = [] if os.path.exists(root) else missing_starter_files(root)
             # Someone who joins a team gets the team's rules, not the starter ones beside them.
             copy_starter_files(root, [name for name in names if starter or not name.startswith("Standards" + os.sep)])
-            register({"path": root, "alias": free_alias(known, root), "default": True})
+            register({"path": root, "alias": free_alias(known, root), "default": True, "status_note": True})
     return root
 
 
@@ -77,6 +78,17 @@ def register(entry: dict[str, Any], *, source: bool = False, dry_run: bool = Fal
             _set_sources(data, [*_sources(data), entry["alias"]])
 
     return edit_config(add, dry_run=dry_run)
+
+
+def offer_status_note(root: str, yes: bool) -> None:
+    vaults = list(load_config().vaults.values())
+    at = next(at for at, vault in enumerate(vaults) if vault.path == root)
+    if vaults[at].status_note or vaults[at].mode == "ro" or os.environ.get("PALACE_VAULTS"):
+        return
+    if agrees(f"Keep a note, {STATUS_NOTE}, that shows which rules are checked?", yes, False):
+        edit_config(lambda data: data["vaults"][at].update(status_note=True))
+    else:
+        echo(f"To see in {STATUS_NOTE} which rules are checked, give the vault `status_note: true` in the config.")
 
 
 def _root_for(place: str, alias: str, path: Path | None, ref: str | None) -> str:
@@ -139,6 +151,7 @@ def add(
         show_json({"alias": alias, "path": root, "stopped_binding": stopped, "notes": notes})
     else:
         echo("\n".join([f"Added {root} as {alias!r}.", *notes]))
+        offer_status_note(root, yes=False)
 
 
 def _make_default(data: dict[str, Any], alias: str) -> None:

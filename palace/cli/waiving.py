@@ -4,8 +4,14 @@ from typing import Annotated
 
 import typer
 
-from palace.cli.output import echo, here
+from palace.authoring import status_note
+from palace.cli.output import Json, echo, here, show_json, table
+from palace.conversation.mutes import mutes
 from palace.enforcement.waivers import Waivers
+from palace.insights.topics import when
+from palace.standards.library import Library
+
+_NO_PROJECT = "folders outside any project"
 
 Duration = Annotated[
     str | None, typer.Option("--for", metavar="TIME", help="Such as 30m, 2h or 7d; by default until undone.")
@@ -18,7 +24,7 @@ def _lasting(duration: str | None) -> str:
 
 def _waivers() -> tuple[Waivers, str]:
     library, scope = here()
-    return Waivers(library.journal, scope), scope.name or "folders outside any project"
+    return Waivers(library.journal, scope), scope.name or _NO_PROJECT
 
 
 def allow(refusal: Annotated[str, typer.Argument(metavar="ID")]) -> None:
@@ -30,22 +36,42 @@ def allow(refusal: Annotated[str, typer.Argument(metavar="ID")]) -> None:
 
 
 def mute(
-    rule_id: str,
+    rule_id: Annotated[str | None, typer.Argument()] = None,
     everywhere: Annotated[bool, typer.Option("--everywhere", help="In every project, not just this one.")] = False,
     duration: Duration = None,
     undo: Annotated[bool, typer.Option("--undo", help="Let the rule speak again.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Show the mutes that hold; so does giving no id.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Silence one rule's check.
 
     Example: palace mute 9d2c41aa --for 2h
     """
-    waivers, place = _waivers()
-    if undo:
+    library, scope = here()
+    waivers = Waivers(library.journal, scope)
+    if listing or rule_id is None:
+        _list_mutes(library, as_json)
+    elif undo:
         echo(f"Rule {rule_id} is checked again." if waivers.unmute(rule_id) else f"Rule {rule_id} was not muted here.")
-        return
-    text = waivers.mute(rule_id, everywhere, duration)
-    where = "everywhere" if everywhere else f"in {place}"
-    echo(f"Muted {where}{_lasting(duration)}: {text}\nUndo it with: palace mute {rule_id} --undo")
+    else:
+        text = waivers.mute(rule_id, everywhere, duration)
+        where = "everywhere" if everywhere else f"in {scope.name or _NO_PROJECT}"
+        echo(f"Muted {where}{_lasting(duration)}: {text}\nUndo it with: palace mute {rule_id} --undo")
+    status_note.keep_current(library)
+
+
+def _list_mutes(library: Library, as_json: bool) -> None:
+    texts = {rule.id: rule.text for standard in library.rulebook.standards for rule in standard.rules}
+    rows = [
+        {"rule_id": rule_id, "project": project, "until": when(until) if until else None, "rule": texts.get(rule_id)}
+        for rule_id, project, until in mutes(library.journal)
+    ]
+    if as_json:
+        show_json({"mutes": rows})
+    elif rows:
+        table(["Id", "Project", "Until", "Rule"], [row.values() for row in rows])
+    else:
+        echo("No rule is muted.")
 
 
 def pause(duration: Duration = None) -> None:

@@ -27,7 +27,7 @@ class Files(NamedTuple):
     home: str  # The client's own folder; if it exists, the client is in use.
     servers: str
     hooks: str = ""
-    skill: str = ""
+    skills: str = ""  # A folder.
 
 
 class Client:
@@ -96,6 +96,10 @@ class HookedAgent(Agent):
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         raise NotImplementedError
 
+    def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
+        """The rule files that the client surely puts in this agent's context by itself."""
+        return []
+
     def misses_tools(self, entry: Settings) -> bool:
         """Whether an entry that runs before tools is limited to some of them."""
         return False
@@ -113,3 +117,11 @@ def own_folder(project: str | None, name: str, variable: str = "") -> str:
     if project:
         return os.path.join(project, name)
     return os.environ.get(variable) or os.path.join(os.path.expanduser("~"), name)
+
+
+def folders_down_to(cwd: str, root: str) -> list[str]:
+    """From the project's root to the working folder."""
+    below = os.path.relpath(os.path.realpath(cwd), root).split(os.sep) if root else [".."]
+    if below[0] == "..":
+        return [cwd]
+    return list(dict.fromkeys(os.path.normpath(os.path.join(root, *below[:depth])) for depth in range(len(below) + 1)))

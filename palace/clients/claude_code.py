@@ -4,10 +4,12 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
+from palace import files
+from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, folders_down_to, own_folder
 from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
 from palace.conversation.state import Reply
 from palace.journal.database import Journal
+from palace.project import client_folder
 
 if TYPE_CHECKING:
     from palace.clients.install.edits import Edits
@@ -34,8 +36,19 @@ _WRITERS: dict[str, ToolKind] = {
     "apply_patch": "patch",
 }
 _TOOLS: dict[str, ToolKind] = _WRITERS | {"Monitor": "shell", "Read": "read", "Grep": "read", "ToolSearch": "lookup"}
-_APPROVED = ("standards", "standards_validate", "search", "read", "vaults", "quality_gates", "insights", "acknowledge")
+_APPROVED = (
+    "rules",
+    "standards",
+    "standards_validate",
+    "search",
+    "read",
+    "vaults",
+    "quality_gates",
+    "insights",
+    "acknowledge",
+)
 _APPROVALS = [*(f"mcp__palace__palace_{name}" for name in _APPROVED), "Bash(palace ack:*)"]
+_MEMORY_FILES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"), "CLAUDE.local.md")  # With none, it reads AGENTS.md.
 _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
 
 
@@ -99,14 +112,34 @@ class ClaudeCode(ClaudeProtocol):
     def files(self, project: str | None) -> Files:
         home = own_folder(project, ".claude", "CLAUDE_CONFIG_DIR")
         servers = os.path.join(own_folder(project, "", "CLAUDE_CONFIG_DIR"), ".mcp.json" if project else ".claude.json")
-        return Files(
-            home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills", "palace", "SKILL.md")
-        )
+        return Files(home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills"))
 
     def read(self, payload: Payload) -> HookEvent:
         event = super().read(payload)
         event.can_ask = True
         return event
+
+    def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
+        from palace.rule_files.reading import Reader, ReadOptions
+
+        if event.agent_id and event.agent_type != "general-purpose":
+            return []  # Explore and Plan get none, and a custom agent may be set up alike.
+        folders = folders_down_to(client_folder() or event.cwd, root)
+        named = [os.path.join(folder, name) for folder in folders for name in _MEMORY_FILES]
+        own = list(filter(os.path.isfile, named)) or [os.path.join(folder, "AGENTS.md") for folder in folders]
+        home = self.files(None).home
+        reader = Reader(root or None, ReadOptions(exported=True))
+        rule_folders = [os.path.join(home, "rules"), *(os.path.join(folder, ".claude", "rules") for folder in folders)]
+        ruled = [
+            os.path.join(parent, name)
+            for folder in rule_folders
+            for parent, _, names in os.walk(folder)
+            for name in names
+        ]
+        always = [path for path in ruled if path.endswith(".md") and "\npaths:" not in (files.utf8_or_none(path) or "")]
+        return [
+            source.text for path in [os.path.join(home, "CLAUDE.md"), *own, *always] for source in reader.read(path)
+        ]
 
     def server_entry(self, usual: Settings) -> Settings:
         return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.

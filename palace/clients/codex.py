@@ -2,13 +2,20 @@
 
 import os
 
-from palace.clients.base import Files, Settings, own_folder
+from palace import files
+from palace.clients.base import Files, Settings, folders_down_to, own_folder
 from palace.clients.claude_code import EVENTS, ClaudeProtocol
 from palace.clients.event import HookEvent, Payload
 from palace.journal import slots
 from palace.journal.database import Journal
 
 _EVENTS = {name: kind for name, kind in EVENTS.items() if name != "PostToolUseFailure"}
+_MAX_PROJECT_BYTES = 32_768
+
+
+def _instructions_in(folder: str) -> str:
+    texts = (files.utf8_or_none(os.path.join(folder, name)) for name in ("AGENTS.override.md", "AGENTS.md"))
+    return next(filter(None, texts), "")
 
 
 class Codex(ClaudeProtocol):
@@ -22,8 +29,8 @@ class Codex(ClaudeProtocol):
 
     def files(self, project: str | None) -> Files:
         home = own_folder(project, ".codex", "CODEX_HOME")
-        skill = os.path.join(home, "skills", "palace", "SKILL.md")
-        return Files(home, os.path.join(home, "config.toml"), os.path.join(home, "hooks.json"), skill)
+        skills = os.path.join(home, "skills")
+        return Files(home, os.path.join(home, "config.toml"), os.path.join(home, "hooks.json"), skills)
 
     def server_entry(self, usual: Settings) -> Settings:
         # Without `required`, a client that starts faster than the server goes on without its tools.
@@ -34,6 +41,12 @@ class Codex(ClaudeProtocol):
         if event.tool == "shell":
             event.status = "unknown"  # Codex reports a failed command just like one that passed.
         return event
+
+    def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
+        """The user's file, and then the project's until they fill the limit."""
+        joined = "\n".join(map(_instructions_in, folders_down_to(event.cwd, root)))
+        kept = joined.encode()[:_MAX_PROJECT_BYTES].decode(errors="ignore")
+        return [_instructions_in(self.files(None).home), kept]
 
     def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
         from palace.clients.install import installer

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace.journal import slots
@@ -17,6 +18,10 @@ _ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 class Piece(NamedTuple):
     standard: Standard
     number: int  # Of one of its parts.
+
+    @property
+    def name(self) -> str:
+        return f"{self.standard.digest}/{self.number}"
 
 
 def new_token() -> str:
@@ -40,14 +45,20 @@ class Receipts:
         return [standard for standard in standards if standard.required and standard.digest not in self.covered]
 
     def missing(self, standard: Standard) -> list[Piece]:
-        return [piece for piece in pieces_of(standard) if f"{standard.digest}/{piece.number}" not in self.covered]
+        return [piece for piece in pieces_of(standard) if piece.name not in self.covered]
 
-    def issue(self, pieces: list[Piece], *, owned: bool) -> str:
+    def issue(self, pieces: list[Piece], *, owned: bool, rest: Sequence[Piece] = ()) -> str:
         """A token for the pieces. The server does not know its conversation, so its tokens have no owner."""
         token, owner = new_token(), self._conversation if owned else None
         covers = [(standard.digest, number, len(standard.detail.parts)) for standard, number in pieces]
-        slots.RECEIPTS.put(self._journal, token, {"owner": owner, "at": time.time(), "covers": covers})
+        left = [(standard.digest, number) for standard, number in rest]
+        slots.RECEIPTS.put(self._journal, token, {"owner": owner, "at": time.time(), "covers": covers, "rest": left})
         return token
+
+    def cover(self, standards: list[Standard]) -> None:
+        """They need no token, since the agent has their text from its client."""
+        self._acknowledged.put_all(self._journal, {standard.digest: 1 for standard in standards})
+        self.covered |= {standard.digest for standard in standards}
 
     def accept(self, token: str, *, any_owner: bool = False) -> bool:
         """Count a token, unless it is made up, another conversation's, or from before a compaction."""

@@ -8,6 +8,7 @@ from palace.standards.rulebook import Scope
 
 if TYPE_CHECKING:
     from palace.journal.events import Details, EventKind
+    from palace.standards.library import Library
 
 
 class Reply:
@@ -31,6 +32,7 @@ class Conversation:
         self.agent = f"{client}/{agent_type or 'subagent'}" if agent_id else client
         self.root = scope.project.root if scope.project else ""
         self.reply = Reply()
+        self.library: Library | None = None  # Only where the vaults were read for this event.
 
     def first_time(self, what: str) -> bool:
         """True once in a conversation. With no journal, always: repeating beats silence."""

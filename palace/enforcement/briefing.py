@@ -34,11 +34,21 @@ def _summary(standard: Standard) -> str:
     return f"{line} (for {', '.join(standard.paths)[:100]})" if standard.paths else line
 
 
-def _word_of(left_over: list[Standard]) -> str:
-    titles = "; ".join(standard.title[:40] for standard in left_over[:5]).encode()[:250].decode(errors="ignore")
+def _first_that_fit(pieces: list[Piece], room: int) -> list[Piece]:
+    for at, piece in enumerate(pieces):
+        room -= size(_section(piece)) + 2
+        if room < _FRAME:
+            return pieces[:at]
+    return pieces
+
+
+def _word_of(left_over: list[Piece], token: str) -> str:
+    standards = list({piece.standard.key: piece.standard for piece in left_over}.values())
+    titles = "; ".join(standard.title[:40] for standard in standards[:5]).encode()[:250].decode(errors="ignore")
+    cursor = f' with cursor "0.{token}"' if token else ""
     return (
-        f"{len(left_over)} more required standards did not fit ({titles}). Call palace_standards to get "
-        "them; otherwise they come with your next action."
+        f"{len(standards)} more required standards did not fit ({titles}). First call palace_standards{cursor} to get "
+        "them, and then pass all the tokens that you have in one call. With no such tool, they come a part at a time."
     )
 
 
@@ -57,23 +67,25 @@ class Briefing:
             if not standard.paths or any(scope.covers(standard, path) for path in paths)
         ]
 
-    def _fitting(self, standards: list[Standard], room: int) -> tuple[list[Piece], list[Standard]]:
-        """The outstanding pieces that fit, and the standards that are left over."""
-        taken: list[Piece] = []
-        for at, standard in enumerate(standards):
-            for piece in self._receipts.missing(standard):
-                room -= size(_section(piece)) + 2
-                if room < _FRAME:
-                    return taken, standards[at:]
-                taken.append(piece)
-        return taken, []
+    def _fitting(self, standards: list[Standard], room: int) -> tuple[list[Piece], list[Piece]]:
+        """The outstanding pieces that fit, and those that are left over.
+
+        Where not all fit, what was sent before goes last: the agent has it, and only its token is missing.
+        """
+        sent = slots.SENT.of(self._conversation.key).keys(self._journal)
+        pieces = [piece for standard in standards for piece in self._receipts.missing(standard)]
+        taken = _first_that_fit(pieces, room)
+        if len(taken) < len(pieces) and (unsent := [piece for piece in pieces if piece.name not in sent]):
+            pieces, taken = unsent, _first_that_fit(unsent, room)
+        return taken, pieces[len(taken) :]
 
     def _pack(self, standards: list[Standard], room: int, strict: bool) -> str:
         """As much outstanding text as fits, with its token and with word of the rest."""
         taken, left_over = self._fitting(standards, room)
-        sections = list(map(_section, taken))
+        sections, token = list(map(_section, taken)), ""
         if taken:
-            token = self._receipts.issue(taken, owned=True)
+            token = self._receipts.issue(taken, owned=True, rest=left_over)
+            slots.SENT.of(self._conversation.key).put_all(self._journal, {piece.name: True for piece in taken})
             self._record_delivery([piece.standard for piece in taken if piece.number == 0], whole=True)
             if strict:
                 sections.append(
@@ -83,16 +95,19 @@ class Briefing:
             else:
                 self._receipts.accept(token)
         if left_over:
-            sections.append(_word_of(left_over))
+            sections.append(_word_of(left_over, token))
         return "\n\n".join(sections)
 
     def _record_delivery(self, shown: list[Standard], *, whole: bool) -> None:
         record_delivery(self._journal, shown, self._conversation.columns(), whole=whole)
 
-    def open_conversation(self, forgets: bool) -> str:
-        """The text for a conversation's start. `forgets` if its context was compacted or is new."""
+    def open_conversation(self, forgets: bool, loaded: list[str]) -> str:
+        """The text for a conversation's start.
+
+        `forgets` if its context was compacted or is new. `loaded` are the rule files that the client puts there itself.
+        """
         if forgets:
-            self.void()
+            self.void(loaded)
         if self._mode == "off":
             return ""
         required = ""
@@ -102,14 +117,19 @@ class Briefing:
         summaries = self._summaries(ROOM - size(required)) if forgets else ""
         return "\n\n".join(filter(None, [required, summaries]))
 
-    def void(self) -> None:
+    def void(self, loaded: list[str]) -> None:
+        from palace.conversation.loaded import already_loaded
+
         self._receipts.void()
+        self._receipts.cover(already_loaded(self._conversation.scope.standards, loaded))
+        slots.SENT.of(self._conversation.key).clear(self._journal)
         slots.REMINDERS.take(self._journal, self._conversation.key)
         slots.SAID.of(self._conversation.key).clear(self._journal)
 
     def _summaries(self, room: int) -> str:
         standards = self._conversation.scope.standards
         recommended = [standard for standard in standards if standard.binding == "recommended"]
+        recommended = [standard for standard in recommended if standard.digest not in self._receipts.covered]
         # What the user said in person comes first, so that it is never the part that does not fit.
         recommended.sort(key=lambda standard: not standard.is_lesson)
         shown = []
@@ -134,7 +154,15 @@ class Briefing:
         if len(self._receipts.covered) > before:
             slots.REMINDERS.take(self._journal, self._conversation.key)
             self._conversation.record("acknowledged", {})
+            self._send_next_part()
         return refused
+
+    def _send_next_part(self) -> None:
+        """It rides on the acknowledgment, which saves the agent a refusal."""
+        if self._mode == "strict" and (due := self._due([])):
+            self._conversation.reply.context.append(
+                f"Palace: more required standards.\n\n{self._pack(due, ROOM, strict=True)}"
+            )
 
     def refusal(self, paths: list[str], room: int = ROOM) -> str:
         """Why an action that writes `paths` may not run yet; empty if it may."""

@@ -11,7 +11,7 @@ from palace.enforcement.action import Action
 from palace.files import is_within
 from palace.standards.rulebook import Rulebook
 
-_USERS_COMMANDS = ("allow", "mute", "pause", "uninstall", "restore", "vault add", "vault remove")
+_USERS_COMMANDS = ("allow", "enforce", "mute", "pause", "uninstall", "restore", "vault add", "vault remove")
 _USERS_OPTIONS = {
     "review": ("--accept", "--reject", "--require", "--edit", "--erase-sightings"),
     "import": ("--activate",),
@@ -25,6 +25,8 @@ _PROPER_WAY = "Use palace_update, palace_capture or palace_forget, which ask the
 def _is_the_users(command: Command) -> bool:
     if command.program != "palace" or "--help" in command.options:
         return False
+    if command.operands == ["mute"]:
+        return False  # With no id it only lists.
     named = command.subcommand in _USERS_COMMANDS or " ".join(command.operands[:2]) in _USERS_COMMANDS
     return named or command.has_option(*_USERS_OPTIONS.get(command.subcommand, ()))
 

@@ -1,6 +1,7 @@
 """Route each event. Only the path to a pass is imported here; the rest waits until it is needed."""
 
 import os
+from typing import TYPE_CHECKING
 
 from palace.checks.gather import WorkingFolder
 from palace.checks.subjects import Work
@@ -14,21 +15,25 @@ from palace.journal.database import Journal
 from palace.project import Project, client_folder, find_project, find_repository
 from palace.standards.rulebook import Rulebook, Scope
 
+if TYPE_CHECKING:
+    from palace.standards.library import Library
+
 _CLIENT_LIMIT = 9900
 _JOURNAL_WAIT = 1.5
 
 
-def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> Rulebook | None:
+def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> tuple[Rulebook | None, "Library | None"]:
     cached = Rulebook.cached()
     if cached and not thorough and cached.is_current():
-        return cached
+        return cached, None
     from palace.standards.library import Library
 
     try:
-        return Library(journal).rulebook
+        library = Library(journal)
+        return library.rulebook, library
     except PalaceError as error:
         faults.append(f"{error} {'The last good rules still apply.' if cached else 'Nothing is checked.'}")
-        return cached
+        return cached, None
 
 
 def _project(event: HookEvent, journal: Journal) -> Project | None:
@@ -49,10 +54,11 @@ def handle(event: HookEvent, reply: Reply) -> list[str]:
     event.cwd = event.cwd or client_folder() or os.getcwd()
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
     try:
-        if rulebook := _rulebook(journal, event.kind == "start", faults):
+        rulebook, library = _rulebook(journal, event.kind == "start", faults)
+        if rulebook:
             scope = Scope(rulebook, _project(event, journal))
             conversation = Conversation(journal, scope, event.client, event.session, event.agent_id, event.agent_type)
-            conversation.reply = reply
+            conversation.reply, conversation.library = reply, library
             if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.
                 reply.refusal = f"palace-hook is working, with {len(scope.standards)} standards here."
             elif scope.enabled:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from palace.checks.gather import WorkingFolder
+from palace.clients import sender_of
 from palace.clients.event import EventKind, HookEvent
 from palace.conversation.state import Conversation, take_notices
 from palace.enforcement import pending
@@ -14,27 +15,47 @@ from palace.hooks import actions
 from palace.insights import usage
 from palace.journal import slots
 from palace.journal.records import Run
-from palace.standards.rulebook import sweep_caches
+from palace.standards.rulebook import Scope, sweep_caches
 
 _OUTPUT_CHARACTERS = 100_000
+_MAX_NEWS = 5
+
+
+def _loaded(event: HookEvent, conversation: Conversation) -> list[str]:
+    return sender_of({}, event.client).loaded_texts(event, conversation.root)
 
 
 def _brief(event: HookEvent, conversation: Conversation) -> None:
     from palace.enforcement.briefing import Briefing
 
-    if text := Briefing(conversation).open_conversation(forgets=not event.resumes):
+    if text := Briefing(conversation).open_conversation(not event.resumes, _loaded(event, conversation)):
         conversation.reply.context.append(text)
 
 
-def _forget_briefing(conversation: Conversation) -> None:
+def _forget_briefing(event: HookEvent, conversation: Conversation) -> None:
     from palace.enforcement.briefing import Briefing
 
-    Briefing(conversation).void()
+    Briefing(conversation).void(_loaded(event, conversation))
+
+
+def _catch_up_with_edits(conversation: Conversation) -> None:
+    """Follow the rule files, and tell the user what else has gained or lost a check."""
+    from palace.authoring import coverage, status_note
+    from palace.rule_files.following import follow_sources
+
+    journal, notices = conversation.journal, conversation.reply.notices
+    if (library := conversation.library) and any(standard.follows for standard in conversation.scope.visible):
+        notices += follow_sources(library, conversation.scope)
+        conversation.scope = Scope(library.rulebook, conversation.scope.project)
+    notices += coverage.news(journal, conversation.scope.standards)[:_MAX_NEWS]
+    if library:
+        status_note.keep_current(library)
 
 
 def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
     from palace.journal import upkeep
 
+    _catch_up_with_edits(conversation)
     journal, problems = conversation.journal, conversation.scope.problems()
     _brief(event, conversation)
     slots.STARTED_IN.add(journal, conversation.session, event.cwd)
@@ -62,13 +83,13 @@ def _subagent(event: HookEvent, conversation: Conversation, waivers: Waivers) ->
 
 def while_paused(event: HookEvent, conversation: Conversation) -> None:
     if not event.resumes:
-        _forget_briefing(conversation)
+        _forget_briefing(event, conversation)
     if event.kind == "start":
         conversation.reply.notices.append("Palace is paused in this project. `palace resume` turns it on.")
 
 
 def _compact(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
-    _forget_briefing(conversation)  # Not every client starts the conversation again after compacting it.
+    _forget_briefing(event, conversation)  # Not every client starts the conversation again after compacting it.
 
 
 def _keep_files_current(conversation: Conversation) -> None:

@@ -14,20 +14,11 @@ from palace.inference.clauses import CONDITION, NEGATION
 from palace.inference.filenames import read_filename_rule
 from palace.inference.gates import read_gates
 from palace.inference.notes import read_note_rule
-from palace.inference.sentences import Marked, Statement
+from palace.inference.sentences import Marked
+from palace.inference.statement import Statement, lent_ban, whole_text
 
 MAX_RULE_CHARACTERS = 600
 
-_BANNING_VERB = re.compile(
-    r"(?:(?:you|agents?|we) )?(?:never|(?:do|must|should|may) not|don'ts)(?: ever)?(?: do)?"
-    r"(?P<verb> (?:run|use|edit|modify|touch|change|call|import|commit|delete))?(?: (?:any of )?(?:these"
-    r"|this|the following)(?: \w+)?)?"
-)
-_BANNING_NOUN = re.compile(
-    r"(?:things |what |commands |patterns )?(?:to )?(?:avoid|not to do)|(?:forbidden|banned|prohibited"
-    r"|disallowed|not allowed)(?: \w+)?"
-    r"|(?P<paths>(?:protected|read-only|off[- ]limits)(?: (?:files|paths|folders|directories))?)"
-)
 # Most rules have none of these, and need not be taken apart.
 _CUE = re.compile(
     r"\bn(?:o|ot|ever|either|obody|othing)\b|n['’]?t\b|avoid|instead|rather|in place|only|always|must|should"
@@ -53,41 +44,12 @@ def _plain(title: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _governing_ban(title: str) -> tuple[str, bool] | None:
-    """The words that a heading or lead-in puts before its bullets, and whether verbs may follow them."""
-    plain = _plain(title)
-    if found := _BANNING_VERB.fullmatch(plain):
-        return f"Never{found['verb'] or ''}", True
-    if found := _BANNING_NOUN.fullmatch(plain):
-        return "Never edit" if found["paths"] else "Never run" if "command" in plain else "Never", False
-    return None
-
-
-def whole_text(statement: Statement) -> str:
-    """The rule with the ban that its heading or lead-in lends it."""
-    nearest = (*statement.headings, *statement.lead_ins)[-1:]
-    governing = _governing_ban(nearest[0]) if nearest else None
-    start = statement.text.lstrip("*_ ").lower()
-    if not governing or re.match(r"never|do not|don['’]t|no |avoid|always|prefer|instead|[❌✅]", start):
-        return statement.text
-    if not governing[1] and re.match(r"use\b", start):
-        return statement.text
-    return f"{governing[0]}: {statement.text}"
-
-
-def is_soft(statement: Statement) -> bool:
-    text = re.sub(r"`[^`]*`", "", " ".join([*statement.lead_ins[-1:], statement.text])).lower()
-    first = re.search(r"\b(?:should|must|never|always|do not|don['’]t)", text)
-    return bool(first and first[0] == "should")
-
-
-@lru_cache(maxsize=1024)
 def _context(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> str | None:
     """What the titles above a rule say of its subject and reach; None if they make it conditional."""
     said = []
     for title in (*headings, *lead_ins):
         plain, leads = _plain(title[:MAX_RULE_CHARACTERS]), title in lead_ins
-        if _governing_ban(title):
+        if lent_ban(title):
             continue
         if re.search(
             r"\b(?:when|if|unless|during|production|migrat\w+ from|before|after|wrong|bad|good|optional"
@@ -156,7 +118,12 @@ def _merged(checks: list[Block]) -> list[Block]:
 def checks_of(statement: Statement) -> list[Block]:
     text = whole_text(statement)
     context = _context(statement.headings, statement.lead_ins)
-    if len(text) > MAX_RULE_CHARACTERS or context is None or not (context or _CUE.search(text.lower())):
+    if (
+        not statement.infers
+        or len(text) > MAX_RULE_CHARACTERS
+        or context is None
+        or not (context or _CUE.search(text.lower()))
+    ):
         return []
     required = any("requirement" in heading.lower() for heading in statement.headings)
     if required and (note := read_note_rule(text)):

@@ -1,7 +1,6 @@
 """A rule's sentences, with each thing that they name replaced by a numbered mark such as `§2`."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from palace.checks.subjects import Block
@@ -11,11 +10,6 @@ MARK = r"§\d{3}"  # A fixed width, so that a digit after a mark stays a word of
 # Marks joined into a list.
 RUN = rf"{MARK}(?:(?:,? (?:and|or|nor|and/or)|,| ?/) ?(?:the |a |an )?{MARK})*"
 
-_DIRECTIVE = re.compile(
-    r"(?i)\b(?:must|never|always|should|shall|do not|don['’]t|avoid|prefer|forbidden|banned|prohibited|required"
-    r"|unless|except|not allowed|off[- ]limits|instead of|rather than|may not|we use|only use)\b"
-    r"|^\W*(?:use|run|keep|write|no|name|make|put|add|prefix|follow|leave|ensure|update|ask|treat|check|stop)\b"
-)
 _CONTRACTIONS = (
     (r"\b(do|does|did|must|should|is|are|may)n'?t\b", r"\1 not"),
     (r"\b(?:can'?t|cannot)\b", "can not"),
@@ -35,30 +29,10 @@ _IDIOMS = re.compile(
 )
 
 
-class Statement(NamedTuple):
-    """A bullet or a directive sentence, with the words that govern it."""
-
-    text: str
-    line: int = 0
-    headings: tuple[str, ...] = ()
-    lead_ins: tuple[str, ...] = ()
-    siblings: int = 0  # The same for the bullets of one list.
-
-
 class Mention(NamedTuple):
     text: str
     style: str  # ticks, quotes, bare or idiom
     idiom: Block | None = None
-
-
-def sentences(text: str) -> list[str]:
-    hidden = re.sub(r'`[^`]*`|"[^"]*"|\b(?:e\.g|i\.e|etc|vs)\.', lambda found: "x" * len(found[0]), text)
-    cuts = [0, *(found.end() for found in re.finditer(r"[.!?]+[*_]* +", hidden)), len(text)]
-    return [piece for start, end in pairwise(cuts) if (piece := text[start:end].strip())]
-
-
-def is_directive(sentence: str) -> bool:
-    return bool(_DIRECTIVE.search(re.sub(r'`[^`]*`|"[^"]*"', "x", sentence))) and not sentence.endswith("?")
 
 
 def looks_like_path(text: str) -> bool:

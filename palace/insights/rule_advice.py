@@ -7,12 +7,13 @@ from functools import partial
 from palace import languages
 from palace.english.words import tokens
 from palace.inference.infer import checks_of
-from palace.inference.sentences import Statement
+from palace.inference.statement import Statement
 from palace.insights.figures import ENOUGH, RuleFigures, StandardFigures
 from palace.insights.suggestion import OFTEN, Suggestion
 from palace.journal import events, sightings
 from palace.journal.database import Journal
 from palace.standards import changes, rewriting
+from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.rewriting import Blocks
@@ -37,7 +38,12 @@ def _about_rule(library: Library, standard: Standard, rule: Rule, counts: RuleFi
     evidence = {
         key: value for key, value in counts.items() if key in ("rule_id", "caught", "fixed", "waivers", "corrections")
     }
-    with_checks = partial(rewriting.with_checks, library, standard, rule)
+
+    def with_checks(checks: Blocks) -> NoteChange:
+        return rewriting.with_checks(
+            library, standard, {rule.id: checks}, f"a suggestion changed the check of rule {rule.id}"
+        )
+
     if counts["waivers"] >= OFTEN and counts["waivers"] * 2 >= counts["caught"] and rule.checks:
         checks, change = _narrowed(library.journal, rule)
         yield Suggestion("narrow", "high", rule.text, evidence, change, partial(with_checks, checks))

@@ -1,11 +1,12 @@
 """The shapes of the values in the slots. Their field names and order are a released format."""
 
-from typing import Literal, NamedTuple, NotRequired, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 RunStatus = Literal["passed", "failed", "unknown"]
 Coverage = Literal["covered", "gap", "unconfirmed"]
 LessonStatus = Literal["seen", "proposed", "learned", "rejected"]
 SyncState = Literal["current", "pinned", "busy", "offline", "stopped"]
+BatchOrigin = Literal["agent", "source", "trial"]
 
 
 class Turn(TypedDict):
@@ -17,6 +18,7 @@ class Receipt(TypedDict):
     owner: str | None  # The conversation; None for a server's token.
     at: float
     covers: list[tuple[str, int, int]]  # A standard's digest, the number of a part, and how many parts it has.
+    rest: NotRequired[list[tuple[str, int]]]  # What did not fit beside it: digests, and numbers of parts.
 
 
 class Reminders(NamedTuple):
@@ -112,6 +114,44 @@ class AwaitingApproval(TypedDict):
     changes: list[tuple[str, str, str | None, str | None, str]]  # The fields of each `NoteChange`.
     reason: str
     shown: str
+    at: float
+
+
+class TrialCount(TypedDict):
+    tried: int
+    hit: int
+    sampled_from: NotRequired[int]  # How many there are, if only some were tried.
+    not_checked: NotRequired[int]
+    why_not: NotRequired[str]  # The first of those, with its cause.
+
+
+class Sample(TypedDict):
+    where: str
+    actual: str
+
+
+class Trial(TypedDict):
+    files: TrialCount
+    commits: TrialCount
+    commands: TrialCount
+    samples: list[Sample]
+
+
+class BatchItem(TypedDict):
+    rule_id: str
+    text: str
+    blocks: list[dict[str, Any]]  # What to write under the rule. With none, Palace infers.
+    checks: list[dict[str, Any]]  # What then runs.
+    removes: bool  # Whether the rule itself goes.
+    was: str
+    reading: str
+    trial: Trial | None
+
+
+class Batch(TypedDict):
+    standard: str
+    origin: BatchOrigin
+    items: list[BatchItem]
     at: float
 
 

@@ -26,6 +26,7 @@ NOTICES: Slot[bool] = Slot("notice")  # A message that waits for a hook to show 
 # Acknowledgment
 RECEIPTS: Slot[records.Receipt] = Slot("token")  # A token.
 ACKNOWLEDGED: SlotPerOwner[int] = SlotPerOwner("acknowledged")  # Of a conversation: `digest`, or `digest/part`.
+SENT: SlotPerOwner[bool] = SlotPerOwner("sent")  # Of a conversation: `digest/part`.
 CONTEXT_BEGAN: Slot[float] = Slot("began")  # A conversation: when it started, or was last compacted.
 REMINDERS: Slot[records.Reminders] = Slot("refusals", record="Reminders")  # A conversation.
 
@@ -62,6 +63,9 @@ PAUSED: Slot[records.Waiver] = Slot("paused", "decisions")  # A project's name.
 MUTED: Slot[records.Waiver] = Slot("muted", "decisions")  # A rule's id, a space, and a project's name or `*`.
 ALLOWED: Slot[bool] = Slot("allowed", "decisions")  # A refusal's id.
 AWAITING: Slot[records.AwaitingApproval] = Slot("awaiting", "decisions")  # An approval's id.
+BATCHES: Slot[records.Batch] = Slot("batch", "decisions")  # Its origin, a space, and a standard's key.
+FOLLOWED_TEXT: Slot[str] = Slot("followed", "decisions")  # A standard's key: its rule file, as last followed.
+CHECKED_RULES: Slot[dict[str, str]] = Slot("checked", "decisions")  # A standard's key: what the user knows is checked.
 APPROVED: Slot[str] = Slot("approved", "decisions")  # An approval's id: why it was needed.
 REJECTED_IMPORTS: Slot[bool] = Slot("rejected import", "decisions")  # A note's `source`, a space, and its scope.
 LESSONS: Slot[records.Lesson] = Slot("lesson", "decisions")  # A lesson's id.

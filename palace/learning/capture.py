@@ -11,9 +11,9 @@ from palace.learning import lessons, notes
 from palace.learning.lessons import Similarities
 from palace.learning.wording import as_said, one_line, scope_in_words
 from palace.redact import redact, secret_line
-from palace.standards import changes, likeness
+from palace.standards import changes, likeness, rewriting
 from palace.standards.library import Library
-from palace.standards.model import LEVELS, Standard
+from palace.standards.model import LEVELS, Rule, Standard
 from palace.standards.plans import Plan, planned
 from palace.standards.rulebook import Scope
 from palace.vault import write
@@ -112,28 +112,38 @@ def _cleaned(wanted: Capture, scope: Scope) -> Capture:
     return wanted._replace(rule=rule, topics=topics)
 
 
-def _already_stored(scope: Scope, wanted: Capture) -> Captured | None:
-    """The same words, in a standard that is at least as wide, as strong and as checked."""
+def _already_stored(scope: Scope, wanted: Capture) -> tuple[Standard, Rule] | None:
+    """The same words, in a standard that is at least as wide and as strong."""
 
     def plain(rule: str) -> str:
         return as_said(rule).casefold().rstrip(".")
 
     for standard in scope.standards:
         as_wide = (wanted.project_scoped or not standard.contexts) and not standard.paths
-        if not as_wide or LEVELS.index(standard.binding) > LEVELS.index(wanted.binding):
-            continue
-        for rule in standard.rules:
-            if plain(rule.text) == plain(wanted.rule) and (rule.checks or not wanted.check):
-                return Captured(
-                    path=standard.path,
-                    vault=standard.vault,
-                    stored=as_said(rule.text),
-                    scope=scope_in_words(standard),
-                    enforced=bool(rule.checks),
-                    similar=[],
-                    duplicate=True,
-                )
+        if as_wide and LEVELS.index(standard.binding) <= LEVELS.index(wanted.binding):
+            for rule in standard.rules:
+                if plain(rule.text) == plain(wanted.rule):
+                    return standard, rule
     return None
+
+
+def _plan_for_known(
+    library: Library, standard: Standard, rule: Rule, check: Check | None, problems: list[Problem]
+) -> Plan:
+    """A new check for a rule that is stored goes under that rule."""
+    result = Captured(
+        path=standard.path,
+        vault=standard.vault,
+        stored=as_said(rule.text),
+        scope=scope_in_words(standard),
+        enforced=bool(rule.checks or check),
+        similar=[],
+        duplicate=True,
+    )
+    if not check or check in rule.checks:
+        return Plan(standard.vault, [], result, problems=tuple(problems))
+    change = rewriting.with_checks(library, standard, {rule.id: [check]}, "an agent gave a rule a new check")
+    return planned(library, [change], result, *problems)
 
 
 def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: Similarities | None = None) -> Plan:
@@ -141,13 +151,14 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
     wanted = _cleaned(wanted, scope)
     vault = library.vault(wanted.vault or scope.lessons_vault)
     write.require_writable(vault)
-    if not wanted.replaces and (known := _already_stored(scope, wanted)):
-        return Plan(known["vault"], [], known)
     problems, check = [], None
     try:
         check = _proven(wanted.check) if wanted.check else None
     except PalaceError as error:
         problems.append(Problem.general(f"The check was not kept: {error} The rule is stored without it."))
+    known = None if wanted.replaces else _already_stored(scope, wanted)
+    if known and (not check or library.vault(known[0].vault).writable):
+        return _plan_for_known(library, *known, check, problems)
     older = [_replaced(library, scope, wanted.replaces)] if wanted.replaces else []
     *deprecations, new = _note_changes(library, scope, vault, wanted, check, older)
     standard = changes.preview(library, new)

@@ -1,7 +1,7 @@
 """Turn a lesson that was seen often enough into a note."""
 
 from palace.inference.infer import checks_of
-from palace.inference.sentences import Statement
+from palace.inference.statement import Statement
 from palace.journal import sightings
 from palace.journal.records import LessonStatus
 from palace.journal.sightings import Sighting

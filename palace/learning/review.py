@@ -1,17 +1,17 @@
 """What waits for the user, and what their answer does."""
 
 from datetime import UTC, datetime
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from palace.errors import PalaceError
 from palace.files import fingerprint
 from palace.journal import sightings, slots
-from palace.journal.records import AwaitingApproval, Lesson, LessonStatus
+from palace.journal.records import AwaitingApproval, BatchItem, Lesson, LessonStatus
 from palace.journal.sightings import Sighting, Signal
 from palace.learning import lessons, notes, promotion
 from palace.learning.wording import as_markdown, clean_rule, one_line
 from palace.project import Project
-from palace.standards import changes
+from palace.standards import batches, changes
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Standard
@@ -39,6 +39,7 @@ class Approval(TypedDict):
     reason: str
     change: str
     at: str
+    checks: NotRequired[list[BatchItem]]
 
 
 def _iso(at: float) -> str:
@@ -90,10 +91,14 @@ def proposals(library: Library) -> list[Proposal]:
 
 
 def approvals(library: Library) -> list[Approval]:
-    return [
+    found = [
         Approval(id=name, reason=waiting["reason"], change=waiting["shown"], at=_iso(waiting["at"]))
         for name, waiting in slots.AWAITING.all(library.journal).items()
     ]
+    for name, batch in batches.waiting(library.journal).items():
+        reason, shown = batches.REASONS[batch["origin"]], batches.describe(batch["standard"], batch["items"])
+        found.append(Approval(id=name, reason=reason, change=shown, at=_iso(batch["at"]), checks=batch["items"]))
+    return found
 
 
 def _unknown(name: str) -> PalaceError:

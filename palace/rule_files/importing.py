@@ -53,6 +53,15 @@ class _Version(NamedTuple):
     paths: list[str]
 
 
+def note_body(text: str) -> str:
+    """A rule file's text, with secrets masked."""
+    body = redact(text.rstrip(), only_sure=True)
+    # In other tools' files these are plain text; here they would hide or embed something.
+    if Note("", "\n" + body).body != body.strip("\n") or "![[" in body:
+        return body.replace("%%", r"\%\%").replace("![[", r"!\[\[")
+    return body
+
+
 def _merged(base: _Version | None, edited: str, source: str) -> str | None:
     """The user's edits and the source's changes together; None if they touch the same lines."""
     if edited == source or (base and source == base.body):
@@ -69,6 +78,7 @@ class _Importer:
         self._vault, self._project, self._activate = vault, project, activate
         self.problems: list[Problem] = []
         self._taken = {path.casefold() for path in vault.notes}
+        self._following = {standard.path for standard in library.rulebook.standards if standard.follows}
         self._known = {
             as_text(vault.read(standard.path).get("import_id")): standard.path
             for standard in library.rulebook.standards
@@ -87,14 +97,10 @@ class _Importer:
         return path
 
     def _body(self, source: RuleFile) -> str:
-        body = redact(source.text.rstrip(), only_sure=True)
-        if body != source.text.rstrip():
+        if redact(source.text, only_sure=True) != source.text:
             message = "This looks like a secret; the note has it masked."
             self.problems.append(Problem("", source.file, secret_line(source.text), message))
-        # In other tools' files these are plain text; here they would hide or embed something.
-        if Note("", "\n" + body).body != body.strip("\n") or "![[" in body:
-            return body.replace("%%", r"\%\%").replace("![[", r"!\[\[")
-        return body
+        return note_body(source.text)
 
     def take(self, source: RuleFile) -> tuple[str, Outcome]:
         """The note's path, and what became of it."""
@@ -104,7 +110,9 @@ class _Importer:
         new = _Version(self._body(source), source.paths)
         base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
         base = _Version(*stored) if (stored := files.load_cached(base_file)) else None
-        if path := self._known.get(name):
+        if (path := self._known.get(name)) in self._following:
+            return path or "", "unchanged"  # It keeps itself in step.
+        if path:
             outcome = self._update(path, source, new, base)
         elif slots.REJECTED_IMPORTS.get(self._journal, f"imported from {source.origin} {applies_to}"):
             return "", "rejected earlier"

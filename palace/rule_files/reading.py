@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,6 +37,7 @@ _EVERYTHING = ("**", "**/*", "*", "**/**")
 class ReadOptions(NamedTuple):
     follow: bool = False  # Admit links and `@` imports that lead outside.
     exported: bool = False  # Read Palace's own blocks too.
+    inline_rule_files: bool = True  # Fill in an `@` import that is a rule file in its own right.
 
 
 class RuleFile(NamedTuple):
@@ -115,9 +116,9 @@ def _narrowed_to_folder(rule_file: RuleFile) -> RuleFile:
 
 
 class Reader:
-    def __init__(self, root: str | None, options: ReadOptions) -> None:
+    def __init__(self, root: str | None, options: ReadOptions, read: Callable[[str], str] = files.read_text) -> None:
         self.root, self.home = root, os.path.realpath(os.path.expanduser("~"))
-        self._options = options
+        self._options, self._read = options, read
         self.problems: list[Problem] = []
 
     def find(self, path: str) -> list[str]:
@@ -145,7 +146,7 @@ class Reader:
         try:
             if inside and not _within(file, boundary) and not self._options.follow:
                 raise Unreadable("it is a link that leaves the project; pass --follow-imports to read it")
-            text = files.read_text(file)
+            text = self._read(file)
         except Unreadable as error:
             self.problems.append(Problem("", file, None, f"It was not imported: {error}."))
             return []
@@ -181,7 +182,7 @@ class Reader:
             raise Unreadable(f"imports may nest {MAX_IMPORT_DEPTH} deep, and must fit in one note")
         if is_sensitive(os.path.basename(target)):
             raise Unreadable("it may hold secrets")
-        inner = self._with_imports(BLOCK.sub("", files.read_text(target)), target, boundary, (*trail, target))
+        inner = self._with_imports(BLOCK.sub("", self._read(target)), target, boundary, (*trail, target))
         inner = inner[read_frontmatter(inner).body_start :].strip("\n")
         return inner if target.lower().endswith((".md", ".mdc", ".txt")) else f"````\n{inner}\n````"
 
@@ -191,6 +192,8 @@ class Reader:
         for found in re.finditer(r"(?<!\S)@((?:~|\.{1,2})?/?[\w./-]*\w)", prose):
             target = os.path.realpath(os.path.join(os.path.dirname(file), os.path.expanduser(found[1])))
             if not os.path.isfile(target) or target in trail or len(pieces) > 400:
+                continue
+            if not self._options.inline_rule_files and _rank(target.replace(os.sep, "/")) is not None:
                 continue
             try:
                 inner = self._imported(target, boundary, trail, sum(map(len, pieces)))

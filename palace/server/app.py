@@ -13,7 +13,7 @@ from mcp.types import CallToolResult, InputRequiredResult, Resource, Tool, ToolA
 
 import palace
 from palace.errors import PalaceError
-from palace.server import finishing_tools, learning_tools, note_tools, standards_tools
+from palace.server import authoring_tools, finishing_tools, learning_tools, note_tools, standards_tools
 from palace.server.request import SharedState, request_of
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
@@ -24,6 +24,7 @@ Before you change anything, call palace_standards, follow the required standards
 palace_acknowledge, unless they are already in your context.
 Check your work with palace_standards_validate (diff: "HEAD" checks all of it).
 When the user states a lasting rule or corrects you, store it with palace_capture.
+To make Palace enforce the project's rules, call palace_rules.
 Before you say that you are done, call palace_quality_gates."""
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -33,6 +34,8 @@ _TOOLS: dict[Callable[..., CallToolResult], ToolAnnotations] = {
     standards_tools.palace_standards: _READS,
     standards_tools.palace_acknowledge: _ADDS,
     standards_tools.palace_standards_validate: _READS,
+    authoring_tools.palace_rules: _READS,
+    authoring_tools.palace_set_checks: _ADDS,
     note_tools.palace_search: _READS,
     note_tools.palace_read: _READS,
     note_tools.palace_vaults: _READS,
@@ -74,6 +77,7 @@ class Server(MCPServer[SharedState]):
             )
         self.resource("palace://standard/{vault}/{+path}", name="standard", mime_type="text/markdown")(standard)
         self.prompt()(standards)
+        self.prompt()(authoring_tools.enforce)
 
     @asynccontextmanager
     async def _running(self, _: object) -> AsyncIterator[SharedState]:

@@ -3,6 +3,7 @@
 import logging
 import time
 
+from palace.authoring import status_note
 from palace.conversation.state import leave_notice
 from palace.journal import upkeep
 from palace.learning import lessons
@@ -34,6 +35,7 @@ def keep_house(library: Library, indexer: Indexer, project: Project | None) -> N
                 _periodic_chores(library, indexer)
             if library.rulebook is not exported:
                 exported = library.rulebook
+                status_note.keep_current(library)
                 for notice in keep_current(library, project):
                     log.info("%s", notice)
                     leave_notice(library.journal, notice)

@@ -14,7 +14,7 @@ from palace.learning import capture, observations, reflection, updating
 from palace.learning.capture import Capture
 from palace.rule_files.exporting import keep_current
 from palace.server import paging
-from palace.server.request import ThisRequest, ToolRequest
+from palace.server.request import NotAsked, ThisRequest, ToolRequest, can_ask
 from palace.standards import changes
 from palace.standards.plans import Plan
 from palace.vault import write
@@ -27,13 +27,8 @@ class Approval(BaseModel):
     approve: bool = Field(True, description="Make this change")
 
 
-class NotAsked(BaseModel):
-    """Nobody was asked: there was no need, or the client cannot ask."""
-
-
 def _question(ctx: Context[Any, Any], request: ToolRequest, planner: Planner) -> Elicit[Approval] | NotAsked:
-    asking = ctx.client_capabilities and ctx.client_capabilities.elicitation
-    if not asking or (asking.form is None and asking.url is not None) or not (plan := planner()).approval:
+    if not can_ask(ctx) or not (plan := planner()).approval:
         return NotAsked()
     return Elicit(
         f"The agent asks for a change that {plan.approval}.\n\n{changes.describe(request.library, plan.changes)}",
@@ -137,9 +132,8 @@ def palace_capture(
     check: Annotated[
         dict[str, Any] | None,
         Field(
-            description="Makes the rule enforced: {check: command|path|filename|text|syntax|commit|branch, forbid, "
-            "match, paths, language, fix, bad: [...], good: [...]}. forbid is a command, glob, regex or ast-grep "
-            "pattern, by kind. Kept only if it catches each bad example and no good one"
+            description="Makes the rule enforced, as in palace_rules' guide: {check: command|path|text|..., "
+            "forbid, paths, fix, bad: [...], good: [...]}. Kept only if it catches each bad example and no good one"
         ),
     ] = None,
     replaces: Annotated[

@@ -11,6 +11,7 @@ from palace.errors import PalaceError, Problem
 # The promise is 30,000 bytes. The rest is for the fields around the lists, and for problems.
 PAGE_BYTES = 23_000
 _PROBLEM_BYTES = 4000
+_BRIEF_BYTES = 3000
 
 
 def size(value: Any) -> int:
@@ -36,15 +37,21 @@ def page_end(items: list[Any], start: int, room: int = PAGE_BYTES) -> int:
     return len(items)
 
 
-def paged(result: Mapping[str, Any], lists: tuple[str, ...], cursor: str | None) -> dict[str, Any]:
-    """One page of a result. Its lists are filled in the order given."""
+def paged(
+    result: Mapping[str, Any], lists: tuple[str, ...], cursor: str | None, taken: int = 0, brief: str = ""
+) -> dict[str, Any]:
+    """One page of a result, of which `taken` bytes are spent. Its lists are filled in the order given.
+
+    On the first page, the list named `brief` gets only its first few items.
+    """
     lists = tuple(name for name in lists if name in result)
     version = "x".join(str(len(result[name])) for name in lists)
-    position, room, offset, stopped = read_cursor(cursor, version), PAGE_BYTES, 0, False
+    position, room, offset, stopped = read_cursor(cursor, version), PAGE_BYTES - taken, 0, False
     page = dict(result)
     for name in lists:
         items, start = result[name], max(position - offset, 0)
-        end = start if stopped or room < 3000 else page_end(items, start, room)
+        own_room = min(room, _BRIEF_BYTES) if name == brief and not cursor else room
+        end = start if stopped or room < 3000 else page_end(items, start, own_room)
         page[name] = items[start:end]
         room -= size(page[name])
         if end < len(items) and not stopped:

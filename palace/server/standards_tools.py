@@ -9,13 +9,14 @@ from palace import files, languages, project
 from palace.checks import diffs
 from palace.conversation.receipts import Piece, pieces_of, record_delivery
 from palace.errors import PalaceError, Problem
-from palace.journal import events
+from palace.journal import events, slots
 from palace.server import paging
 from palace.server.request import ThisRequest, ToolRequest
 from palace.standards.model import Standard
 from palace.standards.report import Validation, note_subject
 
 Binding = Literal["required", "recommended", "optional", "all"]
+_CATCH_UP_BYTES = 28_500
 _SUMMARY = -1  # In place of a part's number.
 
 
@@ -44,7 +45,7 @@ class Page(TypedDict):
     next_cursor: str | None
 
 
-def _entry(standard: Standard, content: str) -> _Entry:
+def _entry(standard: Standard, content: str, with_summary: bool) -> _Entry:
     entry = _Entry(
         path=standard.path,
         vault=standard.vault,
@@ -53,23 +54,22 @@ def _entry(standard: Standard, content: str) -> _Entry:
         applies_to=list(standard.applies_to[:50]),
         domain=list(standard.domain[:50]),
         content=content,
-        summary=standard.summary,
+        summary=standard.summary if with_summary else "",
     )
     if standard.paths:
         entry["paths"] = list(standard.paths[:50])
     return entry
 
 
-def _fill_page(pieces: list[Piece]) -> tuple[list[_Entry], int]:
+def _fill_page(pieces: list[Piece], room: int, with_summaries: bool) -> tuple[list[_Entry], int]:
     """The entries, and how many pieces they hold."""
     entries: dict[str, _Entry] = {}
-    room = paging.PAGE_BYTES
     for taken, (standard, number) in enumerate(pieces):
         text = "" if number == _SUMMARY else standard.detail.parts[number]
-        room -= paging.size(text if standard.key in entries else _entry(standard, text))
+        room -= paging.size(text if standard.key in entries else _entry(standard, text, with_summaries))
         if room < 0 and entries:
             return list(entries.values()), taken
-        entries.setdefault(standard.key, _entry(standard, ""))["content"] += text
+        entries.setdefault(standard.key, _entry(standard, "", with_summaries))["content"] += text
     return list(entries.values()), len(pieces)
 
 
@@ -79,8 +79,24 @@ def deliver(request: ToolRequest, standards: list[Standard], whole: bool, cursor
     for standard in standards:
         pieces += pieces_of(standard) if whole or standard.required else [Piece(standard, _SUMMARY)]
     version = files.fingerprint(whole, *(standard.digest for standard in standards))
-    start = paging.read_cursor(cursor, version)
-    entries, taken = _fill_page(pieces[start:])
+    return _page(request, pieces, paging.read_cursor(cursor, version), version, whole=whole, catching_up=False)
+
+
+def _catch_up(request: ToolRequest, cursor: str) -> Page | None:
+    """What did not fit in the hook's message, if the cursor is from there. These pages hold nothing else."""
+    token = cursor.partition(".")[2]
+    if not (receipt := slots.RECEIPTS.get(request.journal, token)):
+        return None
+    by_digest = {standard.digest: standard for standard in request.scope.rulebook.standards}
+    pieces = [Piece(by_digest[digest], number) for digest, number in receipt.get("rest", ()) if digest in by_digest]
+    return _page(request, pieces, paging.read_cursor(cursor, token), token, whole=True, catching_up=True)
+
+
+def _page(
+    request: ToolRequest, pieces: list[Piece], start: int, version: str, *, whole: bool, catching_up: bool
+) -> Page:
+    room = _CATCH_UP_BYTES if catching_up else paging.PAGE_BYTES
+    entries, taken = _fill_page(pieces[start:], room, with_summaries=not catching_up)
     end = start + taken
     required = [piece for piece in pieces[start:end] if piece.standard.required]
     receipts = request.receipts()
@@ -88,7 +104,7 @@ def deliver(request: ToolRequest, standards: list[Standard], whole: bool, cursor
     due = bool(receipts.outstanding([standard for standard, _ in required]))
     message = f"Follow the required standards, and call palace_acknowledge with the token {token}." if due else ""
     if end < len(pieces):
-        message += " More follow: call again with `cursor` set to next_cursor. Each page has its own token."
+        message += " More follow: call again with `cursor` set to next_cursor, then pass all tokens in one call."
     shown = [standard for standard, number in pieces[start:end] if number <= 0]
     record_delivery(request.journal, shown, request.columns(), whole=whole)
     return {
@@ -113,6 +129,8 @@ def palace_standards(
     """Get the user's coding standards for this project. Call it before you change anything, and again
     after compaction. Required ones come whole and must be followed: pass the token to palace_acknowledge.
     The others come as summaries unless include_content."""
+    if cursor and (page := _catch_up(request, cursor)):
+        return paging.answer(page)
     scope = request.thorough_scope()
     root, wanted = (request.project.root if request.project else "/"), (applies_to or "all").strip().lower()
     paths = [project.relative(root, path.replace("\\", "/")) or path for path in files or ()]
@@ -180,4 +198,6 @@ def palace_standards_validate(
         validation.subjects += diffs.changed_files(validation.root, diff)
     validation.add(command, commit_message, branch)
     report = validation.report(standards, None if path else vault)
-    return paging.answer(paging.paged(report, ("violations", "warnings", "checked_against", "unchecked"), cursor))
+    return paging.answer(
+        paging.paged(report, ("violations", "warnings", "checked_against", "unchecked"), cursor, brief="unchecked")
+    )

@@ -1,11 +1,13 @@
 """Every change to a note, with the user's approval where it adds or weakens a required rule."""
 
+import difflib
 import time
 from typing import Any, NamedTuple, TypedDict
 
 from palace import files
 from palace.errors import PalaceError
 from palace.journal import slots
+from palace.redact import redact
 from palace.standards import frontmatter, history
 from palace.standards.compile import compile_standard
 from palace.standards.library import Library
@@ -60,7 +62,9 @@ def _read(vault: Vault, path: str, text: str | None) -> _Read:
     return _Read(compiled.standard, {problem.message for problem in compiled.problems})
 
 
-def _before_and_after(library: Library, change: NoteChange) -> tuple[Standard | None, Standard | None]:
+def _before_and_after(
+    library: Library, change: NoteChange, as_it_is: bool = False
+) -> tuple[Standard | None, Standard | None]:
     vault = library.vault(change.vault)
     write.require_writable(vault)
     old = write.current_bytes(vault, change.path, change.version)
@@ -70,14 +74,17 @@ def _before_and_after(library: Library, change: NoteChange) -> tuple[Standard | 
         raise PalaceError(f"{change.path} is ignored in vault {vault.alias!r}. Mend `ignore` in its .palace.yaml.")
     before = _read(vault, change.path, None if old is None else files.decode(old))
     after = _read(vault, change.path, change.text)
-    if new_faults := after.faults - before.faults:
+    if (new_faults := after.faults - before.faults) and not (as_it_is and after.standard):
         raise PalaceError(f"That would break {change.path}, so nothing was written. {' '.join(sorted(new_faults))}")
     return before.standard, after.standard
 
 
-def preview(library: Library, change: NoteChange) -> Standard | None:
-    """What the note would be. Raises if the change cannot be made, or would break the note."""
-    return _before_and_after(library, change)[1]
+def preview(library: Library, change: NoteChange, *, as_it_is: bool = False) -> Standard | None:
+    """What the note would be. Raises if the change cannot be made, or would break the note.
+
+    `as_it_is` admits the faults of a text that the user wrote elsewhere; they are then reported like any note's.
+    """
+    return _before_and_after(library, change, as_it_is)[1]
 
 
 def _force(standard: Standard | None) -> tuple[object, ...]:
@@ -121,10 +128,10 @@ def _waiting_to_embed(library: Library, new: NoteChange) -> set[str]:
     }
 
 
-def apply(library: Library, change: NoteChange) -> Applied:
+def apply(library: Library, change: NoteChange, *, as_it_is: bool = False) -> Applied:
     vault = library.vault(change.vault)
     with write.locked(vault.root):
-        preview(library, change)
+        preview(library, change, as_it_is=as_it_is)
         history.explain_next_change(library.journal, change.key, change.why)
         if change.text is None:
             applied = Applied(moved_to=write.trash_note(vault, change.path, change.version))
@@ -152,8 +159,11 @@ def describe(library: Library, changes: list[NoteChange]) -> str:
     lines = []
     for change in changes:
         old = files.text_or_none(library.vault(change.vault).file(change.path)) if change.version else ""
-        added, removed = history.line_changes(old or "", change.text or "", limit=40)
-        lines += [f"{change.key}: {change.why}", *(f"- {line}" for line in removed), *(f"+ {line}" for line in added)]
+        difference = difflib.unified_diff((old or "").splitlines(), (change.text or "").splitlines(), lineterm="", n=0)
+        changed = [
+            f"{line[0]} {redact(line[1:])}".rstrip() for line in list(difference)[2:] if not line.startswith("@@")
+        ]
+        lines += [f"{change.key}: {change.why}", *changed]
     return "\n".join(lines)
 
 

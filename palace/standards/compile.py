@@ -15,7 +15,7 @@ from palace.vault.folder import Vault
 from palace.vault.note import Note, join_lines
 from palace.vault.properties import as_flag, as_list, as_text
 
-PART_BYTES = 6000
+PART_BYTES = 2600
 SUMMARY_CHARACTERS = 200
 
 
@@ -55,6 +55,7 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
         kind=as_text(note.get("kind")).lower(),
         source=as_text(note.get("source")),
         lesson=as_text(note.get("lesson")),
+        follows=as_text(note.get("follows")),
         summary=_summary(content, rules),
         digest=files.fingerprint(*content.split(), json.dumps(explicit), has_inferred),
         triggers=frozenset(triggers),

@@ -31,6 +31,7 @@ class Frontmatter(BaseModel):
     infer_checks: bool = True
     kind: Literal["convention", "instruction", "correction", "preference", "other"] | None = None
     source: str = ""
+    follows: str = Field("", description="The project's rule file that Palace keeps this note in step with.")
     confidence: float | None = Field(None, ge=0, le=1)
 
 

@@ -8,6 +8,7 @@ from palace.checks.kinds.base import Check
 
 LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
+RETAINED_HEADING = "## No longer in the rule file"  # Checked rules stay under it until the user lets them go.
 BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
 Triggers = dict[str, list[tuple[int, Check]]]  # Under each name: a rule's number, and a check that runs for it.
@@ -23,6 +24,7 @@ class Rule(NamedTuple):
     fault: str  # Why its block cannot run.
     fault_line: int
     fault_trigger: str  # What the broken block would have looked at, if that is known.
+    context: str  # The titles above it, and the code that it introduces.
 
     @property
     def needs_judgement(self) -> bool:
@@ -52,6 +54,7 @@ class Standard(NamedTuple):
     kind: str
     source: str
     lesson: str  # The id of the sightings that a learned note came from.
+    follows: str  # The project's rule file that it is kept in step with.
     summary: str
     digest: str  # Of the served text and the checks; an acknowledgment is for one digest.
     triggers: frozenset[str]

@@ -1,22 +1,31 @@
 """Walk a standard's Markdown for its statements, and the check blocks under them."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from palace.inference.sentences import Statement, is_directive, sentences
-from palace.vault.note import Line, block_parser
+from palace.english.orders import gives_order, insists, is_foreign, sentences
+from palace.inference.statement import Statement, lent_ban
+from palace.standards import markdown
+from palace.vault.note import Line
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
-_NOT_RULES = re.compile(
-    r"(?i)\b(?:examples?|references?|resources|see also|further reading|related|sources?|evidence"
-    r"|table of contents|changelog|history|background|rationale|for instance|sample)\W*$|^\W*examples?\b"
+_NO_RULES = re.compile(r"(?i)\W*(?:evidence|table of contents|contents)\W*")
+_ILLUSTRATES = re.compile(r"(?i)^\W*examples?\b|\b(?:examples?|for instance|samples?)\W*$")
+# Under these titles, only what gives an order is a rule.
+_DESCRIBES = re.compile(
+    r"(?i)\b(?:examples?|for instance|samples?|references?|resources|see also|further reading|related|sources"
+    r"|background|rationale|overview|structure|architecture|layout|stack|components|features|commands|scripts"
+    r"|key \w+s)\W*$"
 )
-_MARKERS = re.compile(r"^[\s>*+#.)\d-]+")
-# A callout's title, struck-out text, a checkbox, and a block id.
-_NOT_SAID = re.compile(r"\A\[![\w-]+\][+-]?(?:[^\n`.]*\n| *)|~~[^~]+~~|\A\[[ xX]\] +|\s\^[\w-]+$")
-_QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq", "bug", "failure")
+_LISTS_A_THING = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]+\)|\[\[[^\]]+\]\])[*_]*(?:$| ?[:(]| [-–—#])")
+_ORDERING_HEADING = re.compile(
+    r"(?i)\W*(?:(?:\w+: )?(?:never|always|do not|don['’]t|avoid|prefer)\b\W+\w|use .*`|no .*`)"
+)
+_CALLOUT = re.compile(r"\A\[!([\w-]+)\][+-]? *")
+_QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq")
+_LABELLED = re.compile(r"(?i)\W*(?:note|important|warning|caution|critical)\b")
+# Struck-out text, a checkbox, and a block id.
+_NOT_SAID = re.compile(r"~~[^~]+~~|\A\[[ xX]\] +|\s\^[\w-]+$")
+_OWNER_KEY = re.compile(r"(?m)^for: *(.*)\n?")
 
 
 class Fence(NamedTuple):
@@ -27,18 +36,30 @@ class Fence(NamedTuple):
     owner: int | None  # An index into the statements.
 
 
+class Anchor(NamedTuple):
+    """Where a block for a statement goes."""
+
+    after: int  # An index into the note's lines.
+    indent: str
+    is_alone: bool  # Whether the block's place alone tells whose it is.
+
+
 class _OpenList(NamedTuple):
     number: int
     lead_in: str
 
 
-def _source(lines: list[Line]) -> str:
-    # Pasted text has no-break spaces where Markdown needs plain ones.
-    return "\n".join(_MARKERS.sub(lambda found: found[0].replace("\xa0", " "), line.text) for line in lines)
+def owner_line(statement: Statement) -> str:
+    """The key that names a block's rule, where several stand above it."""
+    return "for: '" + statement.text[:80].rstrip().replace("'", "''") + "'\n"
 
 
 def _introduces(text: str) -> bool:
     return text.rstrip("*_ ").endswith(":")
+
+
+def _said(content: str) -> str:
+    return " ".join(_NOT_SAID.sub("", content).split())
 
 
 class Outline:
@@ -46,58 +67,153 @@ class Outline:
 
     def __init__(self, lines: list[Line]) -> None:
         self.statements: list[Statement] = []
+        self.anchors: list[Anchor] = []  # One for each statement.
         self.fences: list[Fence] = []
         self._lines = lines
-        self._tokens: list[Token] = block_parser().parse(_source(lines))
+        self._tokens = markdown.parse([line.text for line in lines])
         self._headings: dict[int, str] = {}
         self._lists: list[_OpenList] = []
-        self._quoting: list[bool] = []  # For each open quote or callout, whether it only quotes.
+        self._quotes: list[str] = []  # The type of each open callout; empty for a plain quotation.
         self._lead_in = ""  # The text that a list starting here would stand under.
-        self._owner: int | None = None
-        for at in range(len(self._tokens)):
-            self._visit(at)
+        self._section_start = 0  # The first statement under the nearest heading.
+        self._last_paragraph = 0  # The first statement of the latest paragraph.
+        visitors = {
+            "bullet_list_open": self._open_list,
+            "ordered_list_open": self._open_list,
+            "bullet_list_close": self._close_list,
+            "ordered_list_close": self._close_list,
+            "blockquote_open": self._open_quote,
+            "blockquote_close": lambda at: self._quotes.pop(),
+            "fence": self._fence,
+            "heading_open": self._heading,
+            "paragraph_open": self._paragraph,
+            "table_open": self._table,
+        }
+        for at, token in enumerate(self._tokens):
+            if token.type in visitors:
+                visitors[token.type](at)
         self._blank_lead_ins()
 
-    def _visit(self, at: int) -> None:
-        token = self._tokens[at]
-        first, last = token.map or (0, 0)
-        if token.type.endswith("list_open"):
-            self._lists.append(_OpenList(at, self._lead_in))
-        elif token.type.endswith("list_close"):
-            self._lists.pop()
-            self._lead_in = ""
-        elif token.type == "blockquote_open":
-            callout = re.match(r"[\s>]*\[!([\w-]+)\]", self._lines[first].text)
-            self._quoting.append(not callout or callout[1].lower() in _QUOTING_CALLOUTS)
-        elif token.type == "blockquote_close":
-            self._quoting.pop()
-        elif token.type == "fence":
-            self._lead_in = ""
-            if re.fullmatch(r"(?i)palace[ _-]?checks?", token.info.strip()) and not any(self._quoting):
-                self.fences.append(Fence(token.content, range(first, last), self._owner))
-        elif token.type == "heading_open":
-            level = int(token.tag[1])
-            self._headings = {depth: text for depth, text in self._headings.items() if depth < level}
-            self._headings[level] = self._tokens[at + 1].content
-            self._lead_in, self._owner = "", None
-        elif token.type == "paragraph_open" and not any(self._quoting):
-            self._paragraph(at, self._lines[first].number)
+    def _span(self, at: int) -> range:
+        return range(*(self._tokens[at].map or (0, 0)))
 
-    def _paragraph(self, at: int, line: int) -> None:
-        tokens = self._tokens
-        text = " ".join(_NOT_SAID.sub("", tokens[at + 1].content).split())
-        is_bullet = at > 0 and tokens[at - 1].type == "list_item_open"
-        above_block = at + 3 < len(tokens) and tokens[at + 3].info.strip().lower() == "palace-check"
-        headings = tuple(self._headings.values())
+    def _open_list(self, at: int) -> None:
+        self._lists.append(_OpenList(at, self._lead_in))
+
+    def _close_list(self, at: int) -> None:
+        self._lists.pop()
+        self._lead_in = ""
+
+    def _open_quote(self, at: int) -> None:
+        callout = _CALLOUT.match(self._lines[self._span(at).start].text.lstrip(" \t>"))
+        self._quotes.append(callout[1].lower() if callout else "")
+
+    def _titles(self) -> list[str]:
+        """Those below the note's own."""
+        lead_ins = [open_list.lead_in for open_list in self._lists if open_list.lead_in]
+        return [heading for depth, heading in self._headings.items() if depth > 1] + lead_ins
+
+    def _is_silent(self) -> bool:
+        return any(quote in _QUOTING_CALLOUTS for quote in self._quotes) or any(
+            map(_NO_RULES.fullmatch, self._titles())
+        )
+
+    def _is_check(self, at: int) -> bool:
+        fence = self._tokens[at] if at < len(self._tokens) else None
+        return bool(fence and fence.type == "fence" and re.fullmatch(markdown.CHECK_FENCE, fence.info.strip()))
+
+    def _add(self, text: str, line: int, anchor: Anchor, siblings: int, *, is_plain: bool = True) -> None:
+        """What may be only quoted or shown is a rule, but Palace infers no check from it."""
+        quoted = "" in self._quotes and not _LABELLED.match(self._lines[line].text)
+        infers = is_plain and not quoted and not any(map(_ILLUSTRATES.search, self._titles()))
         lead_ins = tuple(open_list.lead_in for open_list in self._lists if open_list.lead_in)
-        below_title = [heading for depth, heading in self._headings.items() if depth > 1]
-        if text and (above_block or not any(map(_NOT_RULES.search, (*below_title, *lead_ins)))):
-            said = [text] if is_bullet or above_block else filter(is_directive, sentences(text))
-            siblings = self._lists[-1].number if is_bullet else -at - 1
-            for sentence in said:
-                self._owner = len(self.statements)
-                self.statements.append(Statement(sentence, line, headings, lead_ins, siblings))
+        self.statements.append(
+            Statement(text, self._lines[line].number, tuple(self._headings.values()), lead_ins, siblings, infers=infers)
+        )
+        self.anchors.append(anchor)
+
+    def _fence(self, at: int) -> None:
+        content = self._tokens[at].content
+        if not self._is_check(at):
+            if self._lead_in and len(self.statements) > self._last_paragraph:
+                self.statements[-1] = self.statements[-1]._replace(code=content)
+            self._lead_in = ""
+        elif not any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
+            self.fences.append(Fence(_OWNER_KEY.sub("", content), self._span(at), self._owner_of(content)))
+
+    def _owner_of(self, block: str) -> int | None:
+        above = range(len(self.statements) - 1, self._section_start - 1, -1)
+        if named := _OWNER_KEY.search(block):
+            opening = named[1].strip().strip("'\"").replace("''", "'")
+            # A rule that was reworded since is the one most like it.
+            return max(above, key=lambda at: _likeness(self.statements[at].text[:80], opening), default=None)
+        return above[0] if above else None
+
+    def _heading(self, at: int) -> None:
+        level, text, span = int(self._tokens[at].tag[1]), self._tokens[at + 1].content, self._span(at)
+        self._headings = {depth: title for depth, title in self._headings.items() if depth < level}
+        self._lead_in, self._section_start = "", len(self.statements)
+        if _ORDERING_HEADING.match(text) and not lent_ban(text) and not _introduces(text) and not self._is_silent():
+            self._add(_said(text), span.start, Anchor(span[-1], "", is_alone=True), -at - 1)
+        self._headings[level] = text
+
+    def _paragraph(self, at: int) -> None:
+        content, span = self._tokens[at + 1].content, self._span(at)
+        anchor = Anchor(span[-1], markdown.continuation_of(self._lines[span.start].text), is_alone=False)
+        self._last_paragraph = len(self.statements)
+        if callout := _CALLOUT.match(content):
+            title, _, content = content[callout.end() :].partition("\n")
+            if _ORDERING_HEADING.match(title) or insists(title) or _said(title).endswith(".") or "`" in title:
+                content = f"{title.rstrip('.')}. {content}" if content and not lent_ban(title) else f"{title} {content}"
+        text = _said(content)
+        is_bullet = self._tokens[at - 1].type == "list_item_open"
+        siblings = self._lists[-1].number if is_bullet else -at - 1
+        if text and self._is_check(at + 3) and not _OWNER_KEY.search(self._tokens[at + 3].content):
+            said = [] if any(quote in _QUOTING_CALLOUTS for quote in self._quotes) else [text]
+        elif not text or self._is_silent():
+            said = []
+        elif is_bullet:
+            said = [text] if self._is_rule(text) else []
+        else:
+            said = list(filter(gives_order, sentences(text)))
+        for sentence in said:
+            self._add(sentence, span.start, anchor._replace(is_alone=sentence == text), siblings)
         self._lead_in = text if is_bullet or _introduces(text) or len(text) < 60 else ""
+
+    def _is_rule(self, bullet: str) -> bool:
+        """A bullet is one, unless it plainly describes or lists something."""
+        titles = self._titles()[-2:]
+        if insists(bullet) or is_foreign(bullet) or any(insists(title) or lent_ban(title) for title in titles):
+            return True
+        ordered_by_lead_in = bool(self._lists[-1].lead_in) and gives_order(self._lists[-1].lead_in)
+        if _LISTS_A_THING.match(bullet):
+            return ordered_by_lead_in or bool(re.search(r"(?i)\b(?:before|after|only)\b|\bgenerated\b", bullet))
+        describes = any(map(_DESCRIBES.search, self._titles()[-2:])) or re.match(
+            r"(?:The|This|It|These|There) ", bullet
+        )
+        return not describes or any(map(gives_order, sentences(bullet)))
+
+    def _table(self, at: int) -> None:
+        rows: list[tuple[int, list[str]]] = []
+        for token in self._tokens[at:]:
+            if token.type == "table_close":
+                break
+            if token.type == "tr_open":
+                rows.append(((token.map or [0])[0], []))
+            elif token.type == "inline":
+                rows[-1][1].append(_said(token.content))
+        span, (_, headers) = self._span(at), rows[0]
+        anchor = Anchor(span[-1], markdown.continuation_of(self._lines[span.start].text), is_alone=False)
+        ordering_header = any(insists(header) and "requir" not in header.lower() for header in headers)
+        for line, cells in [] if self._is_silent() else rows[1:]:
+            orders = [cell for cell in cells if insists(cell) or _ORDERING_HEADING.match(cell)]
+            if whole := [cell for cell in orders if len(cell.split()) > 2 or cell.endswith(".")]:
+                for cell in whole:
+                    self._add(cell, line, anchor, -at - 1, is_plain=cell == cells[0])
+            elif orders or ordering_header:
+                labelled = "; ".join(f"{header}: {cell}" for header, cell in zip(headers, cells, strict=False) if cell)
+                self._add(labelled, line, anchor, -at - 1, is_plain=False)
+        self._lead_in = ""
 
     def _blank_lead_ins(self) -> None:
         leading = {lead_in for statement in self.statements for lead_in in statement.lead_ins}
@@ -105,3 +221,9 @@ class Outline:
         for at, statement in enumerate(self.statements):
             if statement.text in leading and _introduces(statement.text) and at not in owners:
                 self.statements[at] = statement._replace(text="")
+
+
+def _likeness(first: str, second: str) -> float:
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, first.rstrip(), second).ratio()

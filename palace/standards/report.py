@@ -14,6 +14,7 @@ from palace.checks.shell.reader import Unparsable
 from palace.checks.subjects import Branch, Commit, File, Subject, VaultNote
 from palace.errors import PalaceError, Problem, one_of
 from palace.standards.model import Rule, Standard
+from palace.standards.relevance import by_relevance
 from palace.standards.rulebook import Scope
 from palace.standards.validation import Violation, concerns, validate
 from palace.vault.note import Note, fold
@@ -116,9 +117,11 @@ def _fault(problem: Problem) -> Fault:
     return {"vault": problem.vault, "path": problem.path, "line": problem.line, "message": problem.message}
 
 
-def _left_to_judgement(standards: list[Standard], reminders: list[Violation]) -> list[Unchecked]:
-    rules = [(reminder.standard, reminder.rule) for reminder in reminders]
-    rules += [(standard, rule) for standard in standards for rule in standard.rules if rule.needs_judgement]
+def _left_to_judgement(standards: list[Standard], reminders: list[Violation], changed: list[File]) -> list[Unchecked]:
+    rules = [(standard, rule) for standard in standards for rule in standard.rules if rule.needs_judgement]
+    if changed and len(rules) > 1:
+        rules = by_relevance(rules, changed)
+    rules = [(reminder.standard, reminder.rule) for reminder in reminders] + rules
     return list({(standard.key, rule.id): _naming(standard, rule) for standard, rule in rules}.values())
 
 
@@ -161,7 +164,8 @@ class Validation:
     def report(
         self, names: list[str] | None = None, vault: str | None = None, silenced: Callable[[str], bool] | None = None
     ) -> Report:
-        scope = self.scope.about(subject.path for subject in self.subjects if isinstance(subject, File))
+        changed = [subject for subject in self.subjects if isinstance(subject, File)]
+        scope = self.scope.about(file.path for file in changed)
         standards = _chosen(scope, names or [], vault)
         assessment = validate(scope, self.subjects, standards, self._folder.locate)
         if silenced:
@@ -179,7 +183,7 @@ class Validation:
             "violations": violations,
             "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
             "checked_against": [standard.path for standard in against],
-            "unchecked": _left_to_judgement(against, assessment.reminders),
+            "unchecked": _left_to_judgement(against, assessment.reminders, changed),
             "problems": list(map(_fault, dict.fromkeys(assessment.problems + scope.problems()))),
         }
 

@@ -1,4 +1,4 @@
-"""Plan changes to single rules, leaving every other line of their note as it is."""
+"""Change single rules and their check blocks, leaving every other line of their note as it is."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,48 +7,116 @@ from typing import Any
 import yaml
 
 from palace.errors import PalaceError
+from palace.inference.statement import whole_text
 from palace.standards import changes
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
+from palace.standards.outline import Outline, owner_line
 from palace.standards.rulebook import Scope
+from palace.standards.rules import rule_id
+from palace.vault.note import Note
 from palace.vault.properties import compose_note
 from palace.vault.write import free_path
 
 Blocks = Sequence[Mapping[str, object]]
 
 
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True  # A note's YAML may hold none.
+
+
+def source_of(check: Mapping[str, object]) -> str:
+    """A block's YAML. A list of plain values takes one line."""
+    ordered = {"check": check["check"], **check}
+    text = yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6, default_flow_style=None)
+    if len(ordered) > 1 and text.startswith("{"):
+        return yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+    return text if len(ordered) > 1 else f"check: {check['check']}\n"
+
+
+def _fenced(source: str, indent: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    lines = [f"{fence}palace-check", *source.removesuffix("\n").split("\n"), fence]
+    return "".join(f"{indent}{line}".rstrip(" ") + "\n" for line in lines)
+
+
 def block(check: Mapping[str, object], indent: str = "  ") -> str:
     """A palace-check block, to stand under a bullet."""
-    text = yaml.safe_dump(dict(check), sort_keys=False, allow_unicode=True, width=10**6)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return "".join(f"{indent}{line}\n" for line in [f"{fence}palace-check", *text.splitlines(), fence])
+    return _fenced(source_of(check), indent)
 
 
-def _with_bullet(library: Library, standard: Standard, rule: Rule, checks: Blocks | None, why: str) -> NoteChange:
+class EditableNote:
+    """A note's own rules, by id. Those that it embeds are another note's."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self._lines = text, Note("", text).lines
+        self._outline = Outline(self._lines)
+        self._ids = [rule_id(whole_text(statement)) if statement.text else "" for statement in self._outline.statements]
+
+    def has(self, rule: str) -> bool:
+        return rule in self._ids
+
+    def blocks(self) -> dict[str, list[str]]:
+        """The YAML of each rule's blocks, as it is written."""
+        found: dict[str, dict[str, None]] = {}
+        for fence in self._outline.fences:
+            if fence.owner is not None:
+                found.setdefault(self._ids[fence.owner], {})[fence.source] = None
+        return {rule: list(sources) for rule, sources in found.items()}
+
+    def _numbers(self, span: range) -> range:
+        return range(self._lines[span.start].number, self._lines[span[-1]].number + 1)
+
+    def _spliced(self, dropped: set[int], added: Mapping[int, str]) -> str:
+        lines = enumerate(self.text.removesuffix("\n").split("\n"), 1)
+        return "".join(("" if number in dropped else f"{line}\n") + added.get(number, "") for number, line in lines)
+
+    def _block_lines(self, rules: Sequence[str]) -> set[int]:
+        fences = [
+            fence for fence in self._outline.fences if fence.owner is not None and self._ids[fence.owner] in rules
+        ]
+        return {number for fence in fences for number in self._numbers(fence.lines)}
+
+    def with_blocks(self, sources: Mapping[str, Sequence[str]]) -> str:
+        """These rules' blocks give way to the new ones. With none, Palace infers again."""
+        added: dict[int, str] = {}
+        for rule, statement, anchor in zip(self._ids, self._outline.statements, self._outline.anchors, strict=True):
+            for source in sources.get(rule, ()):
+                owned = source if anchor.is_alone else owner_line(statement) + source
+                number = self._lines[anchor.after].number
+                added[number] = added.get(number, "") + _fenced(owned, anchor.indent)
+        return self._spliced(self._block_lines(list(sources)), added)
+
+    def without_blocks(self) -> str:
+        return self._spliced(self._block_lines(self._ids), {})
+
+    def without_rule(self, rule: str) -> str:
+        at = self._ids.index(rule) if self.has(rule) else None
+        if at is None or not self._outline.anchors[at].is_alone:
+            raise PalaceError(f"Rule {rule} does not stand on lines of its own in its note. Change it in Obsidian.")
+        own = range(self._outline.statements[at].line, self._lines[self._outline.anchors[at].after].number + 1)
+        return self._spliced({*own, *self._block_lines([rule])}, {})
+
+
+def with_checks(library: Library, standard: Standard, checks: Mapping[str, Blocks], why: str) -> NoteChange:
+    """`checks` are by rule id."""
     text, version = changes.open_note(library.vault(standard.vault), standard.path)
-    lines = text.removesuffix("\n").split("\n")
-    bullet = re.match(r"\s*(?:[-*+]|\d+[.)]) +(?=(.*))", lines[rule.line - 1]) if rule.line <= len(lines) else None
-    if not bullet or bullet[1].split()[0] not in rule.text:
-        raise PalaceError(f"Rule {rule.id} is not a bullet of {standard.path} itself. Change it in Obsidian.")
-    indent, end = " " * bullet.end(), rule.line
-    while end < len(lines) and lines[end].startswith(indent) and not re.match(r"\s*(?:```|[-*+] )", lines[end]):
-        end += 1
-    rest = "".join(line + "\n" for line in lines[end:])
-    rest = re.sub(r"(?s)\A(?:\s*(`{3,})palace-check\n.*?\1[ \t]*\n)+", "", rest)
-    kept = lines[: rule.line - 1] if checks is None else lines[:end]
-    new = "".join(line + "\n" for line in kept) + "".join(block(check, indent) for check in checks or ()) + rest
-    return NoteChange(standard.vault, standard.path, version, new, why)
-
-
-def with_checks(library: Library, standard: Standard, rule: Rule, checks: Blocks) -> NoteChange:
-    return _with_bullet(library, standard, rule, checks, f"a suggestion changed the check of rule {rule.id}")
+    note = EditableNote(text)
+    if missing := [rule for rule in checks if not note.has(rule)]:
+        raise PalaceError(
+            f"Rule {missing[0]} is not in {standard.path} itself. Give it a block in the note that has it."
+        )
+    new_text = note.with_blocks({rule: list(map(source_of, blocks)) for rule, blocks in checks.items()})
+    return NoteChange(standard.vault, standard.path, version, new_text, why)
 
 
 def without_rule(library: Library, standard: Standard, rule: Rule, why: str) -> NoteChange:
     if len(standard.rules) == 1:
         return changes.with_properties(library, standard, {"status": "deprecated"}, why)
-    return _with_bullet(library, standard, rule, None, why)
+    text, version = changes.open_note(library.vault(standard.vault), standard.path)
+    return NoteChange(standard.vault, standard.path, version, EditableNote(text).without_rule(rule.id), why)
 
 
 def new_standard(library: Library, scope: Scope, title: str, values: dict[str, Any], body: str) -> NoteChange:

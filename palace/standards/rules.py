@@ -13,7 +13,7 @@ from palace.checks.kinds.base import Check
 from palace.config_file import yaml_fault
 from palace.errors import Fault, PalaceError
 from palace.inference import infer
-from palace.inference.sentences import Statement
+from palace.inference.statement import Statement, is_soft, whole_text
 from palace.standards.model import Rule
 from palace.standards.outline import Fence, Outline
 from palace.vault.note import Line
@@ -40,9 +40,15 @@ def rule_id(text: str) -> str:
     return files.fingerprint(" ".join(re.sub(r"[*_`]", "", text.lower()).split()).rstrip("."))[:8]
 
 
+def _straightened(source: str) -> str:
+    """Editors curl the quotes around a value."""
+    curled = r"(?m)(?<=[:,\[-])( *)(?:“([^\n”]*)”|‘([^\n]*?)’)(?= *(?:$|[,\]}#]))"
+    return re.sub(curled, lambda found: found[1] + "'" + (found[2] or found[3] or "").replace("'", "''") + "'", source)
+
+
 def _read_fence(fence: Fence, line: int, languages: tuple[str, ...]) -> _Written:
     try:
-        return _Written(blocks.read_block(load_mapping(fence.source), languages))
+        return _Written(blocks.read_block(load_mapping(_straightened(fence.source)), languages))
     except (yaml.YAMLError, ValueError) as error:
         cause = f"invalid YAML ({yaml_fault(error)[1]}). Put patterns and globs in single quotes."
     except PalaceError as error:
@@ -52,19 +58,25 @@ def _read_fence(fence: Fence, line: int, languages: tuple[str, ...]) -> _Written
     return _Written(None, f"This palace-check block does not run: {cause}", line, trigger)
 
 
+def _context(statement: Statement) -> str:
+    titles = " > ".join(title[:200] for title in (*statement.headings[-2:], *statement.lead_ins))
+    return f"{titles}\n{statement.code[:600]}".strip()
+
+
 def _rule(statement: Statement, written: list[_Written], inferred: list[Check]) -> Rule:
-    text = infer.whole_text(statement)
+    text = whole_text(statement)
     broken = next((block for block in written if block.fault), _Written(None))
     return Rule(
         id=rule_id(text),
         text=text,
         line=statement.line,
-        soft=infer.is_soft(statement),
+        soft=is_soft(statement),
         checks=[block.check for block in written if block.check] or inferred,
         explicit=bool(written),
         fault=broken.fault,
         fault_line=broken.line,
         fault_trigger=broken.trigger,
+        context=_context(statement),
     )
 
 

@@ -91,8 +91,7 @@ def validate(
             )
         for subject, names in triggers.items():
             if not standard.triggers.isdisjoint(names) and concerns(scope, standard, subject):
-                seen = subject.only(partial(scope.covers, standard)) if isinstance(subject, Work) else subject
-                _run_checks(assessment, standard, seen, names, locate)
+                _run_checks(assessment, scope, standard, subject, names, locate)
     assessment.reminders = [found for found in assessment.violations if found.outcome == "remind"]
     violations = _distinct([found for found in assessment.violations if found.outcome != "remind"])
     if sum(isinstance(subject, File) for subject in subjects) > 1:
@@ -108,12 +107,19 @@ def _note_broken_blocks(assessment: Assessment, standard: Standard, subjects: li
             assessment.missed(standard, rule.fault_line, rule.fault)
 
 
-def _run_checks(assessment: Assessment, standard: Standard, subject: Subject, names: set[str], locate: Locate) -> None:
+def findings_of(scope: Scope, standard: Standard, check: Check, subject: Subject, locate: Locate) -> list[Finding]:
+    """Within the standard's own files. Raises `CannotCheck`."""
+    if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
+        return []
+    return engine.run(check, subject.only(partial(scope.covers, standard)) if isinstance(subject, Work) else subject)
+
+
+def _run_checks(
+    assessment: Assessment, scope: Scope, standard: Standard, subject: Subject, names: set[str], locate: Locate
+) -> None:
     for rule, check in standard.checks_triggered_by(names):
-        if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, locate):
-            continue
         try:
-            findings = engine.run(check, subject)
+            findings = findings_of(scope, standard, check, subject, locate)
         except CannotCheck as error:
             assessment.missed(standard, rule.line, f"Rule {rule.id} was not checked: {error}.")
         else:

@@ -9,7 +9,7 @@ from palace.redact import secret_line
 from palace.standards.evidence import without_evidence
 from palace.sync.repository import Entry, Repository, Tree, TreeEdit
 from palace.sync.work_tree import WorkTree
-from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
+from palace.vault.folder import OWN_FOLDER, STATUS_NOTE, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 from palace.vault.properties import as_text
 
@@ -20,7 +20,7 @@ _SHARED_SETTINGS = (
     ".obsidian/templates.json",
     ".obsidian/types.json",
 )
-_PRIVATE_FOLDERS = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/")
+_PRIVATE = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/", STATUS_NOTE)
 
 Version = tuple[str, Entry]  # A path, and one of its states.
 
@@ -29,7 +29,7 @@ def _is_private(vault: Vault, path: str) -> bool:
     """Whether a note is for this machine's user alone."""
     if not path.lower().endswith(".md") or path.startswith(".") or not os.path.isfile(vault.file(path)):
         return is_conflict_copy(path)
-    if is_conflict_copy(path) or path.startswith(_PRIVATE_FOLDERS):
+    if is_conflict_copy(path) or path.startswith(_PRIVATE):
         return True
     if vault.is_template(path):
         patterns = [pattern.lower() for pattern in vault.settings.ignore.patterns]

@@ -21,6 +21,7 @@ from palace.vault.note import Note, fold
 from palace.vault.properties import as_flag
 
 OWN_FOLDER = "Palace"
+STATUS_NOTE = f"{OWN_FOLDER}/Status.md"
 SETTINGS_FILES = (".palace.yaml", ".obsidian/app.json", ".obsidian/templates.json")
 
 _CONFLICT_COPY = re.compile(r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)", re.I)

@@ -9,6 +9,7 @@ from palace.checks.subjects import File, Finding, Subject
 if TYPE_CHECKING:
     from palace.checks.examples import Example
 
+TrialSource = Literal["files", "commits", "commands"]
 Outcome = Literal["block", "warn", "ask", "remind"]
 
 
@@ -52,6 +53,7 @@ class Kind(Generic[Keys, Seen]):
     looks_at: str  # The trigger that each of its subjects has.
     takes_paths = False  # Whether an example may name a file.
     takes_steps = False
+    tried_on: tuple[TrialSource, ...] = ("commands",)
 
     def expand(self, check: Keys) -> list[Check]:
         """The checks that run in its place. This happens once, when its note is compiled."""
@@ -64,6 +66,10 @@ class Kind(Generic[Keys, Seen]):
     def find(self, check: Keys, subject: Seen) -> list[Finding]:
         """Raises `CannotCheck`."""
         raise NotImplementedError
+
+    def looks_into(self, check: Keys, path: str) -> bool:
+        """Whether it has anything to say of this file."""
+        return covers(check, path)
 
     def describe(self, check: Keys) -> str:
         raise NotImplementedError
@@ -102,9 +108,7 @@ class ContentKind(Kind[Keys, File]):
 
     looks_at = "content"
     takes_paths = True
-
-    def would_read(self, path: str) -> bool:
-        return True
+    tried_on = ("files", "commits")
 
     def languages_of(self, check: Keys, default: Sequence[str]) -> list[str]:
         plain = [plain for glob in paths_of(check) for plain in globs.expand_braces(glob)]
@@ -139,7 +143,7 @@ def covers(check: Check, path: str) -> bool:
 
 
 def listed(values: Iterable[str], joiner: str = "or") -> str:
-    return f" {joiner} ".join(f"`{value}`" for value in values)
+    return f" {joiner} ".join(f"`{value}`" for value in dict.fromkeys(values))
 
 
 def phrases(values_by_verb: Mapping[str, list[str] | None], joiner: str = "or") -> list[str]:

@@ -26,6 +26,7 @@ def _needs_a_new_file(check: ChangedCheck) -> bool:
 class ChangedKind(GateKind[ChangedCheck]):
     keys = ChangedCheck
     needs = ("require",)
+    tried_on = ("commits",)
 
     def verdict(self, check: ChangedCheck, work: Work) -> Verdict:
         for path, action in work.actions.items():

@@ -17,6 +17,7 @@ class CommandCheck(Check, total=False):
     when: Texts
     require: Texts
     args: Regexes
+    line: Regexes
 
 
 def require_programs(key: str, patterns: list[str]) -> None:
@@ -31,11 +32,13 @@ def _fitting(command: Command, patterns: list[str]) -> list[str]:
 def _is_excused(check: CommandCheck, command: Command) -> bool:
     if any(outer.fits(pattern) for outer in command.chain() for pattern in check.get("allow", ())):
         return True
-    if "args" not in check:
+    if "args" not in check and "line" not in check:
         return False
     from palace.checks.patterns import any_found
 
-    return not any_found(check["args"], " ".join(command.words[1:]))
+    if "args" in check and not any_found(check["args"], " ".join(command.words[1:])):
+        return True
+    return "line" in check and not any_found(check["line"], command.chain()[-1].line)
 
 
 class CommandKind(Kind[CommandCheck, Command]):
@@ -61,6 +64,8 @@ class CommandKind(Kind[CommandCheck, Command]):
         if "when" in check:
             parts.append(f"requires {listed(check['require'], 'and')} with {listed(check['when'])}")
         narrowed = f" where the arguments match {listed(check['args'])}" if "args" in check else ""
+        if "line" in check:
+            narrowed += f" where the line matches {listed(check['line'])}"
         allowed = f", but allows {listed(check['allow'], 'and')}" if "allow" in check else ""
         return f"{' and '.join(parts)}{narrowed}{allowed}"
 

@@ -37,6 +37,7 @@ class CommitCheck(Check, total=False):
 class CommitKind(Kind[CommitCheck, Commit]):
     keys = CommitCheck
     needs = ("match", "forbid", "format", "max_subject")
+    tried_on = ("commits",)
     looks_at = "commit"
 
     def find(self, check: CommitCheck, commit: Commit) -> list[Finding]:

@@ -49,8 +49,8 @@ class DataKind(ContentKind[DataCheck]):
     def triggers(self, check: DataCheck) -> list[str]:
         return ["content that is data"]
 
-    def would_read(self, path: str) -> bool:
-        return data_files.format_of(path) is not None
+    def looks_into(self, check: DataCheck, path: str) -> bool:
+        return data_files.format_of(path) is not None and super().looks_into(check, path)
 
     def find(self, check: DataCheck, file: File) -> list[Finding]:
         text = file.text or ""

@@ -36,6 +36,7 @@ class FilenameCheck(Check, total=False):
 class FilenameKind(Kind[FilenameCheck, File]):
     keys = FilenameCheck
     needs = ("match", "forbid", "case")
+    tried_on = ("files", "commits")
     looks_at = "file"
     takes_paths = True
 

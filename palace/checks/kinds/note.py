@@ -37,6 +37,7 @@ def _plain(name: str) -> str:
 class NoteKind(Kind[NoteCheck, VaultNote]):
     keys = NoteCheck
     needs = ("properties", "sections", "tags", "has", "require", "forbid")
+    tried_on = ()
     looks_at = "note"
 
     def find(self, check: NoteCheck, note: VaultNote) -> list[Finding]:

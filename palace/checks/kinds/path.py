@@ -28,6 +28,7 @@ class PathCheck(Check, total=False):
 class PathKind(Kind[PathCheck, File]):
     keys = PathCheck
     needs = ("forbid",)
+    tried_on = ("commits", "commands")
     looks_at = "file"
     takes_paths = True
 

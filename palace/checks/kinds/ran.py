@@ -67,6 +67,7 @@ def verdict_on(command: str, changes: dict[str, float], runs: list[Run]) -> Verd
 class RanKind(GateKind[RanCheck]):
     keys = RanCheck
     needs = ("command",)
+    tried_on = ()
 
     def verdict(self, check: RanCheck, work: Work) -> Verdict:
         """Any one of its commands will do."""

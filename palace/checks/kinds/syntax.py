@@ -89,8 +89,9 @@ class SyntaxKind(ContentKind[SyntaxCheck]):
             return [f"content in {language}" for language in check.get("language", ())] or [self.looks_at]
         return ["content that is unread", *(f"content {word}" for word in words)]
 
-    def would_read(self, path: str) -> bool:
-        return code_language(path) is not None
+    def looks_into(self, check: SyntaxCheck, path: str) -> bool:
+        language = code_language(path)
+        return bool(language) and language in check.get("language", [language]) and super().looks_into(check, path)
 
     def languages_of(self, check: SyntaxCheck, default: Sequence[str]) -> list[str]:
         return check.get("language") or super().languages_of(check, default)

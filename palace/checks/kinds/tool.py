@@ -23,6 +23,7 @@ def _named(name: str, patterns: list[str]) -> bool:
 class ToolKind(Kind[ToolCheck, ToolUse]):
     keys = ToolCheck
     needs = ("forbid",)
+    tried_on = ()
     looks_at = "tool"
 
     def triggers(self, check: ToolCheck) -> list[str]:

@@ -1,4 +1,4 @@
-about: forbids relative imports in Python, and imports from a parent folder in scripts
+about: forbids relative imports; in JavaScript and TypeScript, only those from a parent folder
 fix: Import it by its full path from the package's root.
 python: {kind: import_from_statement, has: {kind: relative_import}}
 script: {kind: import_statement, has: {field: source, regex: '^.\.\./'}}

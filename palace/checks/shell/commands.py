@@ -36,6 +36,7 @@ class Command(Subject):
         self.decisive = False  # The whole line cannot succeed unless this does.
         self.decisive_within = False  # Its simple command cannot.
         self.neighbours: list[Simple] = []  # The simple commands of its own script.
+        self.line = ""  # That script, as it was typed.
         self._read_arguments()
 
     def __str__(self) -> str:
@@ -291,7 +292,7 @@ def commands_in(line: str, folder: str = "", depth: int = 0, wrapper: Command | 
     for simple in simples:
         for command in _unwrap(simple, depth, wrapper):
             if command.source is simple:
-                command.neighbours = simples
+                command.neighbours, command.line = simples, line
             command.decisive_within = command.decisive
             command.decisive = command.decisive and simple in proven
             found.append(command)

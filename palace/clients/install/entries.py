@@ -1,12 +1,14 @@
 """Palace's entries in an agent's settings: its server, its hooks and its skill."""
 
+import os
 import re
 
+from palace.authoring.guide import REQUEST
 from palace.clients.base import Agent, HookedAgent, Settings
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import Launch
 
-SKILL = """\
+_LEARNING = """\
 ---
 name: palace
 description: Keep the user's lasting rules and your own findings in Palace. Use when the user states a rule or \
@@ -21,6 +23,17 @@ corrects you, when you solve a failure that could recur, or when Palace mentions
 - A task ends and observations are waiting: call `palace_reflect`, and propose its updates to the user. Prefer
   updating what exists to creating something new.
 """
+# Codex shows only a skill's name, so that says when to use it.
+_ENFORCING = f"""\
+---
+name: make-palace-enforce-my-rules
+description: Write checks for the project's rules. Use when the user asks you to make Palace enforce their rules.
+---
+The user's request, in full:
+
+{REQUEST}
+"""
+_SKILLS = {"palace": _LEARNING, "make-palace-enforce-my-rules": _ENFORCING}
 
 
 def is_ours(handler: object) -> bool:
@@ -85,10 +98,11 @@ def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> 
     edits.change(path, change, comments=agent.allows_comments)
 
 
-def _plan_skill(edits: Edits, path: str) -> None:
-    present = edits.read(path)
-    if present is None or b"palace_capture" in present:
-        edits.set_text(path, SKILL if edits.installing else None)
+def _plan_skills(edits: Edits, folder: str) -> None:
+    for name, text in _SKILLS.items():
+        path = os.path.join(folder, name, "SKILL.md")
+        if (present := edits.read(path)) is None or b"palace_" in present:
+            edits.set_text(path, text if edits.installing else None)
 
 
 def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> None:
@@ -99,5 +113,5 @@ def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> Non
     )
     if isinstance(agent, HookedAgent):
         _plan_hooks(agent, edits, where.hooks, launch)
-    if where.skill and (skill or not edits.installing):
-        _plan_skill(edits, where.skill)
+    if where.skills and (skill or not edits.installing):
+        _plan_skills(edits, where.skills)

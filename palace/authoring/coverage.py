@@ -1,0 +1,50 @@
+"""Tell the user, once, when an edit or an upgrade gives a rule a check or takes one away."""
+
+from difflib import get_close_matches
+
+from palace.journal import slots
+from palace.journal.database import Journal
+from palace.standards.model import Standard
+
+_NAMED = 2
+
+
+def _told(what: str, standard: Standard, texts: list[str]) -> list[str]:
+    if not texts:
+        return []
+    named = ", ".join(f"“{text[:100]}”" for text in texts[:_NAMED])
+    more = f" and {len(texts) - _NAMED} more" if texts[_NAMED:] else ""
+    return [f"Palace {what} {named}{more} ({standard.key}). `palace lint {standard.path!r}` shows why."]
+
+
+def _changes(standard: Standard, before: dict[str, str]) -> list[str]:
+    """`before` has the text of each rule that was checked, by id. A block is the user's own doing."""
+    now = {rule.id: rule for rule in standard.rules}
+    gone = [text for rule_id, text in before.items() if rule_id not in now]
+    inferred = [rule for rule in standard.rules if not rule.explicit]
+
+    def was_checked(rule_id: str) -> bool:
+        return rule_id in before or bool(get_close_matches(now[rule_id].text[:200], gone, cutoff=0.55))
+
+    lost = [rule.text for rule in inferred if not rule.checks and was_checked(rule.id)]
+    gained = [rule.text for rule in inferred if rule.checks and not was_checked(rule.id)]
+    return _told("no longer checks", standard, lost) + _told("now checks", standard, gained)
+
+
+def note_as_known(journal: Journal, standard: Standard) -> None:
+    slots.CHECKED_RULES.put(journal, standard.key, {rule.id: rule.text[:200] for rule in standard.rules if rule.checks})
+
+
+def news(journal: Journal, standards: list[Standard]) -> list[str]:
+    known, lines = slots.CHECKED_RULES.all(journal), []
+    if standards and not known and slots.HOOK_RAN.keys(journal):
+        # The first release kept no record to compare with.
+        lines.append("Palace was upgraded, and reads some rules anew. `palace lint` shows which are checked.")
+    changed = {}
+    for standard in standards:
+        checked = {rule.id: rule.text[:200] for rule in standard.rules if rule.checks}
+        if checked != known.get(standard.key):
+            changed[standard.key] = checked
+            lines += _changes(standard, known[standard.key]) if standard.key in known else []
+    slots.CHECKED_RULES.put_all(journal, changed)
+    return lines if journal.usable else []

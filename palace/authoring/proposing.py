@@ -1,0 +1,187 @@
+"""Give rules the checks that an agent wrote: list the rules, prove each check, and try it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, NotRequired, TypedDict
+
+from palace.authoring import lint
+from palace.checks import engine
+from palace.checks.blocks import BrokenBlock, read_block
+from palace.checks.kinds import kind_of
+from palace.checks.kinds.base import Check
+from palace.checks.schema import JUDGEMENT
+from palace.errors import PalaceError, one_of
+from palace.journal.database import Journal
+from palace.journal.records import BatchItem, Trial
+from palace.redact import secret_line
+from palace.standards import batches, changes, trials
+from palace.standards.library import Library
+from palace.standards.model import Rule, Standard
+from palace.standards.rewriting import EditableNote
+from palace.standards.rulebook import Scope
+from palace.standards.trials import Candidate
+from palace.vault.note import fold
+
+MAX_CHECKS = 100
+
+
+class ListedRule(TypedDict):
+    rule_id: str
+    standard: str
+    vault: str
+    line: int
+    text: str
+    context: str
+    how: lint.How
+    reading: str
+    waiting: NotRequired[str]  # The reading of a check that waits for the user's yes.
+
+
+class Result(TypedDict):
+    rule_id: str
+    accepted: bool
+    errors: list[str]
+    reading: str
+    trial: Trial | None
+
+
+class Proposal(NamedTuple):
+    standard: Standard
+    results: list[Result]
+    items: list[BatchItem]  # The accepted ones.
+
+
+def standards_named(candidates: list[Standard], name: str | None, vault: str | None = None) -> list[Standard]:
+    """By a path, `alias:path`, a file's name or a title."""
+    candidates = [standard for standard in candidates if vault in (None, standard.vault)]
+    if not name:
+        return candidates
+    wanted = fold(name.strip("[] ")).removesuffix(".md")
+    exact = [standard for standard in candidates if wanted in (fold(standard.key[:-3]), fold(standard.path[:-3]))]
+
+    def other_names(standard: Standard) -> tuple[str, ...]:
+        return (
+            standard.title.removesuffix(".md"),
+            standard.path[:-3].rpartition("/")[2],
+            standard.follows.removesuffix(".md"),
+        )
+
+    if found := exact or [standard for standard in candidates if wanted in map(fold, other_names(standard))]:
+        return found
+    raise one_of("standard", name, [standard.path for standard in candidates[:30]])
+
+
+def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
+    listed = ListedRule(
+        rule_id=rule.id,
+        standard=standard.path,
+        vault=standard.vault,
+        line=rule.line,
+        text=rule.text[:1500],
+        context=rule.context,
+        how=lint.how_checked(rule),
+        reading=lint.reading_of(rule)["reading"][:500],
+    )
+    return listed | {"waiting": waiting[:500]} if waiting else listed
+
+
+def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -> list[ListedRule]:
+    waiting = {
+        (batch["standard"], item["rule_id"]): item["reading"]
+        for batch in batches.waiting(journal).values()
+        for item in batch["items"]
+    }
+    return [
+        _listed(standard, rule, waiting.get((standard.key, rule.id)))
+        for standard in standards
+        for rule in standard.rules
+        if standard.binding != "optional" and (with_blocks or not rule.explicit or rule.fault)
+    ]
+
+
+def _proven(block: object, standard: Standard) -> Check | None:
+    """Raises `BrokenBlock`, with every fault."""
+    if not isinstance(block, dict):
+        raise BrokenBlock(["a check is an object, such as {check: command, forbid: pip, bad: pip list, good: uv sync}"])
+    causes = ["it seems to hold a real secret; use a made-up one that is shorter"] if secret_line(str(block)) else []
+    check = None
+    try:
+        check = read_block(block, standard.languages)
+    except BrokenBlock as error:
+        causes += error.causes
+    except PalaceError as error:
+        causes.append(str(error))
+    brings_examples = check is not None and kind_of(check).expand(check) != [check]
+    if block.get("check") != JUDGEMENT and not brings_examples and not (block.get("bad") and block.get("good")):
+        causes.append("it needs `bad` and `good` examples")
+    if check and (cause := kind_of(check).switched_off(check)):
+        causes.append(f"it is switched off: {cause}")
+    if causes:
+        raise BrokenBlock(causes)
+    return check
+
+
+def _read(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
+    blocks = given if isinstance(given, list) else [given]
+    checks, errors = [], []
+    for number, block in enumerate([] if given is None else blocks, 1):
+        try:
+            checks.append(_proven(block, standard))
+        except BrokenBlock as error:
+            errors += [f"check {number}: {cause}" if len(blocks) > 1 else cause for cause in error.causes]
+    return list(filter(None, checks)), errors
+
+
+def _rule_errors(rule_id: str, standard: Standard, note: EditableNote, times_given: int) -> list[str]:
+    if not any(rule.id == rule_id for rule in standard.rules):
+        return [f"{standard.path} has no rule {rule_id!r}; it may have been reworded. Call palace_rules again"]
+    if not note.has(rule_id):
+        return ["this rule comes from a note that the standard embeds; give it a block in that note"]
+    return ["this rule is given twice; put its checks in one list"] if times_given > 1 else []
+
+
+def item_for(rule: Rule, checks: list[Check], trial: Trial | None) -> BatchItem:
+    plain: list[dict[str, Any]] = [dict(check) for check in checks]
+    return BatchItem(
+        rule_id=rule.id,
+        text=rule.text,
+        blocks=plain or [{"check": JUDGEMENT}],
+        checks=plain,
+        removes=False,
+        was=lint.reading_of(rule)["reading"],
+        reading="; ".join(map(engine.describe, checks)) or "left to judgement",
+        trial=trial,
+    )
+
+
+def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[tuple[str, object]]) -> Proposal:
+    """`given` are rule ids, each with a check, a list of them, or None for judgement."""
+    if not 1 <= len(given) <= MAX_CHECKS:
+        raise PalaceError(f"Give from 1 to {MAX_CHECKS} entries in `checks`. Call again for more.")
+    note = EditableNote(changes.open_note(library.vault(standard.vault), standard.path)[0])
+    ids, rules = [rule_id for rule_id, _ in given], {rule.id: rule for rule in standard.rules}
+    results, accepted = [], {}
+    for rule_id, blocks in given:
+        checks, errors = _read(blocks, standard)
+        errors = _rule_errors(rule_id, standard, note, ids.count(rule_id)) + errors
+        results.append(
+            Result(
+                rule_id=rule_id[:40],
+                accepted=not errors,
+                errors=[error[:500] for error in errors[:10]],
+                reading="",
+                trial=None,
+            )
+        )
+        if not errors:
+            accepted[rule_id] = checks
+    to_try = {rule_id: Candidate(standard, checks) for rule_id, checks in accepted.items() if checks and scope.project}
+    tried = (
+        dict(zip(to_try, trials.try_checks(library.journal, scope, list(to_try.values())), strict=True))
+        if to_try
+        else {}
+    )
+    items = {rule_id: item_for(rules[rule_id], checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
+    for result in results:
+        if result["accepted"]:
+            result |= {"reading": items[result["rule_id"]]["reading"][:600], "trial": tried.get(result["rule_id"])}
+    return Proposal(standard, results, list(items.values()))

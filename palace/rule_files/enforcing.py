@@ -1,0 +1,189 @@
+"""Make a project's own rule files required standards that follow them. The files themselves are only read."""
+
+import os
+from typing import NamedTuple
+
+from palace import files
+from palace.checks import engine
+from palace.errors import PalaceError, Problem
+from palace.journal import slots
+from palace.journal.records import BatchItem, Trial
+from palace.project import Project
+from palace.rule_files import following
+from palace.rule_files.importing import note_body
+from palace.rule_files.reading import Reader, ReadOptions, RuleFile
+from palace.standards import batches, changes, rewriting, trials
+from palace.standards.changes import NoteChange
+from palace.standards.library import Library
+from palace.standards.model import Rule, Standard
+from palace.standards.rewriting import EditableNote
+from palace.standards.rulebook import Scope
+from palace.standards.trials import Candidate, Progress
+from palace.vault import write
+from palace.vault.folder import Vault
+from palace.vault.note import Note
+from palace.vault.properties import compose_note, set_properties
+
+
+class CheckedRule(NamedTuple):
+    rule: Rule
+    trial: Trial
+
+    @property
+    def is_doubtful(self) -> bool:
+        """An inferred check that most recent commits would break is more likely a misreading than a rule."""
+        blocks = not self.rule.soft and all(check.get("outcome", "block") == "block" for check in self.rule.checks)
+        return blocks and not self.rule.explicit and trials.breaks_most_commits(self.trial)
+
+
+class PlannedNote(NamedTuple):
+    source: RuleFile
+    change: NoteChange
+    standard: Standard  # As it will be.
+    checked: list[CheckedRule]
+    remarks: list[str]
+
+
+def _own_rule_files(project: Project, path: str, for_a_team: bool) -> tuple[list[RuleFile], list[Problem]]:
+    reader = Reader(project.root, ReadOptions(inline_rule_files=False))
+    found = [file for file in reader.find(path) if files.is_within(file, project.root)]
+    by_text: dict[str, RuleFile] = {}
+    for source in (source for file in found for source in reader.read(file)):
+        is_personal = for_a_team and ".local." in source.origin
+        if (
+            source.always
+            and not is_personal
+            and not source.origin.endswith(".editorconfig")
+            and following.has_rules(source.text)
+        ):
+            by_text.setdefault(f"{source.paths} {following.digest_of(source.text)}", source)
+    return list(by_text.values()), reader.problems
+
+
+class Enforcement:
+    """Plans on creation, and writes only when told to."""
+
+    def __init__(
+        self, library: Library, project: Project, path: str, alias: str | None, progress: Progress | None = None
+    ) -> None:
+        self._library, self._project, self._scope = library, project, Scope(library.rulebook, project)
+        self.vault: Vault = library.vault(alias or self._scope.lessons_vault)
+        write.require_writable(self.vault)
+        sources, self.problems = _own_rule_files(project, path, self.vault.config.sync)
+        if not sources:
+            cause = f" {self.problems[0]}" if self.problems else ""
+            raise PalaceError(
+                f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{cause} Write one, or name it."
+            )
+        self._follower = following.Follower(library, self._scope)
+        planned = [(source, self._change_for(source)) for source in sources]
+        standards = [standard for _, change in planned if (standard := changes.preview(library, change, as_it_is=True))]
+        candidates = [
+            Candidate(standard, rule.checks) for standard in standards for rule in standard.rules if rule.checks
+        ]
+        tried = iter(trials.try_checks(library.journal, self._scope, candidates, progress=progress))
+        self.notes = [
+            PlannedNote(
+                source,
+                change,
+                standard,
+                [CheckedRule(rule, next(tried)) for rule in standard.rules if rule.checks],
+                self._losses(source, standard),
+            )
+            for (source, change), standard in zip(planned, standards, strict=True)
+        ]
+
+    @property
+    def binds(self) -> bool:
+        return self.vault.alias in self._scope.vaults
+
+    def _losses(self, source: RuleFile, new: Standard) -> list[str]:
+        """What a note that is there already has, and its rule file has not."""
+        kept = {rule.id for rule in new.rules}
+        old = self._existing(source)
+        return [
+            f"Not in the file, so it leaves the note (a backup is kept): {rule.text[:150]}"
+            for rule in (old.rules if old else ())
+            if rule.id not in kept
+        ]
+
+    def _existing(self, source: RuleFile) -> Standard | None:
+        """The note that an earlier `enforce` or `import` made of this file."""
+        made_from_it = (
+            standard for standard in self._scope.visible if standard.source == f"imported from {source.origin}"
+        )
+        return next(
+            (standard for standard in made_from_it if standard.vault == self.vault.alias and standard.contexts), None
+        )
+
+    def _change_for(self, source: RuleFile) -> NoteChange:
+        name, body = self._project.name.rpartition("/")[2], note_body(source.text)
+        values = {
+            "title": f"{name}: {source.origin}",
+            "ai_binding": "required",
+            "status": "active",
+            "paths": source.paths or None,
+            "follows": source.origin,
+        }
+        known, old = self._follower.known_elsewhere(), self._existing(source)
+        text, version = changes.open_note(self.vault, old.path) if old else ("", None)
+        known |= following.known_rules(text)
+        if old and old.follows and not self._follower.is_behind(old):
+            return NoteChange(self.vault.alias, old.path, version, set_properties(text, values, old.path), "enforced")
+        woven = (
+            EditableNote("\n" + body)
+            .with_blocks({name: rule.blocks for name, rule in known.items() if rule.blocks})
+            .strip("\n")
+            + "\n"
+        )
+        values |= following.digests_for(body)
+        if old:
+            head = text[: Note(old.path, text).body_start]
+            return NoteChange(
+                self.vault.alias, old.path, version, set_properties(head + woven, values, old.path), "enforced"
+            )
+        identity = {
+            "type": "standard",
+            "applies_to": [f"project:{self._project.name}"],
+            "source": f"imported from {source.origin}",
+            "import_id": files.fingerprint(self._project.name, source.origin, ""),
+        }
+        title = f"{name} {source.origin.removesuffix(os.path.splitext(source.origin)[1]).replace('/', ' ')}"
+        path = write.free_path(self.vault, f"{self.vault.standards_folder}/Projects", title)
+        return NoteChange(
+            self.vault.alias,
+            path,
+            None,
+            compose_note(identity | {key: value for key, value in values.items() if value}, woven),
+            "enforced",
+        )
+
+    def write(self) -> None:
+        for note in self.notes:
+            doubtful = [checked for checked in note.checked if checked.is_doubtful]
+            warnings = {
+                rule.id: [rewriting.source_of(check | {"outcome": "warn"}) for check in rule.checks]
+                for rule, _ in doubtful
+            }
+            text = EditableNote(note.change.text or "").with_blocks(warnings) if warnings else note.change.text
+            if note.change.version is None or text != changes.open_note(self.vault, note.change.path)[0]:
+                changes.apply(self._library, note.change._replace(text=text), as_it_is=True)
+                batches.keep(self._library.journal, note.change.key, "source", [])
+            slots.FOLLOWED_TEXT.put(self._library.journal, note.change.key, note_body(note.source.text))
+            if doubtful:
+                batches.keep(self._library.journal, note.change.key, "trial", list(map(_confirmation, doubtful)))
+
+
+def _confirmation(checked: CheckedRule) -> BatchItem:
+    rule, reading = checked.rule, "; ".join(map(engine.describe, checked.rule.checks))
+    checks = [dict(check) for check in rule.checks]
+    return BatchItem(
+        rule_id=rule.id,
+        text=rule.text,
+        blocks=checks,
+        checks=checks,
+        removes=False,
+        was="it only warns",
+        reading=reading,
+        trial=checked.trial,
+    )

@@ -1,0 +1,194 @@
+"""Try checks on a project's files, its recent commits, and the commands that agents ran. A trial changes nothing."""
+
+import os
+import random
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from palace.checks import diffs
+from palace.checks.gather import WorkingFolder, from_disk
+from palace.checks.kinds import kind_of
+from palace.checks.kinds.base import Check, TrialSource
+from palace.checks.shell.commands import commands_in
+from palace.checks.shell.reader import Unparsable
+from palace.checks.subjects import CannotCheck, Commit, File, Subject, Work
+from palace.errors import PalaceError
+from palace.files import decode_utf8, is_within
+from palace.journal import slots
+from palace.journal.database import Journal
+from palace.journal.records import Sample, Trial, TrialCount
+from palace.redact import excerpt, is_sensitive
+from palace.standards.model import Standard
+from palace.standards.rulebook import Scope
+from palace.standards.validation import concerns, findings_of
+
+MAX_FILES = 2000
+USUAL_COMMITS = 50
+MAX_COMMITS = 1000
+_MAX_COMMANDS = 1000
+_SAMPLES_A_SOURCE = 3
+
+Progress = Callable[[int, int], object]
+
+
+class Candidate(NamedTuple):
+    """One rule's checks, and the standard whose scope limits them."""
+
+    standard: Standard
+    checks: list[Check]
+
+
+class _Case(NamedTuple):
+    name: str
+    subjects: list[Subject]
+
+
+class _Tried:
+    def __init__(self, candidate: Candidate) -> None:
+        self.standard = candidate.standard
+        parts = [part for check in candidate.checks for part in kind_of(check).expand(check)]
+        self.parts = [(part, kind_of(part), set(kind_of(part).triggers(part))) for part in parts]
+        self.trial = Trial(
+            files=TrialCount(tried=0, hit=0),
+            commits=TrialCount(tried=0, hit=0),
+            commands=TrialCount(tried=0, hit=0),
+            samples=[],
+        )
+
+
+def _sample(case: _Case, subject: Subject, line: int | None, actual: str) -> Sample:
+    path = subject.path if isinstance(subject, File) else ""
+    located = f"{path}:{line}" if path and line else path
+    where = located if case.name == path else f"{case.name} {located}".strip()
+    return {"where": where, "actual": "(hidden)" if path and is_sensitive(path) else excerpt(actual, 160)}
+
+
+class _Run:
+    def __init__(self, scope: Scope, root: str, candidates: list[Candidate]) -> None:
+        self._scope, self._folder = scope, WorkingFolder(root, root)
+        self.tried = list(map(_Tried, candidates))
+
+    def wants(self, source: TrialSource) -> bool:
+        return any(source in kind.tried_on for tried in self.tried for _, kind, _ in tried.parts)
+
+    def reads(self, path: str) -> bool:
+        return any(
+            "files" in kind.tried_on and kind.looks_into(part, path) and self._scope.covers(tried.standard, path)
+            for tried in self.tried
+            for part, kind, _ in tried.parts
+        )
+
+    def judge(self, source: TrialSource, case: _Case) -> None:
+        triggers = [subject.triggers() for subject in case.subjects]
+        for tried in self.tried:
+            tally, samples = tried.trial[source], self._hits(tried, source, case, triggers)
+            if samples is None:
+                continue
+            tally["tried"] += 1
+            tally["hit"] += bool(samples)
+            if samples and tally["hit"] <= _SAMPLES_A_SOURCE:
+                tried.trial["samples"].append(samples[0])
+
+    def _hits(self, tried: _Tried, source: TrialSource, case: _Case, triggers: list[set[str]]) -> list[Sample] | None:
+        """None if the checks are not about such a case."""
+        parts = [(part, kind, names) for part, kind, names in tried.parts if source in kind.tried_on]
+        if source == "files":
+            covered = self._scope.covers(tried.standard, case.name)
+            parts = [(part, kind, names) for part, kind, names in parts if covered and kind.looks_into(part, case.name)]
+        for part, _, names in parts:
+            for subject, own in zip(case.subjects, triggers, strict=True):
+                if own.isdisjoint(names) or not concerns(self._scope, tried.standard, subject):
+                    continue
+                try:
+                    found = findings_of(self._scope, tried.standard, part, subject, self._folder.locate)
+                except CannotCheck as error:
+                    tally = tried.trial[source]
+                    tally["not_checked"] = tally.get("not_checked", 0) + 1
+                    tally.setdefault("why_not", excerpt(f"{case.name}: {error}", 200))
+                    continue
+                if found:
+                    return [_sample(case, subject, found[0].line, found[0].actual)]
+        return [] if parts else None
+
+
+def _file_cases(root: str, paths: list[str]) -> Iterator[_Case]:
+    for path in paths:
+        # A link may lead out of the project.
+        if is_within(os.path.realpath(os.path.join(root, path)), root) and os.path.isfile(os.path.join(root, path)):
+            file = from_disk(root, path, "create", decode=decode_utf8)
+            yield _Case(path, [File(path, "create") if file.is_binary else file])
+
+
+def _commit_cases(root: str, limit: int) -> Iterator[_Case]:
+    for commit in diffs.recent_commits(root, limit):
+        changed = [file for file in commit.files if file.action != "stage"]
+        actions = {file.path: file.action or "modify" for file in changed}
+        gates = [Work(dict.fromkeys(actions, 0), [], actions, moment) for moment in ("finish", "commit") if actions]
+        readable = [File(file.path, file.action) if file.is_binary else file for file in commit.files]
+        yield _Case(f"commit {commit.name[:8]}", [Commit(commit.message), *readable, *gates])
+
+
+def _commands_run(journal: Journal, root: str) -> list[str]:
+    sessions = [
+        session
+        for session, folder in slots.STARTED_IN.all(journal).items()
+        if is_within(os.path.realpath(folder), root)
+    ]
+    sessions += [session for session, worked_in in slots.WORKED_IN.all(journal).items() if worked_in == root]
+    owners = dict.fromkeys([root, *sessions, slots.ACTIVE_SESSION.get(journal, root) or ""])
+    lines = dict.fromkeys(run.line for owner in owners for run in slots.RUNS.of(owner).all(journal).values())
+    return list(lines)[-_MAX_COMMANDS:]
+
+
+def _command_cases(root: str, lines: list[str]) -> Iterator[_Case]:
+    for line in lines:
+        with suppress(Unparsable):
+            yield _Case("command", WorkingFolder(root, root).subjects_of(commands_in(line)))
+
+
+def try_checks(
+    journal: Journal,
+    scope: Scope,
+    candidates: list[Candidate],
+    commits: int = USUAL_COMMITS,
+    progress: Progress | None = None,
+    max_files: int = MAX_FILES,
+) -> list[Trial]:
+    """Each file and commit is read and parsed once, however many checks there are."""
+    if not scope.project:
+        raise PalaceError("No project is known here, so there is nothing to try the checks on. Run this in one.")
+    root = scope.project.root
+    run = _Run(scope, root, candidates)
+    paths = list(filter(run.reads, diffs.tracked_files(root))) if run.wants("files") else []
+    chosen = sorted(random.Random(0).sample(paths, min(len(paths), max_files)))
+    lines = _commands_run(journal, root) if run.wants("commands") else []
+    commits = min(commits, MAX_COMMITS) if run.wants("commits") else 0
+    sources: dict[TrialSource, Iterator[_Case]] = {
+        "files": _file_cases(root, chosen),
+        "commits": _commit_cases(root, commits),
+        "commands": _command_cases(root, lines),
+    }
+    cases = ((source, case) for source, found in sources.items() for case in found)
+    for done, (source, case) in enumerate(cases, 1):
+        run.judge(source, case)
+        if progress:
+            progress(done, len(chosen) + commits + len(lines))
+    for tried in run.tried:
+        if tried.trial["files"]["tried"] and len(chosen) < len(paths):
+            tried.trial["files"]["sampled_from"] = len(paths)
+    return [tried.trial for tried in run.tried]
+
+
+def breaks_most_commits(trial: Trial) -> bool:
+    return trial["commits"]["hit"] * 2 > trial["commits"]["tried"] >= 3
+
+
+def in_words(trial: Trial) -> str:
+    tallies = {"files": trial["files"], "commits": trial["commits"], "commands": trial["commands"]}
+    parts = [f"{tally['hit']:,} of {tally['tried']:,} {name}" for name, tally in tallies.items() if tally["tried"]]
+    if not parts:
+        return "nothing here to try it on"
+    sampled = f" (a sample of {trial['files']['sampled_from']:,} files)" if "sampled_from" in trial["files"] else ""
+    missed = sum(tally.get("not_checked", 0) for tally in tallies.values())
+    return f"hits {', '.join(parts)}{sampled}" + (f"; {missed:,} could not be checked" if missed else "")
