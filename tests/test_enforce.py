@@ -304,3 +304,9 @@ def test_lint_gives_a_summary_and_the_rules_of_one_note(box):
     assert "Be kind" not in box.cli("lint", box.vault / "B.md").out
     assert "forbids running `pip`" in box.cli("lint", "B").out
     assert len(box.cli("lint", "--all").out.splitlines()) > 100
+
+
+def test_a_rule_file_with_a_link_to_it_is_followed_under_its_own_name(box):
+    (box.project / ".cursorrules").symlink_to(box.file("AGENTS.md", "- Be kind.\n").name)
+    box.cli("enforce", "--yes")
+    assert [note.name for note in (box.vault / "Standards/Projects").iterdir()] == ["shop AGENTS.md"]

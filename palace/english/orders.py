@@ -11,12 +11,12 @@ _MODALS = re.compile(
     r"|mandatory|make sure|be sure|please|refrain|discouraged|deprecated|is bad|will not work)\b"
 )
 _VERBS = listed("""
-add annotate apply ask assert assume avoid be branch build bump call capitalize catch check choose clean commit confirm
-consider create declare default define delete describe document edit end ensure explain export favor favour fix follow
-format give group handle implement import include install keep leave let limit lint log make mark match mention merge
-move name no omit only open pass pin place prefix prepend preserve push put raise read rebase refactor regenerate
-register remember remove rename replace report respect return reuse review run search set sign skip sort split stage start stay
-stick stop store test throw treat try update use validate verify wait wrap write
+add annotate apply ask assert assume avoid be branch build bump call capitalize catch check choose clean commit
+confirm consider create declare default define delete describe document edit end ensure explain export favor favour
+fix follow format give group handle implement import include install keep leave let limit lint log make mark match
+mention merge move name no omit only open pass pin place prefix prepend preserve push put raise read rebase refactor
+regenerate register remember remove rename replace report respect return reuse review run search set sign skip sort
+split stage start stay stick stop store test throw treat try update use validate verify wait wrap write
 """)
 # A line about one of these states a convention, even with no verb.
 _CONVENTIONS = re.compile(

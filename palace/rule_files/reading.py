@@ -130,8 +130,10 @@ class Reader:
         found += [str(parent / "CLAUDE.md") for parent in reversed(Path(path).parents[:-1])]
         if path != self.home:
             found += _walk(path)
-        # One file under two names, as when AGENTS.md links to CLAUDE.md, is read once.
-        return list({os.path.realpath(file): file for file in reversed(found) if os.path.isfile(file)}.values())[::-1]
+        # One file under two names, as when AGENTS.md links to CLAUDE.md, is read once, under its own.
+        found = list(dict.fromkeys(filter(os.path.isfile, found)))
+        name_of = {os.path.realpath(file): file for file in reversed(sorted(found, key=os.path.islink))}
+        return [file for file in found if file in name_of.values()]
 
     def _origin(self, file: str, inside: bool) -> str:
         if inside:
