@@ -132,7 +132,9 @@ class Reader:
             found += _walk(path)
         # One file under two names, as when AGENTS.md links to CLAUDE.md, is read once, under its own.
         found = list(dict.fromkeys(filter(os.path.isfile, found)))
-        name_of = {os.path.realpath(file): file for file in reversed(sorted(found, key=os.path.islink))}
+        name_of: dict[str, str] = {}
+        for file in sorted(found, key=os.path.islink):
+            name_of.setdefault(os.path.realpath(file), file)
         return [file for file in found if file in name_of.values()]
 
     def _origin(self, file: str, inside: bool) -> str:
