@@ -3,13 +3,21 @@
 import itertools
 import json
 import threading
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _ids = itertools.count()
 
 
-def _anthropic(step):
-    number, usage = next(_ids), {"input_tokens": 1, "output_tokens": 1}
+@dataclass
+class FillsTheContext:
+    """A step after which the client compacts."""
+
+    step: tuple
+
+
+def _anthropic(step, tokens):
+    number, usage = next(_ids), {"input_tokens": tokens, "output_tokens": 1}
     if isinstance(step, str):
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
     else:
@@ -37,10 +45,13 @@ def _anthropic(step):
     ]
 
 
-def _openai(step):
+def _openai(step, tokens):
     number = next(_ids)
     if isinstance(step, str):
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": step}]}
+    elif step[0].endswith("_agent"):
+        call = {"namespace": "collaboration", "name": step[0], "arguments": json.dumps(step[1])}
+        item = {"type": "function_call", "call_id": f"call_{number}", **call}
     else:
         item = {
             "type": "custom_tool_call",
@@ -48,7 +59,7 @@ def _openai(step):
             "call_id": f"call_{number}",
             "input": f"text(await tools.{step[0]}({json.dumps(step[1])}))",
         }
-    response = {"id": f"resp_{number}", "usage": {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
+    response = {"id": f"resp_{number}", "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}}
     return [
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},
@@ -77,7 +88,8 @@ class _Handler(BaseHTTPRequestHandler):
         model, body = self.server, self.rfile.read(int(self.headers["Content-Length"])).decode()
         model.seen.append(body)
         step = model.steps.pop(0) if model.steps else "Done."
-        events = (_anthropic if "/messages" in self.path else _openai)(step(body) if callable(step) else step)
+        step, tokens = (step.step, 10**6) if isinstance(step, FillsTheContext) else (step, 1)
+        events = (_anthropic if "/messages" in self.path else _openai)(step(body) if callable(step) else step, tokens)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from box import BIN, ROOT, block, write
-from scripted_model import ScriptedModel
+from scripted_model import FillsTheContext, ScriptedModel
 
 pytestmark = pytest.mark.clients
 PROGRAMS = ROOT / ".clients/node_modules/.bin"
@@ -187,6 +187,34 @@ def test_an_enforced_rule_file_reaches_the_model_once_and_binds(box, agent):
     assert [request.count("Mind the zebra") for request in model.seen] == [1, 1, 1]
     assert (box.project / "a.py").exists()
     assert "Palace blocked" in model.news(2)
+
+
+@pytest.fixture
+def briefed(box, agent):
+    """The zebra is in a file that the client loads, and only Palace knows of the okapi."""
+    box.file("AGENTS.md" if agent.is_codex else "CLAUDE.md", "- Mind the zebra.\n")
+    box.cli("enforce", "--yes")
+    box.standard("B", "- Mind the okapi.")
+    box.configure(settings={"gate": "deliver"})
+    box.cli("install", agent.client)
+    return agent
+
+
+def test_each_standard_is_there_once_after_compaction(briefed):
+    look = briefed.shell("ls")
+    last = briefed.work(look, look, look, FillsTheContext(look), "<summary>Short.</summary>", look, "Done.").seen[-1]
+    assert "Short." in last
+    assert [last.count(f"Mind the {animal}") for animal in ("zebra", "okapi")] == [1, 1]
+
+
+def test_each_standard_is_there_once_for_a_subagent(briefed):
+    if briefed.is_codex:
+        steps = [("spawn_agent", {"task_name": "a", "message": "Count.", "fork_turns": "none"})]
+        steps += [briefed.shell("sleep 5")] * 2
+    else:
+        steps = [("Agent", {"description": "a", "prompt": "Count.", "subagent_type": "general-purpose"})]
+    request = next(seen for seen in briefed.work(*steps, "Done.").seen if "Count." in seen and "Work." not in seen)
+    assert [request.count(f"Mind the {animal}") for animal in ("zebra", "okapi")] == [1, 1]
 
 
 def test_exported_rules_reach_the_model(box, agent):
