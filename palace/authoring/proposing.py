@@ -1,5 +1,6 @@
 """Give rules the checks that an agent wrote: list the rules, prove each check, and try it."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
@@ -22,6 +23,7 @@ from palace.standards.trials import Candidate
 from palace.vault.note import fold
 
 MAX_CHECKS = 100
+_LONGEST_READING = 600
 
 
 class ListedRule(TypedDict):
@@ -70,6 +72,10 @@ def standards_named(candidates: list[Standard], name: str | None, vault: str | N
     raise one_of("standard", name, [standard.path for standard in candidates[:30]])
 
 
+def _shortened(reading: str) -> str:
+    return textwrap.shorten(reading, _LONGEST_READING, placeholder=" …")
+
+
 def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
     listed = ListedRule(
         rule_id=rule.id,
@@ -79,9 +85,9 @@ def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
         text=rule.text[:1500],
         context=rule.context,
         how=lint.how_checked(rule),
-        reading=lint.reading_of(rule)["reading"][:500],
+        reading=_shortened(lint.reading_of(rule)["reading"]),
     )
-    return listed | {"waiting": waiting[:500]} if waiting else listed
+    return listed | {"waiting": _shortened(waiting)} if waiting else listed
 
 
 def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -> list[ListedRule]:
@@ -183,5 +189,8 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
     items = {rule_id: item_for(rules[rule_id], checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
     for result in results:
         if result["accepted"]:
-            result |= {"reading": items[result["rule_id"]]["reading"][:600], "trial": tried.get(result["rule_id"])}
+            result |= {
+                "reading": _shortened(items[result["rule_id"]]["reading"]),
+                "trial": tried.get(result["rule_id"]),
+            }
     return Proposal(standard, results, list(items.values()))

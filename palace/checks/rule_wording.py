@@ -34,7 +34,9 @@ def _clauses(rule: RuleObject, negated: bool) -> str:
 
 
 def in_words(rule: RuleObject) -> str:
-    noun = f"a {rule['kind'].replace('_', ' ')}" if "kind" in rule else "code"
+    kind = rule.get("kind", "").replace("_", " ")
+    article = "an" if kind.startswith(tuple("aeio")) else "a"
+    noun = f"{article} {kind}" if kind else "code"
     if "field" in rule:
         noun += f" as its {rule['field'].replace('_', ' ')}"
     rest = {key: value for key, value in rule.items() if key not in ("kind", "field", "stopBy")}

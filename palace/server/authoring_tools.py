@@ -51,7 +51,9 @@ def palace_rules(
     scope = request.thorough_scope()
     alias = scope.rulebook.config.vault(vault).alias if vault else None
     standards = proposing.standards_named(scope.visible if path else scope.standards, path, alias)
-    rules = proposing.list_rules(request.journal, sorted(standards, key=lambda standard: not standard.follows), all)
+    # The project's own rule files lead, from its root down.
+    in_order = sorted(standards, key=lambda standard: (not standard.follows, standard.follows.count("/")))
+    rules = proposing.list_rules(request.journal, in_order, all)
     opening = {} if cursor else {"guide": guide()}
     page = paging.paged({"rules": rules}, ("rules",), cursor, taken=paging.size(opening))
     return paging.answer(opening | page, request.problems() + ([] if rules else [Problem.general(_NO_RULES)]))

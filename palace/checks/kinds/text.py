@@ -17,7 +17,7 @@ def find_patterns(text: str, forbidden: list[str], required: list[str]) -> list[
 
 
 def describe_patterns(forbidden: list[str] | None, required: list[str] | None) -> list[str]:
-    return phrases({"forbids text matching": forbidden, "requires text matching": required})
+    return phrases({"forbids text matching": forbidden}) + phrases({"requires text matching": required}, "and")
 
 
 class TextKind(ContentKind[TextCheck]):

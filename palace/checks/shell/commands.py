@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from palace.checks.shell import reader, tools
 from palace.checks.shell.reader import UNKNOWN, Simple
@@ -138,7 +139,7 @@ class Command(Subject):
             if value is not None:
                 values.append(value)
             elif name in valued:
-                values.append(next(following, ""))
+                values += islice(following, 1)
 
     def _split_option(self, word: str, valued: list[str]) -> list[tuple[str, str | None]]:
         name, equals, value = word.partition("=")
