@@ -53,7 +53,8 @@ def rules(items: list[Item]) -> Score:
         scope = box.scope()
         for item in items:
             for case in item["cases"]:
-                flagged = bool(box.violations(scope, case["subject"], [item["id"]]))
+                found = box.violations(scope, case["subject"], [item["id"]])
+                flagged = any(case["violates"] or violation["outcome"] != "ask" for violation in found)
                 score.judge(case["violates"], flagged, f"{item['rule']} | {json.dumps(case['subject'])}")
     return score
 

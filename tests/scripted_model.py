@@ -59,7 +59,10 @@ def _openai(step, tokens):
             "call_id": f"call_{number}",
             "input": f"text(await tools.{step[0]}({json.dumps(step[1])}))",
         }
-    response = {"id": f"resp_{number}", "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}}
+    response = {
+        "id": f"resp_{number}",
+        "usage": {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1},
+    }
     return [
         {"type": "response.created", "response": response},
         {"type": "response.output_item.done", "item": item},

@@ -47,7 +47,6 @@ def test_every_inferred_check_is_a_valid_block_that_can_be_described():
 @pytest.mark.parametrize(
     "markdown",
     [
-        "- Never run `git push` unless asked.",
         "- Don't use `print()` in production.",
         "- If the build is red, do not `git push`.",
         "- Don't use `pip` (except when bootstrapping).",
@@ -67,8 +66,6 @@ def test_every_inferred_check_is_a_valid_block_that_can_be_described():
         "## When deploying\n- Never use `pip`.",
         "In the legacy service:\n- Never use `pip`.",
         "- ~~Never use `pip`.~~",
-        "- Never run `git push`.\n  - Unless the user asks.",
-        "- Never run `git push`. Only do so when I ask.",
         "- Do not use `sudo`. If you must, explain why.",
         "### On Windows\n- Never use `pip`.",
         "- `npm` is no longer forbidden.",

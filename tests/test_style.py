@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-DENSE = ("palace/inference/", "palace/learning/detection.py")
+DENSE = ("palace/learning/detection.py",)
 SOURCES = [
     path
     for folder in ("palace", "tools", "benchmarks")

@@ -1,5 +1,6 @@
 """How Palace reads each rule, and what is wrong with the standards themselves."""
 
+import os
 from collections.abc import Iterator
 from typing import Literal, TypedDict
 
@@ -61,7 +62,7 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
         message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
         found.append(Problem(standard.vault, standard.path, rule.line, message))
     for standard in standards:
-        found += _dead_links(library.access(), standard)
+        found += _dead_links(library.access(), standard, scope)
         found += _idle_checks(standard)
     return found
 
@@ -78,11 +79,19 @@ def _names_a_note(link: Link) -> bool:
     return not (link.embed or link.is_attachment or ":" in link.target or has_other_ending)
 
 
-def _dead_links(access: Access, standard: Standard) -> Iterator[Problem]:
+def _leads_into_the_repository(link: Link, standard: Standard, scope: Scope) -> bool:
+    """The repository that a note was imported from may be out of reach, so its links are taken on trust."""
+    is_a_file_here = scope.project is not None and os.path.exists(os.path.join(scope.project.root, link.target))
+    return link.is_markdown and (bool(standard.follows) or standard.source.startswith("imported") or is_a_file_here)
+
+
+def _dead_links(access: Access, standard: Standard, scope: Scope) -> Iterator[Problem]:
     if not (note := access.peek(standard.key)):
         return
     vault = access.vaults[standard.vault]
     for link in filter(_names_a_note, note.links):
+        if _leads_into_the_repository(link, standard, scope):
+            continue
         target = vault.resolve(link.target, note.path)
         linked = access.peek(f"{vault.alias}:{target}") if link.anchor else None
         if not target or (linked and linked.part(link.anchor) is None):

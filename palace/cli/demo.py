@@ -210,12 +210,12 @@ def demo(
         _enforce(stage)
         _step("9. Say it three times, and it becomes a note that is checked")
         _learn(stage, "learn", _CORRECTIONS)
-        warning = stage.command("one", "npm install zod")["context"]
+        warning = stage.command("one", "npm install")["context"]
         _expect(warning, "the learned rule did not warn")
         _show(warning, 3)
         _step("10. Change your mind, and the new lesson replaces the old")
         _learn(stage, "relearn", _SECOND_THOUGHTS)
-        _expect(not stage.command("one", "npm install dayjs")["context"], "the old rule still warns")
+        _expect(not stage.command("one", "npm ci")["context"], "the old rule still warns")
         _show("(passes)")
         stage.hook("Stop", "one")
         if report:

@@ -14,17 +14,20 @@ from palace.conversation.receipts import token_cost
 from palace.errors import Problem
 from palace.standards import rewriting
 from palace.standards.library import Library
-from palace.standards.model import Standard
+from palace.standards.model import Rule, Standard
 
 _NOTICES_IN_A_SUMMARY = 5
 
 
-def _verdict(rule: linting.RuleReading) -> str:
-    if rule["how"] == "judgement":
-        return "left to judgement"
-    return (
-        f"NOT CHECKED: {rule['reading']}" if rule["how"] == "broken" else f"checked ({rule['how']}): {rule['reading']}"
-    )
+def _verdict(rule: Rule) -> str:
+    how, reading = linting.how_checked(rule), linting.reading_of(rule)["reading"]
+    if how != "judgement":
+        return f"NOT CHECKED: {reading}" if how == "broken" else f"checked ({how}): {reading}"
+    if rule.explicit:
+        return "left to judgement by its block"
+    if rule.unread:
+        return f"left to judgement; Palace could not account for: {', '.join(rule.unread)}"
+    return "left to judgement; it names nothing that Palace can check"
 
 
 def _show_standard(standard: Standard, suggest: bool) -> None:
@@ -32,11 +35,11 @@ def _show_standard(standard: Standard, suggest: bool) -> None:
     echo(f"{standard.key} ({state})", "cyan")
     for word in linting.topics_of(standard):
         echo(f"  `{word}` is a topic, not a language, so it does not narrow where this applies.")
-    for rule in map(linting.reading_of, standard.rules):
-        echo(f"  {rule['line']:>4}  {rule['rule_id']}  {rule['text']}")
-        echo(f"{'':18}{_verdict(rule)}", "green" if rule["checks"] else None)
-        if suggest and rule["how"] == "inferred":
-            echo("".join(map(rewriting.block, rule["checks"])).rstrip())
+    for rule in standard.rules:
+        echo(f"  {rule.line:>4}  {rule.id}  {rule.text}")
+        echo(f"{'':18}{_verdict(rule)}", "green" if rule.checks else None)
+        if suggest and not rule.explicit and rule.checks:
+            echo("".join(map(rewriting.block, rule.checks)).rstrip())
 
 
 def _as_json(standard: Standard) -> dict[str, object]:

@@ -11,17 +11,18 @@ _MODALS = re.compile(
     r"|mandatory|make sure|be sure|please|refrain|discouraged|deprecated|is bad|will not work)\b"
 )
 _VERBS = listed("""
-add annotate apply ask assert assume avoid be branch build bump call capitalize catch check choose clean commit
+add annotate append apply ask assert assume avoid be branch build bump call capitalize catch check choose clean commit
 confirm consider create declare default define delete describe document edit end ensure explain export favor favour
-fix follow format give group handle implement import include install keep leave let limit lint log make mark match
-mention merge move name no omit only open pass pin place prefix prepend preserve push put raise read rebase refactor
-regenerate register remember remove rename replace report respect return reuse review run search set sign skip sort
-split stage start stay stick stop store test throw treat try update use validate verify wait wrap write
+fix follow format give group handle implement import include inspect install keep leave let limit lint log make mark
+match mention merge move name no omit only open pass pin place prefix prepend preserve push put raise read rebase
+refactor regenerate register remember remove rename replace report respect return reuse review run search set sign
+skip sort split stage start stay stick stop store test throw treat try update use validate verify wait wrap write
 """)
 # A line about one of these states a convention, even with no verb.
 _CONVENTIONS = re.compile(
     r"(?i)\b(?:package manag\w+|conventional commits?|line (?:length|width)|naming|indent\w*|\w+[-_ ]?case\b"
-    r"|(?:commit|pr|branch)(?: \w+)? (?:titles?|messages?|names?|formats?)|before (?:you )?(?:commit|push|submit)\w*)"
+    r"|(?:commit|pr|branch)(?: \w+)? (?:titles?|messages?|names?|formats?)|before (?:you )?(?:commit|push|submit)\w*"
+    r"|(?:project|repo\w*) uses|belongs? in|responsible for|^(?:before|after|when|whenever|if) .*, )"
 )
 _FOREIGN = listed("""
 nicht niemals immer keine und der das ein eine verwende jamais toujours pas les des une utilise utilisez nunca siempre
@@ -55,7 +56,7 @@ def insists(sentence: str) -> bool:
 def gives_order(sentence: str) -> bool:
     prose = _prose(sentence)
     # An order may follow a label, or an opening such as "After each change,".
-    openings = (re.findall(r"[\w']+", clause.lower())[:2] for clause in re.split(r"[,:;—]|\s-\s", prose)[:3])
+    openings = (re.findall(r"[\w']+", clause.lower())[:2] for clause in re.split(r"[,:;—]|\s-\s", prose))
     imperative = any(
         words[0] in _VERBS for words in openings if len(words) > 1 or prose.lower().startswith(tuple(words)) if words
     )

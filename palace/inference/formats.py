@@ -4,47 +4,58 @@ import re
 
 from palace.checks import patterns
 from palace.checks.subjects import CannotCheck
-from palace.inference.sentences import Marked
+from palace.inference.phrase import Phrase
 
-_PLACEHOLDER = re.compile(r"<[^<>]+>|\{[^{}]+\}|\[[a-z -]{4,}\]|\*+|\.\.\.|…|(?<![A-Z-])N{3,}|(?<=_)description(?=\.)")
+_PLACEHOLDER = re.compile(r"<[^<>]+>|\{[^{}]+\}|\[[a-z]+[ -][a-z -]+\]|\*+|\.\.\.|…|(?<![A-Z-])N{3,}")
 _DESCRIBES = (
-    r"(?i)(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?(?:description|desc|name|slug|topic|summary"
-    r"|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
+    r"(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?"
+    r"(?:description|desc|name|slug|topic|summary|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
 )
-TICKET = r"[A-Z][A-Z0-9]+-\d+"
+_TICKET = r"[A-Z][A-Z0-9]+-\d+"
 
 
 def is_regex(text: str) -> bool:
-    if not (text.startswith("^") or text.endswith("$")):
-        return False
     try:
-        return bool(patterns.compiled(text))
+        return (text.startswith("^") or text.endswith("$")) and bool(patterns.compiled(text))
     except CannotCheck:
         return False
 
 
+def _with_placeholders(text: str) -> str:
+    """Words that describe a part, like `description`, stand for any text."""
+    return re.sub(rf"(?i)(?<![a-z<{{\[])(?<![a-z]-){_DESCRIBES}(?=$|[/.])", "<any>", text)
+
+
 def is_template(text: str) -> bool:
-    return bool(_PLACEHOLDER.search(text) or re.search(rf"(?:^|/){_DESCRIBES[4:]}$", text))
+    return bool(_PLACEHOLDER.search(_with_placeholders(text)))
 
 
-def _slot(name: str) -> str:
-    inner = name.strip("<>{}[]")
+def _slot(placeholder: str) -> str:
+    inner = placeholder.strip("<>{}[]")
     if re.fullmatch(r"\w+(?:[|,] ?\w+)+", inner):
-        return "(?:" + "|".join(re.split(r"[|,] ?", inner)) + ")"
+        return alternatives(re.split(r"[|,] ?", inner))
     if re.search(r"(?i)ticket|issue|jira", inner):
         return r"(?:[A-Za-z][A-Za-z0-9]*-|#)?\d+"
     return r"\d[\d._]*" if re.search(r"(?i)number|timestamp|^n+$", inner) else ".+"
 
 
 def template_pattern(text: str) -> str:
-    """Unanchored. Words that describe a part, like `description`, stand for any text."""
-    text = re.sub(rf"(?<![\w<{{\[])(?<!\w-){_DESCRIBES[4:]}(?=$|/)|(?<=\d-){_DESCRIBES[4:]}$", "<any>", text)
-    pieces, position = [], 0
-    for slot in _PLACEHOLDER.finditer(text):
-        pieces += [re.escape(text[position : slot.start()]), _slot(slot[0])]
-        position = slot.end()
-    literal = "".join(pieces) + re.escape(text[position:])
-    return re.sub(r"[A-Z]{2,}\\-(?:\d+|X{2,}|N{2,})", lambda _: TICKET, literal)
+    """Unanchored."""
+    text = _with_placeholders(text)
+    literals = [
+        re.sub(r"[A-Z]{2,}\\-(?:\d+|X{2,}|N{2,})", lambda _: _TICKET, re.escape(part))
+        for part in _PLACEHOLDER.split(text)
+    ]
+    slots = [*map(_slot, _PLACEHOLDER.findall(text)), ""]
+    return "".join(literal + slot for literal, slot in zip(literals, slots, strict=True))
+
+
+def opening_pattern(text: str) -> str | None:
+    """What a subject in this format starts with. After a ticket, the rest of an example is only an example."""
+    if ticket := re.match(r"\[?[A-Z]{2,}-(?:\d+|X{2,})\]?[ :-]*", text):
+        return template_pattern(ticket[0])
+    is_plain = not re.search(r"optional|\[|\(", text) and not re.search(r"[a-z]{2}", _PLACEHOLDER.sub("", text))
+    return template_pattern(text) if is_template(text) and is_plain else None
 
 
 def alternatives(options: list[str]) -> str:
@@ -52,22 +63,13 @@ def alternatives(options: list[str]) -> str:
     return unique[0] if len(unique) == 1 else f"(?:{'|'.join(unique)})"
 
 
-def length_limit(text: str) -> int | None:
-    """The limit in "at most 50 characters". "Under 50" admits 50: people count it both ways."""
-    found = re.findall(r"\b(\d{2,3})[- ]?(?:char|col)", text)
-    bounded = re.search(
-        r"max|most|under|less|fewer|exceed|limit|within|longer|more than|over|wrap|cap|keep|fit|tops|<|≤|up to", text
-    )
-    return (
-        int(found[0])
-        if len(found) == 1 and bounded and not re.search(r"least|minimum|about|around|aim|~", text)
-        else None
-    )
+def whole_words(text: str) -> str:
+    return (r"\b" if text[0].isalnum() else "") + re.escape(text) + (r"\b" if text[-1].isalnum() else "")
 
 
-def ticket_pattern(marked: Marked) -> str:
-    """The shape of a ticket reference, from the example that the rule gives."""
-    everything = marked.cased + " ".join(mention.text for mention in marked.mentions)
-    if re.search(r"[A-Z]{2,}-(?:\d+|X+|N+|<)|(?i:jira|linear)", everything):
-        return TICKET
-    return r"#\d+" if re.search(r"#(?:\d|<|N)", everything) else rf"(?:#?\d+|{TICKET})"
+def ticket_pattern(examples: Phrase) -> str:
+    """The shape of a ticket's reference, from the examples that the rule gives."""
+    text = " ".join(token.text for token in examples.tokens)
+    if re.search(r"[A-Z]{2,}-(?:\d|X|N|<)|(?i:jira|linear)", text):
+        return _TICKET
+    return r"#\d+" if re.search(r"#(?:\d|<|N)", text) else rf"(?:{_TICKET}|#?\d+)"

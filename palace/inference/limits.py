@@ -1,90 +1,83 @@
-"""Where a rule holds: the folders, files and languages that its words name."""
+"""Where and when a rule holds."""
 
-import re
+from dataclasses import dataclass, field
 
 from palace import languages
 from palace.checks.subjects import Block
-from palace.inference import lexicon
-from palace.inference.mentions import as_glob
-from palace.inference.sentences import RUN, Marked
+from palace.inference.phrase import Phrase
+from palace.inference.things import as_glob
+from palace.inference.wordings import root, table
 
-_FILE_KINDS = {
-    "header": ["*.h", "*.hpp", "*.hh"],
-    "dockerfile": ["Dockerfile*"],
-    "markdown": ["*.md"],
-    "yaml": ["*.yaml", "*.yml"],
-    "stylesheet": ["*.css", "*.scss"],
-}
-_LANGUAGE = "|".join(map(re.escape, sorted([*languages.NAMES, *_FILE_KINDS], key=len, reverse=True)))
-_SOURCES = r"(?: (?:source )?(?:code|files?|sources?|modules?|scripts?|projects?))"
-_TESTS = r"(?:the |any |our |a )?(?:unit |e2e )?(?:tests|specs|test (?:code|files?|suites?|modules))"
+_MOMENTS = ("commit", "push", "pr", "finish")
 
 
-class Limits:
-    def __init__(self, marked: Marked) -> None:
-        self._marked = marked
-        self.languages: list[str] = []
-        self.kinds: list[str] = []  # Globs such as `*.sql`.
-        self.places: list[str] = []
-        self.exceptions: list[str] = []
+def globs_in(phrase: Phrase) -> list[str]:
+    named = [glob for token in phrase.named if (glob := as_glob(token))]
+    return named + (languages.TEST_FILES if phrase.has("@tests") else [])
 
-    def globs(self, text: str, surely: bool = False) -> list[str] | None:
-        """The globs for the marks in `text`, if every one is a path."""
-        found = [as_glob(mention, surely) for mention in self._marked.named(text)]
-        return [glob for glob in found if glob] if found and all(found) else None
 
-    def take_languages(self, text: str) -> str:
-        def take(found: re.Match[str]) -> str:
-            names = re.findall(rf"(?<![\w+#])(?:{_LANGUAGE})(?![\w+#])", found[0].replace("sheets", "sheet"))
-            self.languages += [languages.NAMES[name] for name in names if name in languages.NAMES]
-            self.kinds += [glob for name in names for glob in _FILE_KINDS.get(name, ())]
-            return " "
+def languages_in(phrase: Phrase) -> list[str]:
+    spoken = table("names")["languages"]
+    return [language for word, meant in spoken.items() if root(word) in phrase.words for language in meant.split()]
 
-        one = rf"(?:{_LANGUAGE})s?(?![\w+#-])"
-        several = rf"{one}(?:(?: or | and |/|, ){one})*"
-        text = re.sub(
-            rf"\b(?:in|for) (?:the |our |any |all )?{several}{_SOURCES}?|(?<![\w-]){several}{_SOURCES}",
-            take,
-            text,
-        )
-        return re.sub(rf"(?<![\w-])(?!go |c |sh |shell ){several}", take, text)
 
-    def take_places(self, text: str, *, tests: bool = True) -> str:
-        def take(found: re.Match[str]) -> str:
-            globs = self.globs(found["marks"]) if found["marks"] else lexicon.TEST_FILES if tests else None
-            if not globs:
-                return found[0]
-            if found["outside"]:
-                self.exceptions += globs
-            else:
-                self.kinds += [glob for glob in globs if re.fullmatch(r"\*[\w.]+", glob)]
-                self.places += [glob for glob in globs if not re.fullmatch(r"\*[\w.]+", glob)]
-            return " "
+def inside(places: list[str], kinds: list[str]) -> list[str]:
+    """The globs for files of some kinds in some folders."""
+    if not (places and kinds):
+        return places or kinds
+    return [f"{place.rstrip('/*')}/**/{kind.removeprefix('**/')}" for place in places for kind in kinds]
 
-        text = re.sub(r"\bin non-test (?:code|files)", "outside tests", text)
-        place = (
-            rf"(?:the |any |all )?(?:files? (?:in|under) )?(?P<marks>{RUN})(?: (?:files?|folders?|director\w+"
-            r"|packages?|tree))?"
-        )
-        return re.sub(
-            rf"\b(?:(?P<outside>outside(?: of)?)|in|under|inside|within|below) (?:{place}|{_TESTS}\b)",
-            take,
-            text,
-        )
 
-    def paths(self, with_languages: bool = False) -> list[str]:
-        kinds = self.kinds
-        if with_languages and not kinds:
-            kinds = [glob.removeprefix("**/") for each in self.languages for glob in languages.globs_of(each)]
-        if not (kinds and self.places):
-            return kinds or self.places
-        folders = (place.rstrip("/*") for place in self.places if place.endswith(("/", "*")) or "." not in place)
-        return [f"{'' if '/' in folder else '**/'}{folder}/**/{kind}" for folder in folders for kind in kinds]
+@dataclass
+class Scope:
+    languages: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    exceptions: list[str] = field(default_factory=list)
 
-    def applied(self, check: Block) -> Block:
-        check = dict(check)
-        if check["check"] == "syntax" and self.languages:
-            check["language"] = list(dict.fromkeys(self.languages))
-        if "paths" not in check and (paths := self.paths(with_languages=check["check"] == "filename")):
-            check["paths"] = paths
-        return check | ({"except": self.exceptions} if self.exceptions else {})
+    @classmethod
+    def taken_from(cls, phrase: Phrase) -> "Scope":
+        exceptions = globs_in(phrase.take_all("@outside"))
+        if phrase.take("@in-shipped-code"):
+            exceptions += languages.TEST_FILES
+        places = globs_in(phrase.take_all("@place"))
+        return cls(languages_in(phrase.take_all("@in-language")), places, exceptions)
+
+    @property
+    def is_tests(self) -> bool:
+        return self.places == languages.TEST_FILES
+
+    def on(self, check: Block, kinds: list[str] | None = None) -> Block:
+        """The check, for these places. `kinds` are the globs of its own files."""
+        limits = {"paths": inside(self.places, kinds or []), "except": [*check.get("except", ()), *self.exceptions]}
+        return check | {key: list(dict.fromkeys(globs)) for key, globs in limits.items() if globs}
+
+    def language_globs(self) -> list[str]:
+        return [glob for language in self.languages for glob in languages.globs_of(language)]
+
+
+@dataclass
+class Moment:
+    before: list[str] = field(default_factory=list)
+    after_change: bool = False
+    changed: Phrase = field(default_factory=Phrase)  # The words that say which changes count.
+
+    @classmethod
+    def taken_from(cls, phrase: Phrase) -> "Moment":
+        deadline = phrase.take_all("@deadline")
+        before = [moment for moment in _MOMENTS if deadline.has(f"@at-{moment}")]
+        change = phrase.take_all("@after-change")
+        return cls(before, bool(change), deadline.find("@changes-named") + change)
+
+    def __bool__(self) -> bool:
+        return bool(self.before or self.after_change)
+
+    def keys(self, exceptions: list[str]) -> Block:
+        """A gate's `before`, `when` and `except`."""
+        kinds = Scope(languages_in(self.changed)).language_globs()
+        globs = list(dict.fromkeys(glob for token in self.changed.named if (glob := as_glob(token))))
+        places = [glob for glob in globs if not glob.startswith("*")]
+        kinds += [glob for glob in globs if glob not in places]
+        when = inside(places, kinds) if self.changed.has("(in|under) [the] ¶") else places + kinds
+        prose = table("names")["prose"].split() if self.changed.has("(code|source)") and not when else []
+        keys = {"when": when, "except": prose + exceptions, "before": [] if self.before == ["finish"] else self.before}
+        return {key: values for key, values in keys.items() if values}

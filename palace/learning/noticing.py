@@ -76,13 +76,13 @@ def _silence_contraries(conversation: Conversation, said: str) -> None:
 def _notice_refusal(conversation: Conversation, said: str, refused: str) -> bool:
     from palace.checks.shell.commands import commands_in
     from palace.checks.shell.reader import Unparsable
-    from palace.inference.mentions import as_command
-    from palace.inference.sentences import Marked
+    from palace.inference.phrase import Phrase
+    from palace.inference.things import as_command
     from palace.learning.shapes import shape
 
     try:
         old = [shape(command) for command in commands_in(refused) if command.program not in ("cd", "")]
-        named = [shape(commands_in(line)[0]) for line in map(as_command, Marked(said).mentions) if line]
+        named = [shape(commands_in(line)[0]) for line in map(as_command, Phrase.of(said).named) if line]
     except Unparsable:
         return False
     others = [new for new in named if not any(f"{own} ".startswith(f"{new} ") for own in old)]

@@ -25,6 +25,7 @@ class Rule(NamedTuple):
     fault_line: int
     fault_trigger: str  # What the broken block would have looked at, if that is known.
     context: str  # The titles above it, and the code that it introduces.
+    unread: list[str]  # The words that kept Palace from inferring a check.
 
     @property
     def needs_judgement(self) -> bool:

@@ -20,6 +20,7 @@ _LISTS_A_THING = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]+\)|\[\[[^\]]+\]\]
 _ORDERING_HEADING = re.compile(
     r"(?i)\W*(?:(?:\w+: )?(?:never|always|do not|don['’]t|avoid|prefer)\b\W+\w|use .*`|no .*`)"
 )
+_DEADLINE = re.compile(r"(?i)\W*(?:\w+ ){0,2}(?:before|after) \w|\W*pre-(?:commit|push) checklist")
 _CALLOUT = re.compile(r"\A\[!([\w-]+)\][+-]? *")
 _QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq")
 _LABELLED = re.compile(r"(?i)\W*(?:note|important|warning|caution|critical)\b")
@@ -56,6 +57,13 @@ def owner_line(statement: Statement) -> str:
 
 def _introduces(text: str) -> bool:
     return text.rstrip("*_ ").endswith(":")
+
+
+def _is_a_mere_label(text: str) -> bool:
+    """Such as "Never:" or "Run the tests:". "Use this format for commit messages:" is a rule itself."""
+    says_when = re.search(r"(?i)\b(?:before|after|always|must)\b", text)
+    is_short = len(text.split()) <= (2 if says_when else 5)
+    return bool(lent_ban(text)) or is_short or not gives_order(text)
 
 
 def _said(content: str) -> str:
@@ -135,11 +143,21 @@ class Outline:
     def _fence(self, at: int) -> None:
         content = self._tokens[at].content
         if not self._is_check(at):
-            if self._lead_in and len(self.statements) > self._last_paragraph:
-                self.statements[-1] = self.statements[-1]._replace(code=content)
+            self._give_code(content, at)
             self._lead_in = ""
         elif not any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
             self.fences.append(Fence(_OWNER_KEY.sub("", content), self._span(at), self._owner_of(content)))
+
+    def _give_code(self, code: str, at: int) -> None:
+        """To the sentence that introduces it; or to a heading such as "Before you commit", which so becomes a rule."""
+        if self._tokens[at - 1].type == "heading_close" and _DEADLINE.match(title := self._tokens[at - 2].content):
+            span = self._span(at - 3)
+            if len(self.statements) == self._section_start and not self._is_silent():
+                self._add(_said(title), span.start, Anchor(span[-1], "", is_alone=True), -at - 1)
+                self.statements[-1] = self.statements[-1]._replace(code=code)
+        elif self._lead_in and (said := range(self._last_paragraph, len(self.statements))):
+            owner = next((number for number in said if "following" in self.statements[number].text), said[-1])
+            self.statements[owner] = self.statements[owner]._replace(code=code)
 
     def _owner_of(self, block: str) -> int | None:
         above = range(len(self.statements) - 1, self._section_start - 1, -1)
@@ -219,7 +237,8 @@ class Outline:
         leading = {lead_in for statement in self.statements for lead_in in statement.lead_ins}
         owners = {fence.owner for fence in self.fences}
         for at, statement in enumerate(self.statements):
-            if statement.text in leading and _introduces(statement.text) and at not in owners:
+            introduces = _introduces(statement.text) and (statement.text in leading or statement.code)
+            if introduces and _is_a_mere_label(statement.text) and at not in owners:
                 self.statements[at] = statement._replace(text="")
 
 

@@ -19,6 +19,8 @@ from palace.standards.outline import Fence, Outline
 from palace.vault.note import Line
 from palace.vault.properties import load_mapping
 
+_MOST_UNREAD = 12
+
 
 class Reading(NamedTuple):
     rules: list[Rule]
@@ -63,20 +65,21 @@ def _context(statement: Statement) -> str:
     return f"{titles}\n{statement.code[:600]}".strip()
 
 
-def _rule(statement: Statement, written: list[_Written], inferred: list[Check]) -> Rule:
-    text = whole_text(statement)
+def _rule(statement: Statement, written: list[_Written], inferred: tuple[list[Check], list[str]]) -> Rule:
+    text, (checks, unread) = whole_text(statement), inferred
     broken = next((block for block in written if block.fault), _Written(None))
     return Rule(
         id=rule_id(text),
         text=text,
         line=statement.line,
         soft=is_soft(statement),
-        checks=[block.check for block in written if block.check] or inferred,
+        checks=[block.check for block in written if block.check] or checks,
         explicit=bool(written),
         fault=broken.fault,
         fault_line=broken.line,
         fault_trigger=broken.trigger,
         context=_context(statement),
+        unread=unread[:_MOST_UNREAD],
     )
 
 
@@ -99,9 +102,9 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
             statements.append(Statement(text, line, (), (), 0))
             served[fence.lines.start] = Line(line, text)
     rules_in_words = [statement for at, statement in enumerate(statements) if statement.text and at not in written]
-    inferred = dict(zip(rules_in_words, infer.checks_for(rules_in_words), strict=True)) if infers else {}
+    inferred = dict(zip(rules_in_words, infer.read_all(rules_in_words), strict=True)) if infers else {}
     rules = [
-        _rule(statement, written[at], inferred.get(statement, []))
+        _rule(statement, written[at], inferred.get(statement, ([], [])))
         for at, statement in enumerate(statements)
         if statement.text
     ]

@@ -14,6 +14,10 @@ _OPENER = re.compile(
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
 _MARKDOWN_LINK = re.compile(r"(!?)\[[^\[\]\n]{0,300}\]\((?![a-zA-Z][\w+.-]*:)(<[^>\n]{1,500}>|[^\s()]{1,500})\)")
 _TAG = re.compile(r"(?<!\S)#((?:[\w/-]|[^\x00-\u206f\u3000-\u303f\uff00-\uffef])+)")
+# HTML comments and maths. Prices are no maths: a closing dollar follows a non-space, and no digit follows it.
+_HOLDS_NO_TAGS = re.compile(
+    r"<!--.{0,5000}?-->|\$\$.{0,5000}?\$\$|(?<![\\$])\$[^\s$][^$\n]{0,500}(?<!\s)\$(?!\d)", re.S
+)
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|mov|webm|base|canvas)$", re.I)
 
 
@@ -23,6 +27,7 @@ class Link(NamedTuple):
     embed: bool = False
     start: int = 0
     end: int = 0
+    is_markdown: bool = False  # `[label](target)`, which may also lead to a file of a code repository.
 
     @property
     def is_attachment(self) -> bool:
@@ -80,9 +85,13 @@ def parse_link(text: str) -> Link:
 def find_links(prose: str) -> list[Link]:
     found = [(match, match[2]) for match in _WIKILINK.finditer(prose)]
     found += [(match, unquote(match[2].strip("<>"))) for match in _MARKDOWN_LINK.finditer(prose)]
-    links = [Link(*parse_link(inner)[:2], bool(match[1]), *match.span()) for match, inner in found]
+    links = [
+        Link(*parse_link(inner)[:2], bool(match[1]), *match.span(), match.re is _MARKDOWN_LINK)
+        for match, inner in found
+    ]
     return sorted(links, key=lambda link: link.start)
 
 
 def find_tags(prose: str) -> list[str]:
-    return [tag.strip("/") for tag in _TAG.findall(prose.replace(GAP, " ")) if not tag.isdigit()]
+    shown = _HOLDS_NO_TAGS.sub(" ", prose.replace(GAP, " "))
+    return [tag.strip("/") for tag in _TAG.findall(shown) if not tag.isdigit()]

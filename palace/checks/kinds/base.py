@@ -81,6 +81,8 @@ class Kind(Generic[Keys, Seen]):
     def fix_for(self, check: Keys, finding: Finding, rule: str) -> str:
         if fix := _written_fix(check) or finding.fix:
             return fix
+        if _outcome(check) == "ask":
+            return f"Ask the user first. The rule: {rule}"
         good = [example for example in _good_texts(check) if len(example) <= 200]
         passing = f" This passes: `{good[0].strip()}`" if good else ""
         return f"{self.advice(check, finding)} The rule: {rule}{passing}"
@@ -123,6 +125,10 @@ class ContentKind(Kind[Keys, File]):
 
 def _written_fix(check: Check) -> str:
     return check.get("fix", "")
+
+
+def _outcome(check: Check) -> Outcome:
+    return check.get("outcome", "block")
 
 
 def _good_texts(check: Check) -> list[str]:

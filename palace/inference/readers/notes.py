@@ -13,7 +13,7 @@ _KINDS = {
 }
 
 
-def read_note_rule(text: str) -> Block | None:
+def read(text: str) -> Block | None:
     found = re.fullmatch(
         r"(?i)(?:(?:every|each|all|a)? ?notes? )?(?:must|should) have (.+?)\.?", text.replace("**", "")
     )
@@ -29,11 +29,11 @@ def read_note_rule(text: str) -> Block | None:
             break
     names = [re.sub(r"(?i)^(?:an?|the) ", "", name) for name in re.split(r",? and |, ", what)]
     bare = [name.strip("`\"'“”#: ") for name in names]
-    if kind == "has":
-        kind = "sections" if "##" in what else "tags" if "#" in what else kind
-        # "Must have tests" is about code.
-        if kind == "has" and not all(name[0] in '`"' or name[0].isupper() or name in _USUAL for name in names if name):
-            return None
+    if kind == "has" and "#" in what:
+        kind = "sections" if "##" in what else "tags"
+    # "Must have tests" is about code.
+    if kind == "has" and not all(name[0] in '`"' or name[0].isupper() or name in _USUAL for name in names if name):
+        return None
     longest = 4 if kind in ("sections", "has") else 1
     if not all(
         re.fullmatch(r"[\w/ -]+", name) and len(name.split()) <= longest and " or " not in name for name in bare

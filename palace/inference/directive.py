@@ -1,0 +1,184 @@
+"""Turn a rule's clauses into directives: what is banned or demanded, where, when, and with which exceptions."""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Literal
+
+from palace.inference import clauses
+from palace.inference.clauses import Clause
+from palace.inference.limits import Moment, Scope, globs_in
+from palace.inference.phrase import Phrase
+from palace.inference.setting import Setting, setting_of, topic_of
+from palace.inference.statement import Statement, whole_text
+from palace.inference.things import as_command
+from palace.inference.tokens import Token
+from palace.inference.wordings import vocabulary
+
+
+@dataclass
+class Directive:
+    polarity: Literal["ban", "demand"]
+    subject: Phrase
+    scope: Scope
+    moment: Moment
+    setting: Setting
+    clause: Clause
+    earlier: list[Clause]
+    rule: list[Clause] = field(default_factory=list)  # All its clauses.
+    needs_consent: bool = False  # "Unless asked".
+    advice: list[Token] = field(default_factory=list)  # The things that the rule names as right.
+    conditions: list[str] = field(default_factory=list)  # Words that limit it, in a way that Palace cannot check.
+    code: str = ""  # The fenced block that it introduces.
+
+    @property
+    def bans(self) -> bool:
+        return self.polarity == "ban"
+
+    @property
+    def is_contrast(self) -> bool:
+        return self.clause.role == "contrast"
+
+    def about(self, subject: Phrase) -> "Directive":
+        return replace(self, subject=subject.copy())
+
+
+def _antecedent(earlier: list[Clause]) -> Phrase:
+    """What "it" stands for: the thing that labels the rule, or else the last that a clause was about."""
+    if earlier and earlier[0].phrase.has("^ @list $"):
+        return earlier[0].phrase.copy()
+    naming = next((clause.phrase for clause in reversed(earlier) if clause.phrase.named), Phrase())
+    return naming.find("@talked-about").find("@list")
+
+
+def _qualifiers_of(advice: Clause) -> Phrase:
+    """In "Use X for Y, not Z", the ban holds only for Y. A contrast also borrows the verb, as in "Edit X, not Y"."""
+    phrase = advice.phrase
+    unclear = Phrase() if phrase.has("@advises") else Phrase.of("description")
+    qualifier = phrase.find("@qualifier")
+    qualifier.take("(with|via|use) …")  # That is the advice itself.
+    return unclear + phrase.find("@lent-verb") + qualifier
+
+
+def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phrase:
+    subject = clause.phrase.copy()
+    if clause.role == "contrast":
+        subject.take("@contrast")
+        advice = next((other for other in reversed(earlier) if other.role == "main"), None)
+        return Phrase.of("never") + subject + (_qualifiers_of(advice) if advice else Phrase.of("this"))
+    if setting.bans and not earlier and subject.has("^ @list $"):
+        return Phrase.of(setting.bans) + subject
+    if subject.named and (place := subject.span("@in-that-place")):
+        subject.tokens[place] = Phrase.of("in").tokens + (_antecedent(earlier) or Phrase.of("that place")).tokens
+    elif (place := subject.span("@elsewhere")) and (home := earlier and earlier[-1].phrase.find("in @paths")):
+        subject.tokens[place] = Phrase.of("outside").tokens + home.tokens[1:]
+    elif subject.has("@negation") and subject.has("@refers-back") and not subject.has("@has-its-object"):
+        pronoun = subject.span("(it|them)") or slice(len(subject.tokens), None)
+        subject.tokens[pronoun] = _antecedent(earlier).tokens or subject.tokens[pronoun]
+    return subject
+
+
+def _directive(clause: Clause, earlier: list[Clause], setting: Setting) -> Directive:
+    frames = [other.phrase for other in earlier if other.role == "frame" and other.sentence == clause.sentence]
+    frame = sum((phrase for phrase in frames if not phrase.has("@motive")), Phrase(setting.frame))
+    subject = _subject_of(clause, earlier, setting)
+    conditions = frame.find("@negation").unread() if earlier else []
+    subject = frame + subject
+    subject.take_all("@idle-in-orders")
+    needs_consent = bool(subject.take("@consent"))
+    asks_first = bool(subject.take("@ask-first"))
+    purpose = "@purpose-of-a-ban" if subject.has("@negation") and not subject.has("@deadline") else "@purpose"
+    subject.take(f"{purpose} … > @time-word")
+    if not subject.has(f"{purpose} … @time-word"):
+        subject.take(f"{purpose} …")
+    moment = Moment.taken_from(subject)
+    confined_to = globs_in(subject.take("@only-in"))
+    is_ban = bool(subject.take("@negation")) or asks_first or bool(confined_to)
+    scope = Scope.taken_from(subject)
+    if not scope.places:
+        # "In tests, never do A. Never do B either."
+        scope.places = globs_in(
+            sum((other.phrase.find("@place") for other in earlier if other.role == "frame"), Phrase())
+        )
+    if is_ban and earlier and earlier[-1].sentence == clause.sentence and clause.role == "main":
+        # "Use X inside loops; never use Y."
+        conditions += earlier[-1].phrase.find("@advice-for-a-place").strange_words()
+    if needs_consent and not is_ban:
+        conditions.append("asked")
+    scope.exceptions += confined_to
+    topic = next(filter(None, (topic_of(other.phrase) for other in reversed(earlier))), setting.topic)
+    return Directive(
+        "ban" if is_ban else "demand",
+        subject,
+        scope,
+        moment,
+        setting._replace(topic=topic),
+        clause,
+        earlier,
+        needs_consent=needs_consent or asks_first,
+        conditions=conditions,
+    )
+
+
+def _except(directive: Directive, exception: Clause) -> None:
+    rest = exception.phrase.copy()
+    if rest.take("@consent"):
+        directive.needs_consent = True
+        return
+    places = globs_in(rest.take_all("@excepted-place"))
+    commands = rest.take_all("@list").named
+    directive.scope.exceptions += places
+    are_commands = all(" " in token.text and as_command(token) for token in commands)
+    if rest.unread("excepting") or not are_commands or not (places or commands):
+        directive.conditions += exception.phrase.unread()
+
+
+def _permit(directive: Directive, permission: Clause) -> None:
+    """A permission limits a ban only if it speaks of the banned thing."""
+    phrase = permission.phrase.copy()
+    banned = {token.word for token in directive.subject.tokens} - vocabulary("code commands paths")
+    same = [token for token in phrase.tokens if token.word in banned]
+    if phrase.has("@reading-is-fine") or not (same or phrase.has("@permits-it")):
+        return
+    places = globs_in(phrase.take_all("@place"))
+    directive.scope.exceptions += places
+    if not places and not (directive.is_contrast and phrase.named):
+        directive.conditions += phrase.unread()
+
+
+def _qualify(directives: list[Directive], clause: Clause) -> None:
+    if clause.role == "permission":
+        for directive in directives:
+            _permit(directive, clause)
+    elif clause.role == "exception":
+        own = [directive for directive in directives if directive.clause.group == clause.group]
+        for directive in own or directives:
+            _except(directive, clause)
+
+
+def _share_deadlines(directives: list[Directive]) -> None:
+    """In "Run X and fix what it finds before you commit", both are due then."""
+    for directive, following in reversed(list(pairwise(directives))):
+        is_one_order = directive.clause.group == following.clause.group and not (directive.bans or following.bans)
+        if is_one_order and not directive.moment:
+            directive.moment = following.moment
+
+
+def directives_in(statement: Statement) -> list[Directive]:
+    label, parts = clauses.split(whole_text(statement))
+    setting = setting_of(statement.headings, statement.lead_ins)
+    directives: list[Directive] = []
+    for at, clause in enumerate(parts):
+        if clause.role in ("main", "contrast"):
+            directives.append(_directive(clause, parts[:at], setting))
+        if at == 0 and label and not label.has("@negation"):
+            setting = setting.framed(clause.phrase.copy()) if clause.role == "frame" else setting.under(label)
+    for clause in parts:
+        is_about_all = clause.role == "permission" or all(other.clause.group > clause.group for other in directives)
+        _qualify([other for other in directives if is_about_all or other.clause.group <= clause.group], clause)
+    banning = [directive.clause for directive in directives if directive.bans]
+    advice = [token for clause in parts if clause not in banning for token in (clause.phrase + clause.examples).named]
+    for directive in directives:
+        directive.advice += [token for token in advice if token not in directive.subject.tokens]
+        directive.rule, directive.code = parts, statement.code
+    _share_deadlines(directives)
+    return directives

@@ -1,0 +1,62 @@
+"""What the other rules of a note take from a rule's check."""
+
+from collections.abc import Iterator
+
+from palace.checks.subjects import Block
+from palace.inference.phrase import Phrase
+from palace.inference.readers.branches import name_pattern
+from palace.inference.readers.commands import excuses
+from palace.inference.statement import Statement, whole_text
+from palace.inference.things import as_command
+from palace.inference.tokens import Token
+
+
+def with_qualifications(statements: list[Statement]) -> Iterator[Statement]:
+    """ "Unless the user asks." in the next bullet or sentence belongs to this rule."""
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        if (
+            following
+            and following.headings == statement.headings
+            and Phrase.of(following.text).has("@qualifies-the-last")
+        ):
+            yield statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}")
+        else:
+            yield statement
+
+
+def _advised_in(statements: list[Statement], wording: str = "^") -> list[Token]:
+    """What is named by those of the statements that fit the wording, and ban nothing."""
+    phrases = (Phrase.of(whole_text(statement)) for statement in statements)
+    advising = [phrase for phrase in phrases if phrase.has(wording) and not phrase.has("(@negation|directly)")]
+    return [token for phrase in advising for token in phrase.named]
+
+
+def _extended(check: Block, key: str, more: list[str]) -> Block:
+    return check | {key: list(dict.fromkeys([*check.get(key, ()), *more]))} if more else check
+
+
+def _reconciled(check: Block, siblings: list[Statement], commands: list[Token], openings: list[str]) -> Block:
+    if check["check"] == "command" and "forbid" in check:
+        return _extended(check, "allow", [pattern for pattern in excuses(check["forbid"], commands) if " " in pattern])
+    if check["check"] == "ran":
+        covering = map(as_command, _advised_in(siblings, "@runs-them-all"))
+        return _extended(check, "command", list(filter(None, covering)))
+    if check["check"] == "branch" and check.get("match", [""])[0].startswith("^"):
+        return _extended(check, "match", list(filter(None, map(name_pattern, _advised_in(siblings)))))
+    if check["check"] == "commit" and check.get("match", [""])[0].startswith(r"\A"):
+        return _extended(check, "match", openings)
+    return check
+
+
+def reconciled(statements: list[Statement], found: list[list[Block]]) -> list[list[Block]]:
+    """The formats of one list are alternatives, and no ban catches a command that the note tells one to run."""
+    if not any(found):
+        return found
+    commands = [token for token in _advised_in(statements, "@tells-to-run") if " " in token.text and as_command(token)]
+    result = []
+    for statement, checks in zip(statements, found, strict=True):
+        places = [at for at, other in enumerate(statements) if other.siblings == statement.siblings] if checks else []
+        formats = [check.get("match", []) for at in places for check in found[at] if check["check"] == "commit"]
+        openings = [pattern for match in formats for pattern in match if pattern.startswith(r"\A")]
+        result.append([_reconciled(check, [statements[at] for at in places], commands, openings) for check in checks])
+    return result

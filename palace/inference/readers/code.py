@@ -1,0 +1,68 @@
+"""Read rules about what code holds: recipes by their wordings, and bans on calls, imports and constructs."""
+
+from palace.checks import recipes
+from palace.checks.subjects import Block
+from palace.inference import things
+from palace.inference.directive import Directive
+from palace.inference.idioms import take_idioms
+from palace.inference.limits import Scope
+from palace.inference.tokens import Token
+from palace.inference.wordings import names
+
+
+def _ban_on(token: Token, directive: Directive) -> Block | None:
+    subject = directive.subject
+    if subject.has("@importing") and not token.text.endswith(")") and " " not in token.text:
+        return things.as_import(token)
+    if token.text.endswith("()") and any(other.text.startswith(token.text[:-1]) for other in directive.advice):
+        return things.as_literal_code(token)  # "Not `now()`; write `now(UTC)`."
+    check = things.as_code(token, called=subject.has("@calling") and token.style == "ticks")
+    is_a_mere_name = check is not None and token.text.isidentifier() and "code" in check
+    if is_a_mere_name and directive.needs_consent:
+        return None
+    if check and is_a_mere_name and directive.is_contrast:
+        # "`a`, not `bName`" may only illustrate a way of naming, and says nothing of a member of that name.
+        is_illustration = any(clause.phrase.has("(@open-ended|name)") for clause in directive.rule)
+        is_an_order = directive.earlier[-1].phrase.has("^ [always|must] use") if directive.earlier else False
+        return None if is_illustration or not is_an_order else check | {"code": [rf"(?<!\.){check['code'][0]}"]}
+    return check
+
+
+def _named_bans(directive: Directive) -> list[Block]:
+    subject = directive.subject
+    if taking := subject.take("@members-of-a-module"):
+        *members, module = taking.named
+        return [{"check": "syntax", "imports": [f"{module.text}.{member.text}" for member in members]}]
+    if subject.take("@passed-to") and not any("=" in token.text for token in subject.named):
+        return []
+    if subject.has("@importing"):
+        subject.take("@import-from")
+    listed = subject.take("@list").named
+    if all(token.text in names("debug output") for token in listed):
+        subject.take("@for-logging")
+    if any(things.as_command(token) and token.text not in names("calls") for token in listed):
+        subject.tokens += listed
+        return []
+    checks = [check for token in listed if (check := _ban_on(token, directive))]
+    subject.tokens += [] if checks else listed
+    return checks
+
+
+def _in_scope(check: Block, directive: Directive) -> Block | None:
+    said, setting = directive.scope, directive.setting
+    places = said.places or ([] if said.exceptions else list(setting.places))
+    scope = Scope(said.languages or list(setting.languages), places, said.exceptions)
+    own = check.get("language") or (recipes.named(check["use"]).languages if "use" in check else [])
+    if not scope.languages or "paths" in check:
+        return scope.on(check, check.get("paths"))
+    shared = [language for language in dict.fromkeys(scope.languages) if language in own or not own]
+    return scope.on(check | {"language": shared}) if shared else None
+
+
+def read(directive: Directive) -> list[Block]:
+    checks = list(take_idioms(directive, "code"))
+    if directive.bans:
+        checks += _named_bans(directive)
+    if checks and directive.setting.narrowed_by and not directive.scope.places:
+        directive.subject.tokens.append(Token("", directive.setting.narrowed_by))
+    return [scoped for check in checks if (scoped := _in_scope(check, directive))]

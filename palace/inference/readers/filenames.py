@@ -1,0 +1,64 @@
+"""Read rules about the names of files."""
+
+import re
+
+from palace.checks.subjects import Block
+from palace.inference import formats
+from palace.inference.directive import Directive
+from palace.inference.idioms import take_idioms
+from palace.inference.limits import Scope, languages_in
+from palace.inference.phrase import Phrase
+from palace.inference.things import as_glob
+from palace.inference.tokens import looks_like_path
+from palace.inference.wordings import table
+
+
+def _banned_name(text: str, is_suffix: bool) -> str | None:
+    if is_suffix and re.fullmatch(r"[_-]\w+", text):
+        return rf"{re.escape(text)}(?:\.|$)"
+    if not looks_like_path(text) or text.startswith(".env") or not re.fullmatch(r"[\w.*-]+", text):
+        return None
+    pattern = re.escape(text.lstrip("*")).replace(r"\*", ".*") + "$"
+    return pattern if text.startswith((".", "*")) else f"^{pattern}"
+
+
+def _bans(directive: Directive) -> list[Block]:
+    subject = directive.subject
+    is_suffix = bool(subject.take("@ends-with"))
+    listed = (subject.take("@list") or (directive.clause.examples if subject.has("(copy|named)") else Phrase())).named
+    patterns = [_banned_name(token.text, is_suffix) for token in listed]
+    are_endings = all(token.text.startswith((".", "*")) and as_glob(token) for token in listed)
+    is_about_names = is_suffix or subject.has("@making-files") or (are_endings and not subject.has("commit"))
+    return [{"forbid": patterns}] if patterns and all(patterns) and is_about_names else []
+
+
+def _demands(directive: Directive) -> list[Block]:
+    subject = directive.subject
+    if not directive.scope.places or len(subject.named) != 1:
+        return []
+    text = subject.take("§").tokens[0].text
+    if subject.take("@starts-with"):
+        return [{"match": [f"^{re.escape(text)}"], "except": ["index.*", "__init__.py", "*.md"]}]
+    is_a_form = subject.has("named") and formats.is_template(text) and "*" not in text
+    return [{"match": [f"^{formats.template_pattern(text)}$"], "except": ["*.md", ".*"]}] if is_a_form else []
+
+
+def read(directive: Directive) -> list[Block]:
+    subject, said = directive.subject, directive.scope
+    kinds = [
+        glob for noun, globs in table("names")["files by kind"].items() if subject.take(noun) for glob in globs.split()
+    ]
+    subject.take("@in-names")
+    is_about_names = subject.has("@file-name") or directive.setting.topic == "file-name" or bool(kinds)
+    demands = list(take_idioms(directive, "cases")) if is_about_names else []
+    if is_about_names and not demands and directive.bans:
+        demands = list(take_idioms(directive, "names"))
+    languages = said.languages or languages_in(Phrase(directive.setting.label)) or list(directive.setting.languages)
+    scope = Scope(languages, said.places or list(directive.setting.places), said.exceptions)
+    if demands:
+        kinds = kinds or scope.language_globs()
+        return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]
+    named = _bans(directive) if directive.bans else _demands(directive)
+    # In "names end in `.a`, not `.b`", the first ending is no place.
+    scope = Scope([], [place for place in said.places if not place.startswith("*.")], said.exceptions)
+    return [scope.on({"check": "filename", **demand}) for demand in named]

@@ -1,0 +1,66 @@
+"""Read rules that protect files from being edited, made, deleted, committed or read."""
+
+from palace.checks.subjects import Block
+from palace.inference.directive import Directive
+from palace.inference.idioms import take_idioms
+from palace.inference.limits import Scope, inside
+from palace.inference.things import as_glob
+from palace.inference.wordings import names
+
+_ACTIONS = ("create", "modify", "delete", "stage", "read")
+_CHANGES = ["create", "modify", "delete"]
+
+
+def _globs(directive: Directive) -> list[str]:
+    subject = directive.subject
+    subject.take("@files-ending")
+    folder = subject.take("@folder-in-words")
+    listed = subject.find("@list").named
+    own = [glob for token in listed if (glob := as_glob(token, surely=subject.has("(file|folder|directory)")))]
+    if len(own) == len(listed):
+        subject.take("@list")
+    own += [f"{token.text}/" for token in folder.tokens[1:-1]]
+    if directive.scope.is_tests:
+        return []
+    if directive.earlier and directive.earlier[0].phrase.has("^ ¶ $"):
+        # A list of the repository's folders names each from the root.
+        own = [
+            f"/{glob}" if glob.find("/") == len(glob) - 1 and glob[:-1] not in names("build folders") else glob
+            for glob in own
+        ]
+    return (
+        inside(directive.scope.places, own or directive.scope.language_globs()) if own or directive.scope.places else []
+    )
+
+
+def _actions(directive: Directive, globs: list[str]) -> list[str]:
+    subject = directive.subject
+    if subject.take_all("@protecting") or (directive.clause.phrase.has("@off-limits") and not subject.has("@using")):
+        actions = [*_CHANGES]
+    else:
+        actions = []
+    actions += [action for action in _ACTIONS if subject.take_all(f"@to-{action}")]
+    if actions == _CHANGES and all(glob.strip("/*") in names("build folders") for glob in globs):
+        actions.remove("delete")  # Clearing a build folder is not editing it.
+    return list(dict.fromkeys(actions))
+
+
+def read(directive: Directive) -> list[Block]:
+    if not directive.bans:
+        is_redirected = any(clause.phrase.has("@edit-elsewhere") for clause in directive.rule)
+        said = directive.subject.take("@is-generated") if is_redirected else None
+        globs = [glob for token in said.named[:1] if (glob := as_glob(token))] if said else []
+        return [{"check": "path", "forbid": globs, "actions": ["create", "modify"]}] if globs else []
+    kinds = [glob for idiom in take_idioms(directive, "files") for glob in idiom["forbid"]]
+    globs = _globs(directive) or kinds
+    actions = _actions(directive, globs)
+    if not (globs and actions):
+        return []
+    check: Block = {"check": "path", "forbid": globs} | ({} if actions == _CHANGES else {"actions": actions})
+    templates = [
+        f"{glob.rstrip('*')}*.{ending}"
+        for glob in globs
+        if ".env" in glob and "*" in glob
+        for ending in ("example", "sample")
+    ]
+    return [Scope(exceptions=directive.scope.exceptions + templates).on(check)]
