@@ -22,7 +22,8 @@ skip sort split stage start stay stick stop store test throw treat try update us
 _CONVENTIONS = re.compile(
     r"(?i)\b(?:package manag\w+|conventional commits?|line (?:length|width)|naming|indent\w*|\w+[-_ ]?case\b"
     r"|(?:commit|pr|branch)(?: \w+)? (?:titles?|messages?|names?|formats?)|before (?:you )?(?:commit|push|submit)\w*"
-    r"|(?:project|repo\w*) uses|belongs? in|responsible for|^(?:before|after|when|whenever|if) .*, )"
+    r"|(?:project|repo\w*) uses|belongs? in|responsible for|(?:allowed|valid) types"
+    r"|^(?:before|after|when|whenever|if) .*, )"
 )
 _FOREIGN = listed("""
 nicht niemals immer keine und der das ein eine verwende jamais toujours pas les des une utilise utilisez nunca siempre

@@ -50,7 +50,7 @@ def _role_of(phrase: Phrase, is_first: bool) -> Role:
 
 def _sets_the_scene(opening: Phrase) -> bool:
     """As in "Merging with the base once the PR is open: …"."""
-    is_an_activity = len(opening.tokens) > 3 and opening.tokens[0].text.endswith("ing")
+    is_an_activity = len(opening.tokens) > 3 and opening.tokens[0].text.endswith("ing") and not opening.has("^ ~ be")
     return (is_an_activity or opening.has("(when|if|once|while|during)")) and not opening.has("(@negation|^ @verb §)")
 
 

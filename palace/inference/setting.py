@@ -32,7 +32,7 @@ class Setting(NamedTuple):
         narrowing = words.find("@title-of-one-thing").tokens if not places else []
         return self._replace(
             label=tuple(title.tokens),
-            topic=topic_of(title) or self.topic,
+            topic="pr-title" if self.topic == "pr" and title.has("^ title") else topic_of(title) or self.topic,
             languages=tuple(languages_in(title)) or self.languages,
             places=tuple(places) or self.places,
             narrowed_by=narrowing[-1].text if narrowing else self.narrowed_by,

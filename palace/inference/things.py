@@ -23,7 +23,8 @@ def as_command(token: Token, surely: bool = False) -> str | None:
     if not words or not re.fullmatch(r"[\w./][\w./+-]*", words[0]) or re.search(r"[(){};&<>$`=] |[(){}$`]|\|\|", text):
         return None
     program = words[0].rpartition("/")[2]
-    is_everyday = program in names("everyday programs") | names("programs with subcommands")
+    everyday = set() if token.style == "quotes" and not surely else names("everyday programs")
+    is_everyday = program in everyday or program in names("programs with subcommands")
     is_known = program in names("programs") or (is_everyday and (len(words) > 1 or surely))
     has_flags = any(re.match(r"--?[a-z]", word) for word in words[1:])
     is_shaped = program.islower() and (has_flags or bool(re.match(r"\./|(?:\S+/)?bin/", words[0])))
@@ -81,7 +82,7 @@ def as_comment(token: Token) -> Block | None:
 
 def as_code(token: Token, called: bool = False) -> Block | None:
     """`called` if its sentence says that it is a function."""
-    text = re.sub(r"/\d$|;$|(?<=\w\[)(?:[A-Z]|\.\.\.)\]$|(?<=\w) ?\.\.\.>$|(?<=::)\.\.\.\)\]$", "", token.text)
+    text = re.sub(r"/\d$|;$|(?<=\w\[)(?:[A-Z]|\.\.\.)\]$|(?<=\w) ?\.\.\.>$|(?<=[:(])\.\.\.\)\]$", "", token.text)
     if comment := as_comment(token):
         return comment
     if re.fullmatch(table("names")["literal code"], text.removesuffix(":")):

@@ -20,7 +20,7 @@ _LISTS_A_THING = re.compile(r"[*_]*(?:`[^`]+`|\[[^\]]+\]\([^)]+\)|\[\[[^\]]+\]\]
 _ORDERING_HEADING = re.compile(
     r"(?i)\W*(?:(?:\w+: )?(?:never|always|do not|don['’]t|avoid|prefer)\b\W+\w|use .*`|no .*`)"
 )
-_DEADLINE = re.compile(r"(?i)\W*(?:\w+ ){0,2}(?:before|after) \w|\W*pre-(?:commit|push) checklist")
+_DEADLINE = re.compile(r"(?i)\W*(?:\w+ ){0,2}(?:before|after) \w|\W*pre-(?:commit|push) (?:checklist|gate|checks)")
 _CALLOUT = re.compile(r"\A\[!([\w-]+)\][+-]? *")
 _QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq")
 _LABELLED = re.compile(r"(?i)\W*(?:note|important|warning|caution|critical)\b")
@@ -62,7 +62,7 @@ def _introduces(text: str) -> bool:
 def _is_a_mere_label(text: str) -> bool:
     """Such as "Never:" or "Run the tests:". "Use this format for commit messages:" is a rule itself."""
     says_when = re.search(r"(?i)\b(?:before|after|always|must)\b", text)
-    is_short = len(text.split()) <= (2 if says_when else 5)
+    is_short = len(text.split()) <= (2 if says_when else 5) and "conventional commit" not in text.lower()
     return bool(lent_ban(text)) or is_short or not gives_order(text)
 
 
@@ -157,7 +157,9 @@ class Outline:
                 self.statements[-1] = self.statements[-1]._replace(code=code)
         elif self._lead_in and (said := range(self._last_paragraph, len(self.statements))):
             owner = next((number for number in said if "following" in self.statements[number].text), said[-1])
-            self.statements[owner] = self.statements[owner]._replace(code=code)
+            text = self.statements[owner].text
+            if "following" in text or self._lead_in.endswith(text):
+                self.statements[owner] = self.statements[owner]._replace(code=code)
 
     def _owner_of(self, block: str) -> int | None:
         above = range(len(self.statements) - 1, self._section_start - 1, -1)

@@ -34,6 +34,7 @@ code:
   - {use: no-secrets, bans: "(commit|hardcode|hard code) [any] (secret|credential|api key) ([,] [or|and] (secret|credential|api key|token|password))* [(to|in) (the repo|version control|source control)]"}
   - {check: syntax, language: [python], code: ['\bimport\s+unittest\b(?!\.mock)|\bfrom\s+unittest\s+import\s+(?!mock\b)'], bans: "'unittest'"}
   - {use: use-pathlib, demands: "'pathlib' over `os.path`"}
+  - {use: lazy-logging, bans: "f string (in|for) (log|logger) [call|message|statement]", demands: "lazy [`%s`|`%`] (format|interpolation) (in|for) log [call|message|statement]"}
   - {use: f-strings, demands: "f string [for [string] format]"}
   - {use: no-mutable-defaults, bans: "mutable default [argument|value]"}
   - {use: no-bare-except, bans: "bare except|[bare] (`except:`|`except`)"}
@@ -44,7 +45,7 @@ code:
   - {use: no-panic, bans: "panic"}
   - {use: no-unsafe, bans: "`unsafe` [code|rust]|unsafe (block|rust)"}
   - {use: no-string-errors, bans: "`String` as [an|the] error type [for [new] [fallible] (api|function)]"}
-  - {use: wrap-errors, demands: "wrap error [with context] (with|use) (`%w`|`fmt.Errorf…%w…`|`fmt.Errorf` (with|and) `%w` [verb])|`fmt.Errorf` with `%w` [for wrap error|to wrap error]|^ wrap with `fmt.Errorf…%w…`"}
+  - {use: wrap-errors, demands: "wrap error [with context] (with|use) (`%w`|`fmt.Errorf…%w…`|`fmt.Errorf` (with|and) `%w` [verb])|wrap error with context use `fmt.Errorf`|`fmt.Errorf` with `%w` [for wrap error|to wrap error]|^ wrap with `fmt.Errorf…%w…`"}
   - {use: context-first, demands: "`context.Context` (as|be) [the] first (parameter|argument) [in handler and long run function]"}
   - {use: no-empty-interface, bans: "`interface{}`"}
   - {use: parallel-tests, demands: "[when add test] [always] (invoke|call|use) `t.Parallel()` [at the start] (of|in) (each|every|all) test [and subtest]"}
@@ -57,7 +58,7 @@ code:
   - {use: no-emoji, except: ["*.{md,mdx,rst,txt,json,html,yaml,yml}"], bans: "emoji in (code|file|source)"}
   - {use: no-em-dashes, bans: "(em dash|emdash)"}
   - {use: no-file-copies, bans: "duplicate file with suffix"}
-  - {use: public-docs, demands: "(docstring|doc comment|documentation comment|comment|jsdoc [comment]|godoc [comment]|rustdoc|[`///`] doc) (for|on|to) [all|every|new] (public|export) (api|item|symbol|(function|method|type|class|struct) ([,] [and|or] (function|method|type|class|struct|enum|trait|module))+)|document [all|every] (public|export) (api|item|function and (class|type))|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal (have|include) [a] (docstring|doc comment|godoc comment|jsdoc) [start with the name]|jsdoc on all export"}
+  - {use: public-docs, demands: "(docstring|doc comment|documentation comment|comment|jsdoc [comment]|godoc [comment]|rustdoc|[`///`] doc) (for|on|to) [all|every|new] (public|export) (api|item|symbol|(function|method|type|class|struct) ([,] [and|or] (function|method|type|class|struct|enum|trait|module))+)|document [all|every] (public|export) (api|item|function and (class|type))|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal (have|include) [a] (docstring|doc comment|godoc comment|jsdoc) [start with the name]|jsdoc on all export|document [all] (public|export) (type|function) (and|or) (function|type|method)|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal be document [with [standard] [comment|docstring|jsdoc]]|`///` for [all] public (item|api) [and `//!` for module level doc …]"}
   - {use: public-function-docs, demands: "(docstring|doc comment|jsdoc [comment]) (for|on|to) [all|every] (public|export) (function|method)|(public|export|every) (function|method) @modal (have|include) [a] (docstring|doc comment|jsdoc)"}
   - {use: naming, language: [python, rust], demands: "[name] snakecase [for] [(variable|module) [,] [or|and]] function ([,] [or|and] (variable|method|module))* [,] [and] pascalcase [for] (class|type)"}
   - {use: line-length, max: "#", bans: "line [@modal] [be] (over|longer than|more than|exceed) # (character|char|column)",
@@ -88,6 +89,7 @@ commands:
   - {check: command, forbid: [git rebase, git pull --rebase], bans: "rebase"}
   - {check: command, forbid: [git reset --hard], bans: "hard reset"}
   - {use: no-skipping-hooks, bans: "(skip|bypass) [the|any] [git|'pre-commit'|commit] hook"}
+  - {use: generated-files, bans: "[hand] (edit|modify|change) [auto] generated (file|code)"}
   - {use: no-merge-commits, bans: "[create|make] merge (commit|commits)"}
   - {use: no-destructive-git, bans: "destructive git (command|operation)"}
   - {check: command, forbid: [npm install --global, pnpm add --global, yarn global add], bans: "install (package|anything) globally|global [npm] install $"}
@@ -106,7 +108,10 @@ commands:
   - {check: command, forbid: [npm install, npm ci, npm run, yarn install, yarn add, bun add], demands: "package (manager|manage) [be|use] 'pnpm' [#]|'pnpm' only|(always|only) use 'pnpm'|use 'pnpm' (only|exclusively|(as|for) [the] package (manager|manage))"}
   - {check: command, forbid: [npm install, npm ci, npm run, pnpm install, pnpm add, bun add], demands: "package (manager|manage) [be|use] 'yarn' [#]|'yarn' only|(always|only) use 'yarn'|use 'yarn' (only|exclusively|(as|for) [the] package (manager|manage))"}
   - {check: command, forbid: [npm install, npm ci, npm run, pnpm install, pnpm add, yarn install, yarn add], demands: "package (manager|manage) [be|use] 'bun' [#]|'bun' only|(always|only) use 'bun'|use 'bun' (only|exclusively|(as|for) [the] package (manager|manage))"}
-  - {check: command, forbid: [python, python3], allow: [uv run, uvx], demands: "(always use (`uv run…`|'uv') (to run|for) [all]|use (`uv run…`|'uv') (to run|for) all) (command|script|code)"}
+  - {check: command, forbid: [python, python3, pytest, ruff, mypy, pyright], allow: [uv run, uvx],
+     demands: "(always use (`uv run…`|'uv') (to run|for) [all]|use (`uv run…`|'uv') (to run|for) all) (command|tool)|(if|when) run (tool|command) [directly] [,] use `uv run…`"}
+  - {check: command, forbid: [python, python3], allow: [uv run, uvx],
+     demands: "(always use (`uv run…`|'uv') (to run|for) [all]|use (`uv run…`|'uv') (to run|for) all) (script|code)|use `uv run python…` (to run|for) [all] (command|script)"}
   - {check: command, forbid: [pip install, poetry add, poetry install, pipenv install], demands: "package (manager|manage) [be|use] 'uv'|(always|only) use 'uv'|use 'uv' (only|exclusively|(as|for) [all|the] [project|environment and] [package|dependency] [and (environment|dependency|package)] (manage|manager))"}
   - {check: command, forbid: [rspec, rubocop, rake], allow: [bundle exec], demands: "always use `bundle exec` [prefix] (when run|for) [all] command"}
 
@@ -135,7 +140,7 @@ messages:
   - {forbid: ['\A.*\p{Lu}'], demands: "(all|entirely [in]) lowercase"}
   - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Lu}\p{Ll}'], demands: "[start with a] lowercase [letter] [after the colon]"}
   - {match: ['\n\n\s*\S'], demands: "(need|require|have) a body"}
-  - {match: ['\A\w+\([^)\n]+\)!?: '], demands: "scope be (mandatory|require)"}
+  - {match: ['\A\w+\([^)\n]+\)!?: '], demands: "scope be (mandatory|require)|[always] include a scope $"}
 
 branches:
   - {check: branch, protect: [main, master], demands: "(always (create|use|work on) [a] feature branch|use [a] feature branch when work on task|(create|use) [a] feature branch for (all|every) (change|work)) $"}

@@ -30,9 +30,9 @@ exception: |
   ^ (however|if you [really] (must|have to|do) ($|,)|outside)
   ^ (use|defer|add|do|allow|keep) … only (if|when|for|where)
   § (excepted|be the [one|only|sole] exception) $
-reason: ^ (there be no §|because|since|[so] (we|they) can|so that|as (it|they|the|this|that)|which|otherwise|though|although|not even|even|especially|including|regardless)
+reason: § be not $|^ (there be no §|because|since|[so] (we|they) can|so that|as (it|they|the|this|that)|which|otherwise|though|although|not even|even|especially|including|regardless)
 permission: |
-  no need to|(be|remain) [still|also|always|perfectly] (fine|ok|okay|allowed|acceptable|permitted|harmless|enough|safe|fair game|exempt)
+  no need to|be not (require|need|necessary|mandatory)|(be|remain) [still|also|always|perfectly] (fine|ok|okay|allowed|acceptable|permitted|harmless|enough|safe|fair game|exempt)
   ^ [but] you (may|can) [still] @verb
   (can|may) stay|^ (fine|ok|okay|allowed) (in|for)
 contrast: ^ (not > (§|~ §|~ ~ §|~ [~] [~] $)|never > [plain|bare|raw|a|to|in|on|with] [system|globally installed] §|instead of|rather than|in place of)
@@ -62,8 +62,8 @@ idle-in-orders: |
   in (any|each|that|the affected) (library|package|crate) [directory]
 purpose: |
   [in order] to (verify|validate|ensure|check|catch|make sure|confirm|keep|avoid|prevent|see|fix|update|regenerate|format|maximize|improve|maintain|enforce|auto|run all)
-  for (clarity|readability|consistency|maintainability|type safety|better|improved|cleaner|esm)
-purpose-of-a-ban: (to (avoid|ensure|prevent)|for (clarity|readability|consistency|security reason))
+  for (clarity|readability|consistency|maintainability|type safety|better|improved|cleaner|esm|performance $)
+purpose-of-a-ban: (to (avoid|ensure|prevent)|for (clarity|readability|consistency|security reason|performance $|suppress lint $))
 motive: ^ [in order] to (protect|preserve|avoid|prevent|ensure|keep|maintain)
 time-word: (before|after|when|whenever|if|unless|except|until|where)
 
@@ -138,7 +138,7 @@ one-moment: "[you|each|every|any|a] (@committing|push|@requesting|@finishing) @m
 deadline: |
   (before|prior to) @one-moment ([,] (or|and) @one-moment)*
   ^ (never|do not) @one-moment ([,] or @one-moment)* (without|until|before|unless)
-  ^ ('pre-commit'|pre push) checklist|^ definition of done
+  ^ ('pre-commit'|pre push) (checklist|gate|check)|^ definition of done
   (when|once) (you be|) (done|finish)|[a] task be done when|at the end of (a|each|every) task
 at-commit: (@committing|'pre-commit')
 at-push: push
@@ -149,7 +149,7 @@ changes-named: "@language|code"
 after-change: |
   (after|when|whenever|if|(every|each|any) time) [you] [make|have] @changing ([,] [or] @changing)* [any|a|the] [@language|rst] [source] [code|file|anything] [(in|under|to)] [the] [@paths] [file] [(in|under) @paths] [change]
   after [make] [every|each|any|all|your] [@language] [code|source|file] (change|edit|modify) [to (@paths|[the] code)]
-  afterward
+  afterward|^ [all] [@language] (code|change) > (must|should) pass
 by-running: (regenerate|rebuild|verify|test|check|validate|format|lint) [~] [~] [~] [~] (with|via|by run|by|use) > §|^ test with ~ [~] $
 always-run-a-checker: ^ always run @list
 update-files: update [the] @paths [too]
@@ -159,7 +159,7 @@ tells-to-run: (^|,|:|.) [always] (run|use|install|execute)
 # Titles
 conditional-heading: |
   ^ (when|if|unless|during|while|before|after|prior to|in|on|inside|for)
-  (before|after) (each|every|a|you|@committing|push|@pr)|^ ('pre-commit'|pre push) checklist|^ definition of done
+  (before|after) (each|every|a|you|@committing|push|@pr)|^ ('pre-commit'|pre push) (checklist|gate|check)|^ definition of done
   (step|phase) #|troubleshoot|analysis|protection
   (production|wrong|bad|good|optional|old|retired|obsolete|dockerfile|migrate from|not apply|legacy)
 conditional-lead-in: (when|whenever|if|unless|during|while|before|after|in|on|for|inside|within|never|not|no|^ to)
@@ -183,14 +183,14 @@ flags-with-commands: |
 without: (§ ([,] or §)*) without [the] § [flag]
 always-with: |
   (always|must) (pass|use|add|include) [the] § [flag] (to|with|when run|for) @list
-  every § must be run with §
+  every § must be run with §|^ [always] run @list [command] (through|via) §
 for-its-purpose: |
   (for|to) (install|manage|format|lint|test|search|build|run) [the|a] [python|node] [package|dependency|script|code|test|command]
   for (package|dependency) (manage|install)|(install|test|search) > [with]
 by-means: ^ [~] [~] [~] (skip|bypass|silence|suppress|disable|turn off|hide|paper|edit file|change [global] ~ setting) [~] [~] [~] [~] (with|via|behind|by use) @list $
 in-program: (in|with) §
 last-item-of-a-ban: (,|[,] (or|and|nor)) (~ [~] [~] [~] [~] [~]) $|or @verb ~+ that ~ [~] $
-last-item-of-a-demand: (, [and]) ~ (~|§)* $|and (single|double) quote $
+last-item-of-a-demand: (, [and]) ~ (~|§)* $|and @verb (~|§)* $|and (single|double) quote $
 limits-earlier-bans: (in|on|for|to|when|if|where|inside|within|from|against|with|without|unless|as|at|by|during|while|after|before|until|once|outside|^ [,] [or|and] ~ [~] (that|which|of))
 limiting-item: ^ (, [and]) (@limiting-word|only|ideally|preferably|usually|or)
 
@@ -200,6 +200,7 @@ import-from: from > §
 calling: (call|called|function)
 members-of-a-module: import @list from `typing`
 passed-to: (to|in|with) § $
+file-header: (every|all|each) [new] [source] file [@modal] (start|begin) with [(this|the [follow]) [license|copyright|spdx] header]
 for-logging: for (log|output|debug)
 
 # Paths

@@ -58,7 +58,7 @@ gates: >
 messages: >
   clear meaningful descriptive from use follow write include contain add put have need require carry keep make format convention specification spec style
   standard message line subject title trailer footer prefix marker tag word mention reference start valid summary text
-  append enforce form pattern adhere conform description mood strict somewhere first short concise body
+  append enforce form pattern adhere conform description mood strict somewhere first short concise body section
 protection: branch direct straight change protected code
 branches: >
   use follow name named naming create prefix start begin format pattern convention match give contain include put

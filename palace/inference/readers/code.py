@@ -1,5 +1,7 @@
 """Read rules about what code holds: recipes by their wordings, and bans on calls, imports and constructs."""
 
+import re
+
 from palace.checks import recipes
 from palace.checks.subjects import Block
 from palace.inference import things
@@ -48,6 +50,16 @@ def _named_bans(directive: Directive) -> list[Block]:
     return checks
 
 
+def _header(directive: Directive) -> list[Block]:
+    """ "Every Rust file starts with:", and the comment that follows. Its year may be any."""
+    lines, globs = directive.code.strip().splitlines(), directive.scope.language_globs()
+    is_literal = all(re.match(r"(?://|#|/?\*|--)[^<{\[]*$", line.strip()) for line in lines)
+    if not (lines and globs and is_literal and directive.subject.take("@file-header")):
+        return []
+    wanted = [re.sub(r"20\d\d", r"[\\d, -]+", re.escape(line.strip())) for line in lines if re.search(r"\w", line)]
+    return [{"check": "text", "paths": globs, "require": wanted}]
+
+
 def _in_scope(check: Block, directive: Directive) -> Block | None:
     said, setting = directive.scope, directive.setting
     places = said.places or ([] if said.exceptions else list(setting.places))
@@ -63,6 +75,8 @@ def read(directive: Directive) -> list[Block]:
     checks = list(take_idioms(directive, "code"))
     if directive.bans:
         checks += _named_bans(directive)
+    else:
+        checks += _header(directive)
     if checks and directive.setting.narrowed_by and not directive.scope.places:
         directive.subject.tokens.append(Token("", directive.setting.narrowed_by))
     return [scoped for check in checks if (scoped := _in_scope(check, directive))]

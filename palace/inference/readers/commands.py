@@ -103,6 +103,9 @@ def read(directive: Directive) -> list[Block]:
     if directive.bans and (banned := _banned(directive)):
         purpose = directive.subject.take_all("@for-its-purpose")
         checks.append({"check": "command", "forbid": _for_installing(banned) if purpose.has("install") else banned})
+    narrowed_by = directive.setting.narrowed_by
+    if checks and directive.is_contrast and narrowed_by not in ("", *(token.text for token in directive.advice)):
+        directive.subject.tokens.append(Token("", narrowed_by))
     for at, check in enumerate(checks):
         if (
             "forbid" in check

@@ -38,6 +38,9 @@ def _demands(directive: Directive) -> list[Block]:
         return []
     text = subject.take("§").tokens[0].text
     if subject.take("@starts-with"):
+        if directive.scope.is_tests:
+            # Helpers and fixtures live among the tests, so only the other usual form is known to be wrong.
+            return [{"forbid": [r"\A(?!test_).*_tests?\.py$"]}] if text == "test_" else []
         return [{"match": [f"^{re.escape(text)}"], "except": ["index.*", "__init__.py", "*.md"]}]
     is_a_form = subject.has("named") and formats.is_template(text) and "*" not in text
     return [{"match": [f"^{formats.template_pattern(text)}$"], "except": ["*.md", ".*"]}] if is_a_form else []

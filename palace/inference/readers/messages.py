@@ -15,6 +15,7 @@ _TARGETS: dict[str, Block] = {
     "pr-body": {"check": "pr", "field": "body"},
     "commit": {"check": "commit"},
 }
+_TYPED = re.compile(r"[<{]?type[>}]?[(\[:]")
 _SCOPE = r"(?:\([^)\n]*\))?!?"
 
 
@@ -70,7 +71,7 @@ def _demanded_text(directive: Directive) -> Block:
         start = r"\A\W?" if subject.take_all("@starts-with") else ""
         return {"match": [start + formats.ticket_pattern(reference + subject.take("@list") + examples)]}
     if not (listed := [token.text for token in subject.find("@list").named]):
-        return {}
+        return {"format": "conventional"} if subject.has("format") and _TYPED.match(directive.code) else {}
     if (
         len(listed) > 1
         and sum(map(_is_type, listed)) * 2 > len(listed)
@@ -79,7 +80,7 @@ def _demanded_text(directive: Directive) -> Block:
         return _types(directive)
     subject.take("@list")
     subject.take_all("@closed-list")
-    if re.match(r"[<{]?type[>}]?[(\[:]", listed[0]):
+    if _TYPED.match(listed[0]):
         return {"format": "conventional"}
     if formats.is_regex(listed[0]):
         return {"match": [listed[0].replace("^", r"\A", 1)]}
