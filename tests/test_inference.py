@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 from box import ROOT
 
 from palace.checks import blocks, engine
@@ -16,6 +17,7 @@ PRACTICE = [
     for path in sorted(ROOT.glob("benchmarks/sets/practice*/rules.jsonl"))
     for line in path.read_text("utf-8").splitlines()
 ]
+READINGS = yaml.safe_load((ROOT / "tests/cases/readings.yaml").read_text("utf-8"))
 
 
 def rules_of(markdown):
@@ -168,3 +170,26 @@ def test_gates_are_read_from_prose(rule, checks):
 def test_a_ban_stops_where_its_rule_does(markdown, bad, good):
     assert flags(markdown, **bad)
     assert not flags(markdown, **good)
+
+
+@pytest.mark.parametrize("case", READINGS, ids=lambda case: case["rule"][:50])
+def test_a_real_wording_gets_its_checks_and_no_others(case):
+    rules = rules_of(case["rule"] if "\n" in case["rule"] else f"- {case['rule']}")
+    checks = [check for rule in rules for check in rule.checks]
+    assert rules
+    assert len(checks) == len(case["checks"])
+    assert [check | wanted for check, wanted in zip(checks, case["checks"], strict=True)] == checks
+    assert rules[0].unread == case.get("unread", rules[0].unread)
+
+
+def test_lint_names_the_words_that_stood_in_the_way(box):
+    box.standard("Tools", "- Never run `pip` on weekends.\n- See [the guide](docs/guide.md) and [[Gone]].")
+    box.file("docs/guide.md", "x")
+    out = box.cli("lint", "Tools", code=1).out
+    assert "could not account for: weekends" in out
+    assert "[[Gone]] leads nowhere" in out
+    assert "docs/guide" not in out.partition("problem:")[2]
+
+
+def test_comments_and_maths_hold_no_tags():
+    assert Note("a.md", "<!-- #hidden --> $a #maths b$ costs $5 #real or $6").tags == ["real"]

@@ -1,5 +1,6 @@
 """What an agent needs to know in order to write checks."""
 
+import re
 from pathlib import Path
 
 from palace.checks import recipes
@@ -18,7 +19,7 @@ def _line(recipe: recipes.Recipe) -> str:
     languages = (
         "/".join(recipe.languages).replace("javascript", "js").replace("typescript", "ts").replace("python", "py")
     )
-    about = recipe.in_words({}).replace("forbids ", "no ", 1).replace("requires ", "", 1)
+    about = re.sub(r"^forbids (?:an? |the )?", "no ", recipe.in_words({})).removeprefix("requires ")
     return f"{recipe.name}: {about} ({', '.join(filter(None, [languages, *notes]))})".removesuffix(" ()")
 
 

@@ -96,11 +96,19 @@ def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -
         for batch in batches.waiting(journal).values()
         for item in batch["items"]
     }
+    # Palace's own check that only warns, since recent commits would break it, is no check that somebody chose.
+    doubted = {
+        (batch["standard"], item["rule_id"])
+        for batch in batches.waiting(journal).values()
+        if batch["origin"] == "trial"
+        for item in batch["items"]
+    }
     return [
         _listed(standard, rule, waiting.get((standard.key, rule.id)))
         for standard in standards
         for rule in standard.rules
-        if standard.binding != "optional" and (with_blocks or not rule.explicit or rule.fault)
+        if standard.binding != "optional"
+        and (with_blocks or not rule.explicit or rule.fault or (standard.key, rule.id) in doubted)
     ]
 
 
@@ -118,7 +126,8 @@ def _proven(block: object, standard: Standard) -> Check | None:
         causes.append(str(error))
     brings_examples = check is not None and kind_of(check).expand(check) != [check]
     if block.get("check") != JUDGEMENT and not brings_examples and not (block.get("bad") and block.get("good")):
-        causes.append("it needs `bad` and `good` examples")
+        missing = [f"`{key}`" for key in ("bad", "good") if not block.get(key)]
+        causes.append(f"it needs {' and '.join(missing)} examples")
     if check and (cause := kind_of(check).switched_off(check)):
         causes.append(f"it is switched off: {cause}")
     if causes:

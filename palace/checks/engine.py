@@ -9,7 +9,7 @@ from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNot
 _OUTCOMES = {
     "warn": "{} (only warns)",
     "ask": "{} (unless the user agrees)",
-    "remind": "stops nothing, but reminds the agent of the rule where this would fail: {}",
+    "remind": "only reminds the agent of the rule, wherever this check would fire: {}",
 }
 
 

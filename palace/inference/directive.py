@@ -56,7 +56,7 @@ def _qualifiers_of(advice: Clause) -> Phrase:
     unclear = Phrase() if phrase.has("@advises") else Phrase.of("description")
     qualifier = phrase.find("@qualifier")
     qualifier.take("(with|via|use) …")  # That is the advice itself.
-    return unclear + phrase.find("@lent-verb") + qualifier
+    return unclear + phrase.find("@lent-verb") + Phrase(phrase.find("@done-through").tokens[1:]) + qualifier
 
 
 def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phrase:
@@ -145,6 +145,10 @@ def _permit(directive: Directive, permission: Clause) -> None:
         directive.conditions += phrase.unread()
 
 
+def _share_a_word(first: Directive, second: Directive) -> bool:
+    return bool(first.subject.words & second.subject.words - vocabulary("") - {"in", "to", "of", "for", "with"})
+
+
 def _qualify(directives: list[Directive], clause: Clause) -> None:
     if clause.role == "permission":
         for directive in directives:
@@ -153,6 +157,10 @@ def _qualify(directives: list[Directive], clause: Clause) -> None:
         own = [directive for directive in directives if directive.clause.group == clause.group]
         for directive in own or directives:
             _except(directive, clause)
+        # "Put imports first; none in functions unless you must": the first half says the same as the second.
+        for ban in (directive for directive in own if directive.bans):
+            for demand in (other for other in directives if not other.bans and _share_a_word(other, ban)):
+                demand.conditions += [] if demand in own else ban.conditions
 
 
 def _share_deadlines(directives: list[Directive]) -> None:

@@ -6,13 +6,17 @@ from palace.inference.directive import Directive
 from palace.inference.phrase import Phrase
 from palace.inference.things import as_command, as_comment, is_flag
 from palace.inference.tokens import Token
+from palace.inference.wordings import names
 
 _MOST_ITEMS = 8
 
 
 def _has_one_use(token: Token) -> bool:
     is_specific_command = " " in token.text and as_command(token)
-    return bool(is_specific_command or is_flag(token) or as_comment(token) or token.text.startswith("#["))
+    is_debug_code = token.text in names("debug output") or token.text == "debugger"
+    return bool(
+        is_specific_command or is_flag(token) or as_comment(token) or token.text.startswith("#[") or is_debug_code
+    )
 
 
 def _by_its_means(directive: Directive) -> Iterator[Phrase]:

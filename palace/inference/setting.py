@@ -23,6 +23,7 @@ class Setting(NamedTuple):
     places: tuple[str, ...] = ()
     narrowed_by: str = ""  # A title that is about one named thing, so that a rule on code is not for all code.
     bans: str = ""  # The words of a ban on the things that are listed under it.
+    is_a_list_of_paths: bool = False
 
     def under(self, title: Phrase) -> "Setting":
         places = globs_in(title.find("@title-of-place")) or (
@@ -61,16 +62,22 @@ def _last_sentence(title: str) -> Phrase:
     return phrase
 
 
+def _is_a_condition(title: Phrase) -> bool:
+    """Also a situation, such as "Working on a contributor's branch"."""
+    is_an_activity = bool(title) and title.tokens[0].text.endswith("ing") and title.has("^ ~ (on|in|with) (a|an)")
+    return is_an_activity or title.has("@conditional-heading")
+
+
 @lru_cache(maxsize=1024)
 def setting_of(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> Setting:
     setting = Setting()
     for at, title in enumerate((*headings, *lead_ins)):
         phrase = _last_sentence(title)
-        if lent_ban(title) or phrase.has("@motive"):
-            continue
         if Phrase.of(title[-_LONGEST_TITLE:].replace("(", " ")).has("@title-of-protected-files"):
-            setting = setting._replace(bans="never edit")
-        elif phrase.has("@conditional-heading") or (at >= len(headings) and phrase.has("@conditional-lead-in")):
+            setting = setting._replace(bans="never edit", is_a_list_of_paths=True)
+        elif lent_ban(title) or phrase.has("@motive"):
+            continue
+        elif _is_a_condition(phrase) or (at >= len(headings) and phrase.has("@conditional-lead-in")):
             setting = setting.framed(phrase)
         elif at == 0 and phrase.has("¶"):
             continue  # The file's own name.

@@ -145,7 +145,7 @@ def _within_a_page(results: list[proposing.Result]) -> list[proposing.Result]:
             result = shown[at]
             trial = result["trial"] | {"samples": []} if result["trial"] else None
             shown[at] = result | {
-                "reading": "",
+                "reading": "(left out for length; send fewer checks to see it, and its samples)",
                 "trial": trial,
                 "errors": [error[:120] for error in result["errors"][:1]],
             }

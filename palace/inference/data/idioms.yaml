@@ -13,7 +13,7 @@ code:
   - {use: no-star-exports, bans: "`export *`|wildcard export"}
   - {use: no-dynamic-imports, bans: "dynamic import|`await import(…`"}
   - {use: imports-at-top, bans: "(inline|local|function level) import|import (inside|within|in) [a] function",
-     demands: "import [@modal] [always] [be] [done|place|go|put] at the top [of (the|each|a) (file|module)]|(keep|put|place) [all] import at the top [of (the|each|a) (file|module)]|top level import"}
+     demands: "import [@modal] [always] [be] [done|place|go|put] at the top [of [the|each|a] (file|module)]|(keep|put|place) [all] import at the top [of [the|each|a] (file|module)]|top level import"}
   - {use: no-relative-imports, language: [python], bans: "relative import", demands: "[import] absolute import"}
   - {use: no-wildcard-imports, bans: "(wildcard|star|glob) import|`import *`|`from … import *`"}
   - {use: import-order, demands: "[group|order|sort] [import] [as|by] (standard (library|lib)|stdlib) [first] [,] [then] third party [,] [then] local [package|import]|^ import (standard (library|lib)|stdlib) first"}
@@ -56,7 +56,7 @@ code:
   - {use: no-todo, bans: "'todo' [comment]"}
   - {use: no-stubs, bans: "(stub|placeholder implementation)"}
   - {use: no-emoji, except: ["*.{md,mdx,rst,txt,json,html,yaml,yml}"], bans: "emoji in (code|file|source)"}
-  - {use: no-em-dashes, bans: "(em dash|emdash)"}
+  - {use: no-em-dashes, bans: "(em dash|emdash) [`—`]"}
   - {use: no-file-copies, bans: "duplicate file with suffix"}
   - {use: public-docs, demands: "(docstring|doc comment|documentation comment|comment|jsdoc [comment]|godoc [comment]|rustdoc|[`///`] doc) (for|on|to) [all|every|new] (public|export) (api|item|symbol|(function|method|type|class|struct) ([,] [and|or] (function|method|type|class|struct|enum|trait|module))+)|document [all|every] (public|export) (api|item|function and (class|type))|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal (have|include) [a] (docstring|doc comment|godoc comment|jsdoc) [start with the name]|jsdoc on all export|document [all] (public|export) (type|function) (and|or) (function|type|method)|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal be document [with [standard] [comment|docstring|jsdoc]]|`///` for [all] public (item|api) [and `//!` for module level doc …]"}
   - {use: public-function-docs, demands: "(docstring|doc comment|jsdoc [comment]) (for|on|to) [all|every] (public|export) (function|method)|(public|export|every) (function|method) @modal (have|include) [a] (docstring|doc comment|jsdoc)"}

@@ -24,7 +24,7 @@ joint: |
   (,|[,] and) > [then|just|please|also] @verb (§|~)
   (,|[,] and) > (not|never)
   [,] > (instead of|rather than|in place of)
-  , > § (be|@modal)
+  , > § (be|@modal)|, > [always|please] (run|execute) $
 exception: |
   ^ [the] [only|one|sole] (unless|except|exception|apart from|other than|with the exception|save for|[but] only (if|when|do|after))
   ^ (however|if you [really] (must|have to|do) ($|,)|outside)
@@ -59,7 +59,7 @@ idle-in-orders: |
   (use|call|import|modify) (of|to) > §|such as > §|be to > be|be allowed to|end up|(in|to|into) the source $|(in|to|into) commit code
   (in|to|into) [the|any|new] [source] code $|^ error handle|by > (invoke|run|call) §
   (from|in|at) the [repo|project|workspace] root [directory]
-  in (any|each|that|the affected) (library|package|crate) [directory]
+  in test or production code|in (any|each|that|the affected) (library|package|crate) [directory]
 purpose: |
   [in order] to (verify|validate|ensure|check|catch|make sure|confirm|keep|avoid|prevent|see|fix|update|regenerate|format|maximize|improve|maintain|enforce|auto|run all)
   for (clarity|readability|consistency|maintainability|type safety|better|improved|cleaner|esm|performance $)
@@ -94,6 +94,7 @@ talked-about: |
 advises: ^ [always|please|we|you|only|must] (@verb|~ ~ ~ (take|end)|separate|type|search|log|stage|spell|build|compare|it be|@list [only] $|~ [~] [~] [@modal] (use|take|go|run|be|end))
 use-this: ^ [always|please|just] use [the] @list
 advice-for-a-place: ^ use § … (inside|within|in) ~ [~] $
+done-through: ^ @verb ~+ > (through|via) §
 lent-verb: (prefer|consider|try|ideally|generally|edit|modify|import|filename|extension|make [~] change)
 qualifier: (for|in|on|to|inside|within|when|if|at|from|where|everywhere|outside) (~|§)*
 consent: |
@@ -190,7 +191,7 @@ for-its-purpose: |
 by-means: ^ [~] [~] [~] (skip|bypass|silence|suppress|disable|turn off|hide|paper|edit file|change [global] ~ setting) [~] [~] [~] [~] (with|via|behind|by use) @list $
 in-program: (in|with) §
 last-item-of-a-ban: (,|[,] (or|and|nor)) (~ [~] [~] [~] [~] [~]) $|or @verb ~+ that ~ [~] $
-last-item-of-a-demand: (, [and]) ~ (~|§)* $|and @verb (~|§)* $|and (single|double) quote $
+last-item-of-a-demand: (, [and]) ~ (~|§)* $|and (@verb|`git add`) (~|§)* $|and (single|double) quote $
 limits-earlier-bans: (in|on|for|to|when|if|where|inside|within|from|against|with|without|unless|as|at|by|during|while|after|before|until|once|outside|^ [,] [or|and] ~ [~] (that|which|of))
 limiting-item: ^ (, [and]) (@limiting-word|only|ideally|preferably|usually|or)
 
@@ -201,7 +202,7 @@ calling: (call|called|function)
 members-of-a-module: import @list from `typing`
 passed-to: (to|in|with) § $
 file-header: (every|all|each) [new] [source] file [@modal] (start|begin) with [(this|the [follow]) [license|copyright|spdx] header]
-for-logging: for (log|output|debug)
+for-logging: for (log|output|debug|diagnostic)
 
 # Paths
 folder-in-words: the (vendor|dist|build|generated|migrations) (folder|directory)
@@ -221,7 +222,8 @@ commit: |
   (in|to|on|of) (a|the|your|each|every|any) commit|^ (each|every|a) commit
   ^ commit > use|(each|every) commit
 pr-title: "[in|to|for] [a|the|all|your] @pr title"
-pr-body: (in|to|or|and) [a|the|all|your] @pr (body|description)|(or|and) @pr $
+against-a-base: (open|create|target) [a] @pr (against|to|into|target) [the] § [branch]
+pr-body: (in|to|or|and) [a|the|all|your] @pr (body|description)|(or|and) @pr $|^ when (create|open|write) [a] @pr > … body
 commit-and-pr-title: "[for] [all] (commit [message] (and|or) @pr title|@pr title (and|or) (commit message|commits))"
 only-of-commits: (attribution|conventional (commits|commit)|subject line|co author|co authored by|`Co-…uthored-…`|`Co-…uthored-…y…`)
 starts-with: (start|begin|open|prefix|tag) [it|them] [with] [(a|the) [~] prefix [describe the change]|(the|it) [be] area [in square bracket] [,]] [up front] [one of]|up front|^ with

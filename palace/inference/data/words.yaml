@@ -13,6 +13,7 @@ respelled:
   '(?<!^)(?<![.:*] )(?<!\*)\b(?-i:Go)\b|^(?-i:Go)\b(?= (?:code|file|source|package|test|dev|style|guid|best|conv|coding)|\W*$)': golang
   '[≤<]=? ?(?=\d)': 'under '
   '(?<=\bcommit )titles?\b': subject
+  '\b(?:pull|merge)[ -]requests\b': prs
   '\bmaven\b': '`mvn`'
   '(?<=\S)—(?=\S)': ' — '
   '(?<=`)\**\s+\**(?=not\** +`)': ', '
@@ -26,27 +27,28 @@ roots: {
   using: use, used: use, usage: use, ran: run, written: writ, wrote: writ, left: leav, done: done, made: mak, does: does, excepted: excepted, exception: exceptn, exceptions: exceptn,
   going: go, goes: go, avoids: avoids, commits: commits, named: named, called: called, has: hav, is: be, are: be, been: be,
   modification: modify, deletion: delet, pr: pr, prs: pr, ids: id, ran: run, its: it, nothing: nothing, anything: anything, everything: everything, as: as, us: us, hands: hands,
+  note: note, notes: note, noted: note, none: none, theme: theme, themes: theme, press: press, apply: apply, applies: apply,
   generated: generated, permitted: permit, forbidden: forbid, general: general, limits: limit, "no": "no", "on": "on"}
 
 # Any sentence may hold these.
 plain: >
   a an the any all every each or and nor , either both be it they them that this these those we you i your our my
   yourself do must may shall should can will please just ever always strictly absolutely completely entirely totally also
-  therefore again anymore anywhere everywhere here there have important note critical rule directly manually simply new
+  therefore again anymore anywhere everywhere here there have important note critical directly manually simply new
   still so too now themselves itself like such etc anything everything then consistently
 
 # What each reader may pass over.
 commands: >
   use call called invoke run execute launch start type pass add issue attempt command binary tool cli flag option switch
   subcommand bare plain raw old legacy deprecated system global globally wide installed editor interactive destructive
-  proactively leave back dangerous operation git script invocation reach resort only standalone
+  proactively leave back dangerous operation git script invocation rule reach resort only standalone
 code: >
   use call called invoke pass add put write leave reach rely depend contain include introduce declare commit ship appear extend
   subclass inherit bring define set function method statement keyword operator annotation decorator macro block comment
   directive api library package module dependency builtin import expression chain prop debug stray leftover behind
   inline bare plain raw old legacy deprecated archived attribute construct argument parameter check follow require
   enforce maintain provide proper properly explicit standard style syntax only get strict convention ensure keep
-  mandatory hardcode handling back debugger file source code clause sure make unresolved invoke format apply accept create policy native builtin
+  mandatory hardcode handling back debugger file source code clause sure make unresolved invoke format apply accept create policy native builtin rule pattern
 paths: proactively exactly leave original expected output workflow ci code file folder directory dir tree content generated auto vendored treat existing whole entire version control git
 filenames: >
   all take test file filename name named naming module use follow convention write extension take suffix create add called make catch
@@ -58,7 +60,7 @@ gates: >
 messages: >
   clear meaningful descriptive from use follow write include contain add put have need require carry keep make format convention specification spec style
   standard message line subject title trailer footer prefix marker tag word mention reference start valid summary text
-  append enforce form pattern adhere conform description mood strict somewhere first short concise body section
+  append enforce form pattern adhere conform description mood strict somewhere first short concise body section separate rule
 protection: branch direct straight change protected code
 branches: >
   use follow name named naming create prefix start begin format pattern convention match give contain include put

@@ -97,6 +97,8 @@ def _demanded_text(directive: Directive) -> Block:
 def read(directive: Directive) -> list[Block]:
     if not (directive.setting.topic or directive.subject.has("(commit|commits|@pr|@only-of-commits)")):
         return []
+    if directive.bans and (bases := directive.subject.take("@against-a-base").named):
+        return [{"check": "pr", "field": "base", "forbid": [f"^{re.escape(bases[0].text)}$"]}]
     is_about_the_body, implies_commits = directive.subject.has("body"), directive.subject.has("@only-of-commits")
     demands = list(take_idioms(directive, "messages"))
     if not (targets := _targets(directive, implies_commits)):

@@ -22,7 +22,8 @@ def _globs(directive: Directive) -> list[str]:
     own += [f"{token.text}/" for token in folder.tokens[1:-1]]
     if directive.scope.is_tests:
         return []
-    if directive.earlier and directive.earlier[0].phrase.has("^ ¶ $"):
+    is_listed = directive.clause.phrase.has("^ [never edit] ¶ $") and directive.setting.is_a_list_of_paths
+    if is_listed or (directive.earlier and directive.earlier[0].phrase.has("^ ¶ $")):
         # A list of the repository's folders names each from the root.
         own = [
             f"/{glob}" if glob.find("/") == len(glob) - 1 and glob[:-1] not in names("build folders") else glob

@@ -1,0 +1,77 @@
+# Rules as real files word them, and what each must come to: its checks, in the keys given here, or none.
+
+- rule: Never use `pip` in this monorepo.
+  checks: [{check: command, forbid: [pip]}]
+- rule: Use `uv`, never bare `pip`.
+  checks: [{check: command, forbid: [pip], fix: Use `uv` instead.}]
+- rule: To avoid surprises, never run `pip`.
+  checks: [{check: command, forbid: [pip]}]
+- rule: "To protect history:\n\n- Never run `git rebase`."
+  checks: [{check: command, forbid: [git rebase]}]
+- rule: Never run `git push` unless asked.
+  checks: [{forbid: [git push], outcome: ask}]
+- rule: "- Never run `git push`.\n  - Unless the user asks."
+  checks: [{forbid: [git push], outcome: ask}]
+- rule: Never run `git push`. Only do so when I ask.
+  checks: [{forbid: [git push], outcome: ask}]
+- rule: "## Never force-push\n\nIt destroys work."
+  checks: [{check: command}]
+- rule: "## Git history\n\n- Never amend a commit."
+  checks: [{forbid: [git commit --amend]}]
+- rule: If running tools directly, use `uv run ...`.
+  checks: [{check: command, allow: [uv run, uvx]}]
+- rule: Never open pull requests against the `stable` branch.
+  checks: [{check: pr, field: base, forbid: [^stable$]}]
+
+# Recipes
+- rule: "Line length: 100 characters max"
+  checks: [{use: line-length, max: 100}]
+- rule: No `any`
+  checks: [{use: no-any, language: [typescript]}]
+- rule: All functions need type hints
+  checks: [{use: type-annotations}]
+- rule: Never use the `!` operator for type assertion.
+  checks: [{use: no-non-null-assertions}]
+- rule: Document exported functions and types.
+  checks: [{use: public-docs}]
+- rule: No f-strings in log calls.
+  checks: [{use: lazy-logging}]
+- rule: Never edit generated files by hand.
+  checks: [{use: generated-files}]
+- rule: "Every Go file must start with:\n```go\n// Copyright 2024 Acme\n```"
+  checks: [{check: text, paths: ["**/*.go"], require: ['//\ Copyright\ [\d, -]+\ Acme']}]
+
+# Gates
+- rule: "Before you commit, run:\n```sh\nmake lint\nmake test\n```"
+  checks: [{command: [make lint], before: [commit]}, {command: [make test], before: [commit]}]
+- rule: "### Pre-push gate\n```sh\njust ci\n```"
+  checks: [{command: [just ci], before: [push]}]
+- rule: Linting is enforced in CI—always run `make lint` before pushing.
+  checks: [{command: [make lint], before: [push]}]
+- rule: All code must pass linting (`just lint`).
+  checks: [{check: ran, command: [just lint]}]
+
+# Messages and paths
+- rule: Never add Claude as a co-author.
+  checks: [{check: commit, forbid: ['(?i)^co-authored-by:.*\b(?:claude|anthropic)\b']}]
+- rule: PR titles follow Conventional Commits.
+  checks: [{check: pr, field: title, format: conventional}]
+- rule: "## Commit messages\n\nConventional Commits format:\n```\n<type>: <subject>\n```"
+  checks: [{check: commit, format: conventional}]
+- rule: "## Do not edit these files\n\n- `fixtures/` - written by `make fixtures`"
+  checks: [{check: path, forbid: [/fixtures/]}]
+
+# What says less than a check would
+- {rule: "## Commits\n\n- Keep at most three open pull requests.", checks: []}
+- {rule: Never run `pip` in production., checks: [], unread: [in, production]}
+- {rule: 'No "next steps" at the end of a page.', checks: []}
+- {rule: "`#[non_exhaustive]` is not required.", checks: []}
+- {rule: "`maxRetries` is kept; `minRetries` is NOT.", checks: []}
+- {rule: "## Benchmarks\n\n- Use `make bench` rather than invoking pytest.", checks: []}
+- {rule: "**Notes:**\n- **Both required**: @Entity and @Table", checks: []}
+- {rule: Keep imports at the top of files; avoid inline imports unless they break a cycle., checks: []}
+- {rule: Run `make index` after adding or removing rules., checks: []}
+- {rule: "All code must pass before commit. A hook does it:\n```sh\nmake install-hooks\n```", checks: []}
+- {rule: Verwende niemals `git push --force`., checks: []}
+- {rule: "Add finalizers through `Patch`, never bare `r.Update`.", checks: []}
+- {rule: "## Working on a contributor's branch\n\n- Never run `git reset --hard`.", checks: []}
