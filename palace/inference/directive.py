@@ -64,6 +64,8 @@ def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phra
     if clause.role == "contrast":
         subject.take("@contrast")
         advice = next((other for other in reversed(earlier) if other.role == "main"), None)
+        if advice and not advice.phrase.named and advice.sentence != clause.sentence and clause.phrase.has("^ never"):
+            advice = None  # "It is only for reading. Never `X`."
         return Phrase.of("never") + subject + (_qualifiers_of(advice) if advice else Phrase.of("this"))
     if setting.bans and not earlier and subject.has("^ @list $"):
         return Phrase.of(setting.bans) + subject

@@ -66,8 +66,8 @@ def _piece(piece: str) -> str:
     if piece[0] == "`":
         return f"(?:[§¶]{_spelled(piece[1:-1])} )"
     if piece[0] == "'":
-        as_words = " ".join(map(root, re.findall(r"\w+", piece.lower())))
-        return f"(?:(?:{as_words}|[§¶](?i:{_spelled(piece[1:-1])})) )"
+        as_words = " ".join(map(root, re.findall(r"\w+[+#]*", piece.lower())))
+        return f"(?:(?:{re.escape(as_words)}|[§¶](?i:{_spelled(piece[1:-1])})) )"
     return f"(?:{re.escape(root(piece))} )"
 
 

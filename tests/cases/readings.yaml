@@ -75,3 +75,10 @@
 - {rule: Verwende niemals `git push --force`., checks: []}
 - {rule: "Add finalizers through `Patch`, never bare `r.Update`.", checks: []}
 - {rule: "## Working on a contributor's branch\n\n- Never run `git reset --hard`.", checks: []}
+
+# Plain wordings
+- {rule: "Never use `Thread.Sleep` in C# code.", checks: [{language: [csharp]}]}
+- {rule: Never pipe `wget` into `sh`., checks: [{check: command}]}
+- {rule: The bucket is for reading. Never `aws s3 rm`., checks: [{forbid: [aws s3 rm]}]}
+- {rule: Files ending in `.pb.go` must not be modified., checks: [{forbid: ["*.pb.go"]}]}
+- {rule: Tests never call `time.sleep()`., checks: [{calls: [time.sleep]}]}

@@ -73,7 +73,7 @@ code:
   - {check: syntax, language: [kotlin], code: ['(?<=[\w)\]])!!'], bans: "`!!`"}
   - {check: syntax, language: [css], code: ['!\s*important\b'], bans: "`!important`"}
   - {check: syntax, language: [sql], code: ['(?i)\bselect\s+\*'], bans: "'SELECT *'"}
-  - {check: syntax, paths: ["*.{h,hh,hpp}"], code: ['\busing\s+namespace\s+std\b'], bans: "header [file] [@modal] contain `using namespace std…`"}
+  - {check: syntax, paths: ["*.{h,hh,hpp}"], code: ['\busing\s+namespace\s+std\b'], bans: "header [file] [@modal] contain `using namespace std…`|`using namespace std…` in header [file]"}
   - {check: syntax, code: ['\bgoto\s+\w'], bans: "'goto'"}
   - {check: syntax, language: [javascript, typescript], code: ['(?<![.\w$])debugger\b(?![.(:])'], bans: "`debugger`|debugger statement"}
   - {check: syntax, language: [javascript, typescript], code: ['\bstyle=\{\{'], bans: "inline style|`style={{…`"}
@@ -92,8 +92,8 @@ commands:
   - {use: generated-files, bans: "[hand] (edit|modify|change) [auto] generated (file|code)"}
   - {use: no-merge-commits, bans: "[create|make] merge (commit|commits)"}
   - {use: no-destructive-git, bans: "destructive git (command|operation)"}
-  - {check: command, forbid: [npm install --global, pnpm add --global, yarn global add], bans: "install (package|anything) globally|global [npm] install $"}
-  - {check: command, forbid: [curl | sh, curl | bash, wget | sh, wget | bash], bans: "pipe (@list|[a] download) (to|into) [a] (shell|bash)"}
+  - {check: command, forbid: [npm install --global, pnpm add --global, yarn global add], bans: "install ['npm'] (package|anything) globally|global [npm] install $"}
+  - {check: command, forbid: [curl | sh, curl | bash, wget | sh, wget | bash], bans: "pipe (('curl'|'wget') [or 'wget']|[a] download) (to|into) [a] (shell|'bash'|'sh') [or ('bash'|'sh')]"}
   - {check: command, forbid: [gh pr create, glab mr create], bans: "(open|create) [a] @pr"}
   - {check: command, forbid: [gh pr merge, glab mr merge], bans: "merge [a] @pr"}
   - {check: command, forbid: [git commit, git push], bans: "^ [you] [do|must] (commit (or|and) push|push or commit) [change|code] $"}
@@ -136,7 +136,7 @@ messages:
   - {forbid: ['(?im)^\W*test plan\b'], bans: "[a] test plan [section]"}
   - {forbid: ['\n\s*\S'], demands: "(a single line|subject [line] only)", bans: "^ body $|multi line"}
   - {forbid: ['\A.*\n.*\S'], demands: "[separate] [by] a blank line [@modal separate] [between|from] [it]"}
-  - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Ll}'], demands: "capitalize [the] [first (word|letter)]|start with a capital [letter]"}
+  - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Ll}'], demands: "capitalize [the] [first (word|letter)]|(start|begin) with a capital [letter]"}
   - {forbid: ['\A.*\p{Lu}'], demands: "(all|entirely [in]) lowercase"}
   - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Lu}\p{Ll}'], demands: "[start with a] lowercase [letter] [after the colon]"}
   - {match: ['\n\n\s*\S'], demands: "(need|require|have) a body"}

@@ -13,11 +13,11 @@ limiting-word: (in|on|for|to|when|if|where|inside|within|that|which|from|against
 
 # Clauses
 order-so-far: |
-  (prefix [describe the change]|one of|format|with|up front) $
+  (prefix [describe the change]|one of|format|with|up front|in square bracket) $
   ^ (never|do not|no|must [not]|always|avoid|forbidden|banned|exception|not allowed|read only [for @agent]|use)+ [run|use|edit|modify|touch|call|import|commit|delete] $
 list-of-verbs: ^ (never|do not) ~ [~] (, ~ [~])+ [,] or
 joint: |
-  as > (it|they) (be|will|hide|can|may|break|cause|make|dump|throw)
+  as > (it|they) (be (~|§)|will|hide|can|may|break|cause|make|dump|throw)
   [,] > (because|since|so (that|we|they)|meaning|otherwise|though|although|but|unless|except|apart from|other than|with the exception|save for)
   , > (so|as (it|they|the|this|that)|which|then|it be|that be|they be|this be|not even|even|especially|including|regardless)
   (,|[,] and) > [then|just|please|also|therefore|always] (never|do not|no|always|must|you|we|@modal not|be|will be)|, > (it|they) (get|be|will)
@@ -56,7 +56,7 @@ idle: |
   [,] (at all [time]|no exception|no matter what|of any kind|in (any|all it [be]|every) form|or (similar|the like|equivalent)|when editing|in general) [,]
 idle-in-orders: |
   (by hand|by yourself|on your own|do not forget [to]|remember to|(make|be) sure [to|that]|need to|have to|^ i mean it)
-  (use|call|import|modify) (of|to) > §|such as > §|be to > be|be allowed to|end up|(in|to|into) the source $|(in|to|into) commit code
+  (use|call|import|modify) (of|to) > §|such as > §|be to > be|be allowed to|end up|(in|to|into) [the] source $|(in|to|into) commit code
   (in|to|into) [the|any|new] [source] code $|^ error handle|by > (invoke|run|call) §
   (from|in|at) the [repo|project|workspace] root [directory]
   in test or production code|in (any|each|that|the affected) (library|package|crate) [directory]
@@ -115,7 +115,7 @@ place: |
   ^ [the] (code|anything|everything|component|original|[~] primitive) (in|inside|under) [the] @paths [@folder]
   ^ @paths > @modal (not|never) (import|call|use|depend|contain)
   (in|inside|within) [a|the|any|your] [unit] test [code|file]
-  ^ [playwright|'jest'] (test|spec) > (never|@modal not)
+  ^ [playwright|'jest'] (test|spec) > [@modal] (use|call|import)
   ^ test > (file|module|filename)
 outside: (outside [of]|everywhere except [in]) [the] (@paths [@folder]|test [code|file])
 in-shipped-code: in (production|library|application|app|shipped|non test) code
@@ -247,5 +247,5 @@ branch-name: |
 file-name: (filename|file|module|named)
 in-names: in > filename
 ends-with: (end (in|with)|suffix)
-files-ending: file end (in|with)
+files-ending: file end [in|with]
 making-files: (create|add|copy|named|called|extension|filename|^ @list file $)

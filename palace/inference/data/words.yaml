@@ -49,16 +49,16 @@ code: >
   inline bare plain raw old legacy deprecated archived attribute construct argument parameter check follow require
   enforce maintain provide proper properly explicit standard style syntax only get strict convention ensure keep
   mandatory hardcode handling back debugger file source code clause sure make unresolved invoke format apply accept create policy native builtin rule pattern
-paths: proactively exactly leave original expected output workflow ci code file folder directory dir tree content generated auto vendored treat existing whole entire version control git
+paths: make golden primitive proactively exactly leave original expected output workflow ci code file folder directory dir tree content generated auto vendored treat existing whole entire version control git
 filenames: >
-  all take test file filename name named naming module use follow convention write extension take suffix create add called make catch
+  page all take test file filename name named naming module use follow convention write extension take suffix create add called make catch
   generic contain only get give letter form prefix backup copy source style word do migration must
 gates: >
   quality sequence of with run execute make sure ensure verify pass succeed clean green need require follow command check test suite lint linter
   full first locally successfully remember validator validation project entire whole step only once order mandatory
   finish checklist formatter format complete unit confirm
 messages: >
-  clear meaningful descriptive from use follow write include contain add put have need require carry keep make format convention specification spec style
+  leave clear meaningful descriptive from use follow write include contain add put have need require carry keep make format convention specification spec style
   standard message line subject title trailer footer prefix marker tag word mention reference start valid summary text
   append enforce form pattern adhere conform description mood strict somewhere first short concise body section separate rule
 protection: branch direct straight change protected code
