@@ -25,7 +25,7 @@ coverage: $(READY)
 	$(BIN)/pytest -n auto -q --cov --cov-fail-under=90 $(ARGS)
 
 stress: $(READY)
-	STRESS=full $(BIN)/pytest -q tests/test_stress.py tests/test_fuzz.py $(ARGS)
+	STRESS=full $(BIN)/pytest -q tests/test_stress.py tests/test_fuzz.py tests/test_shell_against_bash.py $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)

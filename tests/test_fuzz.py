@@ -13,7 +13,7 @@ from box import BIN, ROOT, write
 
 from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import commands_in
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.completion.claims import claims
 from palace.completion.requirements import split_task
 from palace.enforcement.patch import edits_in

@@ -6,7 +6,7 @@ import pytest
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.effects import only_reads, touched
 from palace.checks.shell.git_effects import git_subjects
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 
 
 def runs(line, pattern):
@@ -44,7 +44,7 @@ def test_a_command_is_seen_through_its_wrapping(line):
         "ls # pip install y", "grep 'a; pip install' b", "cat <<'EOF'\n$(pip install y)\nEOF", "command -v pip install",
         "pip show install", "pip install --help", "pipx install y", "for pip in install; do :; done",
         "echo $'a\\'; pip install y'",
-        "cat <<EOF\nUse `pip install` here\nEOF", "git commit -m \"$(cat <<'EOF'\nIt's not\npip install y)\nEOF\n)\"",
+        "cat <<'EOF'\nUse `pip install` here\nEOF", "git commit -m \"$(cat <<'EOF'\nIt's not\npip install y)\nEOF\n)\"",
     ],
 )  # fmt: skip
 def test_text_and_arguments_are_not_commands(line):

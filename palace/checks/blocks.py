@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from palace.checks import examples, patterns, schema
 from palace.checks.kinds import KINDS, kind_named, kind_of
 from palace.checks.kinds.base import Check
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Block, CannotCheck
 from palace.config_file import explain
 from palace.errors import PalaceError, one_of

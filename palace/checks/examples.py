@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from palace.checks import engine
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import CannotCheck, Subject
 
 

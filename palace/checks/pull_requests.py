@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from palace.checks.shell.commands import Command
 from palace.checks.shell.effects import pull_request_verb
 from palace.checks.shell.git_effects import Lookup, text_of_file, unknown
-from palace.checks.shell.reader import UNKNOWN
+from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import PullRequest
 
 # Each field's names, as flags and as arguments of a tool or of the API.

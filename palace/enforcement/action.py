@@ -7,7 +7,7 @@ from palace import files
 from palace.checks.gather import WorkingFolder, action_on, with_content
 from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import Touch, only_reads
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import File, Subject
 from palace.languages import language_of
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from palace import files, project
 from palace.checks.shell import effects, tools
 from palace.checks.shell.commands import Command
-from palace.checks.shell.reader import UNKNOWN
+from palace.checks.shell.simple import UNKNOWN
 from palace.conversation.state import Conversation
 from palace.enforcement.action import Action
 from palace.enforcement.pending import PendingCall

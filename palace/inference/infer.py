@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 from palace.checks import patterns
 from palace.checks.kinds.base import Check
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Block, CannotCheck
 from palace.inference import neighbours
 from palace.inference.directive import Directive, directives_in

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from palace.checks.shell.commands import parse_pattern
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Block
 from palace.inference.tokens import Token, looks_like_path
 from palace.inference.wordings import names, table

@@ -75,7 +75,7 @@ def _silence_contraries(conversation: Conversation, said: str) -> None:
 
 def _notice_refusal(conversation: Conversation, said: str, refused: str) -> bool:
     from palace.checks.shell.commands import commands_in
-    from palace.checks.shell.reader import Unparsable
+    from palace.checks.shell.simple import Unparsable
     from palace.inference.phrase import Phrase
     from palace.inference.things import as_command
     from palace.learning.shapes import shape

@@ -10,7 +10,7 @@ from palace import files
 from palace.checks.gather import WorkingFolder
 from palace.checks.kinds.base import Outcome
 from palace.checks.shell.commands import commands_in
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Branch, Commit, File, Subject, VaultNote
 from palace.errors import PalaceError, Problem, one_of
 from palace.standards.model import Rule, Standard

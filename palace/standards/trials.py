@@ -11,7 +11,7 @@ from palace.checks.gather import WorkingFolder, from_disk
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, TrialSource
 from palace.checks.shell.commands import commands_in
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import CannotCheck, Commit, File, Subject, Work
 from palace.errors import PalaceError
 from palace.files import decode_utf8, is_within

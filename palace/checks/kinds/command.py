@@ -29,8 +29,17 @@ def _fitting(command: Command, patterns: list[str]) -> list[str]:
     return [pattern for pattern in patterns if command.fits(pattern) and not command.only_asks(pattern)]
 
 
-def _is_excused(check: CommandCheck, command: Command) -> bool:
-    if any(outer.fits(pattern) for outer in command.chain() for pattern in check.get("allow", ())):
+def _excuses(allowed: str, ban: str, command: Command) -> bool:
+    """An allowed flag does not excuse a banned one beside it."""
+    permit, banned = parse_pattern(allowed), parse_pattern(ban)
+    is_another_flag = permit.operands == banned.operands and banned.flags().keys() - permit.options.keys()
+    if is_another_flag and permit.program == banned.program:
+        return False
+    return any(outer.fits(allowed) for outer in command.chain())
+
+
+def _is_excused(check: CommandCheck, command: Command, patterns: list[str]) -> bool:
+    if all(any(_excuses(allowed, ban, command) for allowed in check.get("allow", ())) for ban in patterns):
         return True
     if "args" not in check and "line" not in check:
         return False
@@ -51,13 +60,13 @@ class CommandKind(Kind[CommandCheck, Command]):
         return ["command" if program == "*" else f"command {program}" for program in programs]
 
     def find(self, check: CommandCheck, command: Command) -> list[Finding]:
-        if _fitting(command, check.get("forbid", [])):
+        if fitting := _fitting(command, check.get("forbid", [])):
             finding = Finding(str(command))
-        elif _fitting(command, check.get("when", [])) and (missing := command.lacks(check["require"])):
+        elif (fitting := _fitting(command, check.get("when", []))) and (missing := command.lacks(check["require"])):
             finding = Finding(str(command), fix=f"Add {listed(missing, 'and')} to the command.")
         else:
             return []
-        return [] if _is_excused(check, command) else [finding]
+        return [] if _is_excused(check, command, fitting) else [finding]
 
     def describe(self, check: CommandCheck) -> str:
         parts = [f"forbids running {listed(check['forbid'])}"] if "forbid" in check else []

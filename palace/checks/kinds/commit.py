@@ -48,7 +48,7 @@ class CommitKind(Kind[CommitCheck, Commit]):
         found = [
             finding_at(message, *span) for pattern in check.get("forbid", ()) for span in spans(pattern, message)[:1]
         ]
-        if subject.startswith(_WRITTEN_BY_GIT):
+        if subject.startswith(_WRITTEN_BY_GIT) or (subject.startswith("Merge ") and " into " in subject):
             return found
         if "format" in check and not spans(CONVENTIONAL, subject):
             found.append(

@@ -8,7 +8,7 @@ from palace.checks.kinds.base import Check, Kind, Regexes, phrases
 from palace.checks.kinds.commit import CONVENTIONAL, CONVENTIONAL_ADVICE
 from palace.checks.patterns import any_found, finding_at, spans
 from palace.checks.shell.commands import commands_in
-from palace.checks.shell.reader import UNKNOWN
+from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import CannotCheck, Finding, PullRequest
 
 if TYPE_CHECKING:

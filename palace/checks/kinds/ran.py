@@ -1,6 +1,7 @@
 """`ran`: a command succeeded after the last relevant change."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from typing import get_args
 
@@ -9,7 +10,7 @@ from palace.checks.kinds.command import require_programs
 from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, moments_in_words, relevant_changes
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command, commands_in, parse_pattern
-from palace.checks.shell.reader import Unparsable
+from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Work
 from palace.journal.records import Run, RunStatus
 
@@ -20,17 +21,20 @@ class RanCheck(GateCheck, total=False):
     command: Texts
 
 
-def _really_runs(command: Command, pattern: str) -> bool:
-    if not command.fits(pattern) or command.only_asks(pattern):
+def really_runs(command: Command, pattern: str) -> bool:
+    """Launchers count for nothing, in the line or in the gate."""
+    innermost = shlex.join(commands_in(pattern)[-1].words) if any(parse_pattern(pattern).launched()) else pattern
+    fitting = [wanted for wanted in (pattern, innermost) if command.fits(wanted, any_manager=True)]
+    if not fitting or command.only_asks(fitting[0]):
         return False
-    added = command.options.keys() - parse_pattern(pattern).options.keys()
+    added = command.options.keys() - parse_pattern(fitting[0]).options.keys()
     return added.isdisjoint(tools.PROVES_NOTHING.get(command.family, "").split())
 
 
 def _status_in(run: Run, pattern: str) -> RunStatus | None:
     """What one line's run says about a command; None if it did not run it."""
     try:
-        commands = [command for command in commands_in(run.line) if _really_runs(command, pattern)]
+        commands = [command for command in commands_in(run.line) if really_runs(command, pattern)]
     except Unparsable:
         return None
     if not commands:

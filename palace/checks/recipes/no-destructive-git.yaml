@@ -3,6 +3,5 @@ fix: "Keep the work: commit it or stash it, or ask the user."
 checks:
   - check: command
     forbid: [git reset --hard, git clean -f, git checkout ., git checkout -f, git restore ., git push --force, git branch -D, git stash clear, git stash drop]
-    allow: [git restore --staged]
 bad: [git reset --hard HEAD~1, git clean -fd, git push -f]
 good: [git reset HEAD~1, git clean -n, git restore --staged ., git push --force-with-lease]

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from palace.checks.shell import reader, tools
-from palace.checks.shell.reader import UNKNOWN, Simple
+from palace.checks.shell import launchers, reader, tools
+from palace.checks.shell.simple import UNKNOWN, Simple, Unparsable, moved
 from palace.checks.subjects import Subject
 from palace.globs import fits_name, matches
 
 _HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
+_CHANGING = ("--delete", "--unset", "--unset-all", "--unset-upstream", "--set-upstream-to", "-u", "--edit")
 
 
 def program_name(word: str) -> str:
@@ -38,7 +39,10 @@ class Command(Subject):
         self.decisive_within = False  # Its simple command cannot.
         self.neighbours: list[Simple] = []  # The simple commands of its own script.
         self.line = ""  # That script, as it was typed.
+        # Where it works, from where the line starts.
+        self.folder: str = wrapper.folder if wrapper and wrapper.source is source else self.source.folder
         self._read_arguments()
+        self._add_implied_options()
 
     def __str__(self) -> str:
         shown = (word if word and " " not in word and "\n" not in word else repr(word) for word in self.words)
@@ -47,12 +51,6 @@ class Command(Subject):
     @property
     def subcommand(self) -> str:
         return "".join(self.operands[:1])
-
-    @property
-    def folder(self) -> str:
-        """Where it runs, from where the line starts."""
-        moved = self.options.get("-C", []) if self.family == "git" and self.words[1:2] == ["-C"] else []
-        return posixpath.join(self.source.folder, *moved[:1])
 
     def locate(self, path: str) -> str:
         """A path that it names, from where the line starts."""
@@ -65,7 +63,8 @@ class Command(Subject):
         return not self.options.keys().isdisjoint(names)
 
     def triggers(self) -> set[str]:
-        return {"command", f"command {self.program}", f"command {self.family}"}
+        managers = tools.OWN_SUBCOMMANDS if self.family in ("nr", "node") else ()
+        return {"command", *(f"command {name}" for name in (self.program, self.family, *managers))}
 
     def as_read(self) -> str:
         flags = [f"{name}={values[-1]}" if values else name for name, values in self.options.items()]
@@ -76,7 +75,7 @@ class Command(Subject):
     def reaches(self, globs: list[str], locate: Callable[[str], str | None] = posixpath.normpath) -> bool:
         """Whether it runs in, or names, a folder or file that fits."""
         named = (".", *self.operands, *(value for values in self.options.values() for value in values))
-        paths = filter(None, (locate(posixpath.join(self.source.folder, name)) for name in named[:50]))
+        paths = filter(None, (locate(self.locate(name)) for name in named))
         return bool(globs) and any(matches(path, globs) or matches(path + "/", globs) for path in paths)
 
     def runs_only_after(self) -> list[Simple]:
@@ -101,10 +100,18 @@ class Command(Subject):
         )
         return operands_held and all(self._has_values(name, values) for name, values in wanted.options.items())
 
+    def launched(self) -> list[list[str]]:
+        """The commands that it runs from its own arguments."""
+        if self.family in tools.SHELLS and self.operands and not self.has_option("-c", "-n"):
+            return [self.words[self.words.index(self.operands[0]) :]]  # A script.
+        return launchers.launched(self.family, self.words, self.operands)
+
     def script(self) -> str | None:
         """Shell text that it runs."""
         if self.family == "eval":
             return " ".join(self.words[1:])
+        if self.family == "nix-shell" and self.has_option("--run", "--command"):
+            return self.words[-1]
         if self.family not in tools.SHELLS:
             return None
         if "-c" in self.options:
@@ -115,6 +122,7 @@ class Command(Subject):
         arguments = iter(self.words[1:])
         for word in arguments:
             if word == "--":
+                self.options["--"] = []
                 self.operands += arguments
             elif word.startswith("-") and word != "-":
                 self._read_option(word, arguments)
@@ -123,10 +131,22 @@ class Command(Subject):
                 self.operands.append(usual.get(word, word))
                 if not self.options:
                     self.leading += 1
+
+    def _add_implied_options(self) -> None:
+        implied = []
+        if setting := tools.IMPLIED_BY_SETTING.get(self.family):
+            option, start, flag = setting
+            implied += [flag for value in self.options.get(option, ()) if value.lower().startswith(start)]
+        by_variable = tools.IMPLIED_BY_VARIABLE.get(self.family, {})
+        assigned = self.source.assigned + (self.wrapper.words if self.wrapper else [])
+        implied += [by_variable[word] for word in assigned if word in by_variable]
         if self.family == "git" and self.subcommand == "push":
-            for sign, option in (("+", "--force"), (":", "--delete")):
-                if any(refspec.startswith(sign) for refspec in self.operands):
-                    self.options.setdefault(option, [])
+            signs = {refspec[:1] for refspec in self.operands}
+            implied += [flag for sign, flag in (("+", "--force"), (":", "--delete")) if sign in signs]
+        if self.family == "git" and self.subcommand == "checkout" and "." in self.operands:
+            implied.append("--")
+        for flag in implied:
+            self.options.setdefault(flag, [])
 
     def _read_option(self, word: str, following: Iterator[str]) -> None:
         keys = (self.family, f"{self.family} {self.subcommand}", " ".join([self.family, *self.operands[:2]]))
@@ -135,11 +155,12 @@ class Command(Subject):
         valued = [option for key in own for option in tools.VALUED.get(key, "").split()]
         usual = _spellings(tools.FLAG_SPELLINGS, *keys)
         for name, value in self._split_option(word, valued):
-            values = self.options.setdefault(usual.get(name, name), [])
-            if value is not None:
-                values.append(value)
-            elif name in valued:
-                values += islice(following, 1)
+            given = [value] if value is not None else list(islice(following, name in valued))
+            for flag in usual.get(name, name).split(","):
+                self.options.setdefault(flag, []).extend(given)
+            is_its_own = len(self.operands) < (1 if self.family == "git" else 2) or self.family == "make"
+            if given and is_its_own and name in tools.FOLDER_OPTIONS.get(self.family, "").split():
+                self.folder = moved(self.folder, given[0])
 
     def _split_option(self, word: str, valued: list[str]) -> list[tuple[str, str | None]]:
         name, equals, value = word.partition("=")
@@ -152,34 +173,51 @@ class Command(Subject):
             options.append((f"-{letter}", None))
         return options
 
-    def fits(self, pattern: str) -> bool:
-        """Whether it runs the pattern's program with at least the pattern's subcommands, flags and arguments."""
+    def fits(self, pattern: str, any_manager: bool = False) -> bool:
+        """Whether it runs the pattern's program with at least the pattern's subcommands, flags and arguments.
+
+        With `any_manager`, a package's script is the same whichever manager runs it.
+        """
         feeder, _, last = pattern.rpartition(" | ")
         if feeder:
             feeding = _unwrap(self.source.fed_by, 0) if self.source.fed_by else []
             return self.fits(last) and any(command.fits(feeder) for command in feeding)
         wanted = parse_pattern(pattern)
-        if wanted.program == "*":
-            return self.family not in tools.TEXT_TOOLS and self.fits(self.family + pattern[1:])
-        return (
-            wanted.program in (self.program, self.family)
-            and self._has_operands(wanted)
-            and all(self._has_values(name, values) for name, values in wanted.options.items())
-        )
+        if wanted.program == "*" and self.family not in tools.TEXT_TOOLS:
+            wanted = Command([self.family, *wanted.words[1:]])
+        own_script, wanted_script = self._script_call(), wanted._script_call()
+        if own_script and wanted_script:
+            same_runner = any_manager or self.family in (wanted.family, "nr", "node")
+            is_the_act = same_runner and _same_operand(own_script[0], wanted_script[0])
+            is_the_act = is_the_act and self._has_loose(own_script[1:], wanted_script[1:], wanted)
+        else:
+            is_the_act = wanted.program in (self.program, self.family) and self._has_operands(wanted)
+        return is_the_act and all(self._has_values(name, values) for name, values in wanted.flags().items())
+
+    def flags(self) -> dict[str, list[str]]:
+        """As a pattern. `--` counts only where nothing follows it, as in `git checkout --`."""
+        is_meant = self.words[-1:] == ["--"]
+        return {name: values for name, values in self.options.items() if name != "--" or is_meant}
+
+    def _script_call(self) -> list[str]:
+        """The package script that it runs, and that script's operands."""
+        if self.family == "node" and "--run" in self.options:
+            return self.options["--run"] + self.operands
+        if self.family not in tools.OWN_SUBCOMMANDS or self.subcommand in tools.OWN_SUBCOMMANDS[self.family].split():
+            return []
+        return self.operands[1:] if self.subcommand == "run" else self.operands
 
     def _has_operands(self, wanted: "Command") -> bool:
-        operands = self.operands
-        if self.family in ("npm", "pnpm", "yarn") and _script_name(self) and _script_name(self) == _script_name(wanted):
-            # `npm run test` is `npm test`.
-            operands = operands[1:] if self.subcommand == "run" else operands
-            operands = ["run", *operands] if wanted.subcommand == "run" else operands
         ordered = min(wanted.leading, self._subcommand_depth())
-        loose = operands[ordered:] + [value for name in wanted.options for value in self.options.get(name, ())]
         return (
-            len(operands) >= ordered
-            and all(map(_same_operand, operands, wanted.operands[:ordered]))
-            and all(any(_same_operand(own, operand) for own in loose) for operand in wanted.operands[ordered:])
+            len(self.operands) >= ordered
+            and all(map(_same_operand, self.operands, wanted.operands[:ordered]))
+            and self._has_loose(self.operands[ordered:], wanted.operands[ordered:], wanted)
         )
+
+    def _has_loose(self, own: list[str], needed: list[str], wanted: "Command") -> bool:
+        loose = own + [value for name in wanted.options for value in self.options.get(name, ())]
+        return all(any(_same_operand(given, operand) for given in loose) for operand in needed)
 
     def _subcommand_depth(self) -> int:
         if self.family in tools.NO_SUBCOMMAND:
@@ -192,18 +230,31 @@ class Command(Subject):
         return all(any(_same_operand(own, value) for own in self.options[option] or self.operands) for value in values)
 
     def only_asks(self, pattern: str) -> bool:
-        """`--help` and dry runs do nothing that a ban is about, unless it names them."""
-        if self.program == "git" and self.operands[:2] in (["stash", "list"], ["stash", "show"]):
-            return self.operands[1] not in pattern
-        asked = (flag for flag in _HARMLESS if self.options.get(flag, ["none"]) != ["none"])
-        return any(flag not in pattern and (flag != "--version" or not self.operands) for flag in asked)
+        """Help, dry runs and forms that only read do nothing that a ban is about, unless it names them."""
+        forms = [flag for flag in _HARMLESS if self.options.get(flag, ["none"]) != ["none"]]
+        if "--version" in forms and self.operands:
+            forms.remove("--version")  # It chooses one, as in `helm install --version 2`.
+        if len(self.words) == 2 and self.words[1] in tools.ASKING_WORDS and self.family not in tools.RUNS_VERBOSELY:
+            forms.append(self.words[1])
+        wanted = parse_pattern(pattern)
+        if wanted.operands or not pattern or self.family in tools.READING_FORMS:
+            forms += self.reading_forms()
+        if self.family == "git" and self.subcommand == "restore" and "--worktree" not in self.options:
+            forms += self.options.keys() & {"--staged"}  # Unstaging keeps the work.
+        return bool(forms) and {*wanted.options, *wanted.words}.isdisjoint(forms)
+
+    def reading_forms(self) -> list[str]:
+        """What shows it to be a form that only reads, such as `--list`."""
+        depth = 0 if self.family in tools.READING_FORMS else 1
+        known = tools.READING_FORMS.get(" ".join([self.family, *self.operands[:depth]]), "").split()
+        rest = self.operands[depth:]
+        is_bare = not rest and self.options.keys().isdisjoint(_CHANGING)
+        if self.family == "git" and self.subcommand == "config" and len(rest) == 1 and "." in rest[0]:
+            return [] if self.has_option(*_CHANGING) else ["--get"]
+        return [form for form in known if form in self.options or form in rest[:1] or (form == "-" and is_bare)]
 
     def chain(self) -> list["Command"]:
         return [self, *self.wrapper.chain()] if self.wrapper else [self]
-
-
-def _script_name(command: Command) -> str:
-    return "".join(command.operands[1:2]) if command.subcommand == "run" else command.subcommand
 
 
 def _same_operand(own: str, wanted: str) -> bool:
@@ -222,67 +273,18 @@ def parse_pattern(pattern: str) -> Command:
     return Command(found[-1].words if found else [])
 
 
-def _after_options(words: list[str], valued: str, operands: int) -> list[str]:
-    at = 0
-    while at < len(words) and (words[at].startswith("-") or "=" in words[at] or operands):
-        if words[at] == "--":
-            return words[at + 1 :]
-        if operands and not words[at].startswith("-"):
-            operands -= 1
-        at += 2 if words[at] in valued.split() else 1
-    return words[at:]
-
-
-def _python_module(words: list[str]) -> list[str]:
-    for at, word in enumerate(words[1:], 1):
-        if word == "-m":
-            return words[at + 1 :]
-        if word.startswith("-m"):
-            return [word[2:], *words[at + 1 :]]
-        if not word.startswith("-"):
-            break
-    return []
-
-
-def _run_by_find(words: list[str]) -> list[list[str]]:
-    starts = [at + 1 for at, word in enumerate(words) if word in ("-exec", "-execdir", "-ok")][:20]
-    ends = [at for at, word in enumerate(words) if word in (";", "+")] + [len(words)]
-    return [words[start : min(end for end in ends if end >= start)] for start in starts]
-
-
-def _wrapped(command: Command) -> list[list[str]]:
-    """The commands that this one runs from its own arguments."""
-    words, family = command.words, command.family
-    if family in ("python", "py"):
-        return [_python_module(words)]
-    if family in ("pnpm", "yarn") and command.subcommand in tools.NODE_PROGRAMS:
-        return [words[words.index(command.subcommand) :]]
-    if family == "env" and words[1:2] == ["-S"]:
-        return [" ".join(words[2:]).split()]
-    if family in tools.SHELLS and command.operands and not command.has_option("-c", "-n"):
-        return [words[words.index(command.operands[0]) :]]  # A script.
-    if family == "find":
-        return _run_by_find(words)
-    if family == "command" and words[1:2] in (["-v"], ["-V"], ["-pv"], ["-pV"]):
-        return []
-    for length in (3, 2, 1):
-        if known := tools.WRAPPERS.get(" ".join([family, *words[1:length]])):
-            return [_after_options(words[length:], *known)]
-    return []
-
-
 def _unwrap(
     simple: Simple, depth: int, wrapper: Command | None = None, words: list[str] | None = None
 ) -> list[Command]:
     if depth > reader.MAX_NESTING:
-        raise reader.Unparsable(f"it nests deeper than the limit of {reader.MAX_NESTING}")
+        raise Unparsable(f"it nests deeper than the limit of {reader.MAX_NESTING}")
     command = Command(words or simple.words, simple, wrapper)
     command.decisive = command.decisive_within = True
     found = [command]
-    for inner in filter(None, _wrapped(command)):
+    for inner in filter(None, command.launched()):
         found += _unwrap(simple, depth + 1, command, inner)
     if script := command.script():
-        found += commands_in(script, simple.folder, depth + 1, command)
+        found += commands_in(script, command.folder, depth + 1, command)
     return found
 
 

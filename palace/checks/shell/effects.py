@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command
-from palace.checks.shell.reader import UNKNOWN
+from palace.checks.shell.simple import UNKNOWN, moved
 from palace.checks.subjects import Moment
 
 How = Literal["write", "delete", "stage", "read"]
@@ -25,7 +25,7 @@ _VERBS: dict[str, Literal["create", "edit"]] = {
     "pulls": "edit",
 }
 _MILESTONES: dict[str, Moment] = {"commit": "commit", "push": "push"}
-_TRANSPARENT = ("xargs", "env", "time", "timeout", "command", "")  # What they wrap is judged by itself.
+_TRANSPARENT = ("xargs", "env", "time", "timeout", "command", "rtk", "")  # What they wrap is judged by itself.
 
 
 class Touch(NamedTuple):
@@ -35,10 +35,12 @@ class Touch(NamedTuple):
 
 def touched(command: Command, is_folder: Callable[[str], bool]) -> Iterator[Touch]:
     """The files that the command names, from where the line starts."""
-    for named, how in _named(command, lambda path: is_folder(command.locate(path))):
-        path = command.locate(named)
-        if named and UNKNOWN not in path and "{}" not in named and not path.startswith("/dev/"):
-            yield Touch(path, how)
+    is_outermost = not command.wrapper or command.wrapper.source is not command.source
+    # The shell opens a redirection where it stands, whatever folder the program then works in.
+    found = [Touch(moved(command.source.folder, path), "write") for path in command.source.outputs if is_outermost]
+    named = _named(command, lambda path: is_folder(command.locate(path)))
+    found += [Touch(command.locate(path), how) for path, how in named if path]
+    return (touch for touch in found if not (UNKNOWN in touch.path or "{}" in touch.path or touch.path[:5] == "/dev/"))
 
 
 def read_by(command: Command) -> Iterator[Touch]:
@@ -72,8 +74,6 @@ def milestone_of(command: Command) -> Moment | None:
 
 
 def _named(command: Command, is_folder: Callable[[str], bool]) -> Iterator[Touch]:
-    if not command.wrapper or command.wrapper.source is not command.source:
-        yield from (Touch(output, "write") for output in command.source.outputs)
     if command.only_asks(""):
         return
     program, operands = command.family, command.operands
@@ -131,9 +131,4 @@ def only_reads(command: Command) -> bool:
 
 
 def _git_only_reads(command: Command) -> bool:
-    if command.subcommand in ("branch", "tag", "remote"):
-        return len(command.operands) == 1
-    if command.subcommand == "config":
-        return command.has_option("--get", "--list", "-l")
-    listings = (["stash", "list"], ["stash", "show"], ["worktree", "list"])
-    return command.subcommand in tools.GIT_READERS or command.operands[:2] in listings
+    return command.subcommand in tools.GIT_READERS or bool(command.reading_forms())

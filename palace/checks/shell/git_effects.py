@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from palace.checks.shell.commands import Command
-from palace.checks.shell.reader import UNKNOWN
+from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import Branch, Commit
 
 Lookup = Callable[[str], str | None]

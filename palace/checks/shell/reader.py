@@ -1,236 +1,243 @@
-"""Split a shell line into simple commands.
+"""Split a shell line into simple commands, as bash would.
 
 Written by hand: a grammar's import would spend the hook's whole start-up budget.
 """
 
-from collections.abc import Callable
+from typing import NamedTuple
+
+from palace.checks.shell.simple import UNKNOWN, Simple, Unparsable, moved
+from palace.checks.shell.words import WORD_ENDS, WordReader, is_name
 
 MAX_COMMAND_CHARACTERS = 200_000
 MAX_NESTING = 40
 
-# Stands in a word for text that only running the line would give.
-UNKNOWN = "\0"
-
-_WORD_ENDS = frozenset(" \t\r\n;&|()<>")
-_SPECIAL = _WORD_ENDS | frozenset("\\'\"$`")
 _SEPARATORS = ("&&", "||", "|&", ";;&", ";;", ";&", ";", "|", "&", "\n")
 _REDIRECTS = ("<<<", "<<-", "<<", "&>>", "&>", ">>", ">|", ">&", "<&", "<>", ">", "<")
-_OPENERS = frozenset(["if", "while", "until", "for", "select", "case"])
-_CLOSERS = frozenset(["fi", "done", "esac"])
-_PASSED_OVER = frozenset(["then", "else", "elif", "do", "{", "}"])
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_OPENERS = frozenset(["if", "while", "until", "for", "select", "case", "{"])
+_CLOSERS = frozenset(["fi", "done", "esac", "}"])
+_KEYWORDS = _OPENERS | _CLOSERS | {"then", "else", "elif", "do", "!", "[[", "function", "time", "coproc"}
+_DECLARING = ("export", "declare", "local", "readonly", "typeset")
 
 
-class Unparsable(Exception):
-    """The line is not valid shell, or passes a limit."""
+class _Block(NamedTuple):
+    """An open `if`, loop or function, with the state before it."""
+
+    may_not_run: bool
+    folder: str
+    variables: dict[str, str]
 
 
-class Simple:
-    """One simple command, as written."""
-
-    __slots__ = ("assigned", "conditional", "fed_by", "folder", "inputs", "outputs", "stdin", "then", "words")
-
-    def __init__(self, folder: str, conditional: bool) -> None:
-        self.words: list[str] = []
-        self.assigned: list[str] = []
-        self.outputs: list[str] = []  # Files that it is redirected to.
-        self.inputs: list[str] = []
-        self.stdin: str | None = None
-        self.fed_by: Simple | None = None
-        self.folder = folder  # After any `cd`, from where the line starts.
-        self.conditional = conditional  # Its exit status goes to a test, a negation or a substitution.
-        self.then = ""  # The operator after it.
-
-    def input(self) -> str | None:
-        """What it reads on its standard input, where that is plain from the line itself."""
-        return self.stdin or (self.fed_by.printed() if self.fed_by else None)
-
-    def printed(self) -> str | None:
-        """What it prints, where that is plain from the line itself."""
-        program, arguments = "".join(self.words[:1]), self.words[1:]
-        if program == "cat" and arguments in ([], ["-"]):
-            return self.stdin
-        if program == "echo" and not "".join(arguments[:1]).startswith("-"):
-            return " ".join(arguments)
-        if program == "printf" and len(arguments) == 1 and "%" not in arguments[0]:
-            return arguments[0].replace("\\n", "\n")
-        return None
+class _Heredoc(NamedTuple):
+    command: Simple
+    delimiter: str
+    expands: bool
+    strips_tabs: bool
 
 
 def read(line: str, folder: str = "", depth: int = 0) -> list[Simple]:
     if len(line) > MAX_COMMAND_CHARACTERS:
         raise Unparsable(f"it is longer than the limit of {MAX_COMMAND_CHARACTERS:,} characters")
-    reader = _Reader(line, folder, depth)
+    reader = _Reader(line, folder, depth, {})
     reader.commands(closer="")
     return reader.found
 
 
-def _is_name(text: str) -> bool:
-    return text.isascii() and text.isidentifier()
+def _is_assignment(raw: str) -> bool:
+    name, equals, _ = raw.partition("=")
+    return bool(equals) and is_name(name.removesuffix("+").partition("[")[0])
 
 
-class _Reader:
-    def __init__(self, text: str, folder: str, depth: int) -> None:
-        self.text, self.at, self.folder, self.depth = text, 0, folder, depth
+class _Reader(WordReader):
+    def __init__(self, text: str, folder: str, depth: int, variables: dict[str, str]) -> None:
+        super().__init__(text, variables)
+        self.folder, self.depth = folder, depth
+        self.earlier_folders: list[str] = []
         self.found: list[Simple] = []
-        self.variables: dict[str, str] = {}
-        self.heredocs: list[tuple[Simple, str, bool]] = []
-        self.blocks: list[str] = []
+        self.heredocs: list[_Heredoc] = []
+        self.blocks: list[_Block] = []
+        self.defines_function = False
         self.substituting = 0
 
-    def peek(self, options: tuple[str, ...]) -> str:
-        return next((option for option in options if self.text.startswith(option, self.at)), "")
-
-    def skip_blanks(self) -> None:
-        while blank := self.peek((" ", "\t", "\r", "\\\n", "\\\r\n")):
-            self.at += len(blank)
-        if self.peek(("#",)):
-            self.at = self.find("\n", len(self.text))
-
-    def find(self, text: str, otherwise: int | None = None) -> int:
-        found = self.text.find(text, self.at)
-        if found < 0 and otherwise is None:
-            raise Unparsable(f"a closing {text} is missing")
-        return found if found >= 0 else otherwise or 0
-
-    def nested(self, action: Callable[[], object]) -> None:
-        self.depth += 1
+    def nest(self, levels: int) -> None:
+        self.depth += levels
         if self.depth > MAX_NESTING:
             raise Unparsable(f"it nests deeper than the limit of {MAX_NESTING}")
-        action()
-        self.depth -= 1
+
+    def skip_blanks(self, *also: str) -> None:
+        while self.take(" ", "\t", "\r", "\\\n", "\\\r\n", *also) or self.skip_comment():
+            pass
+
+    def skip_comment(self) -> bool:
+        if is_comment := self.char == "#":
+            end = self.text.find("\n", self.at)
+            self.at = len(self.text) if end < 0 else end
+        return is_comment
 
     def commands(self, closer: str) -> None:
-        folder, previous = self.folder, None
+        """With a closer they run in a subshell, which leaves the folder and the variables as they were."""
+        self.nest(1)
+        outside, previous = (self.folder, dict(self.variables)), None
         while True:
-            command = self.simple()
-            operator = self.peek(_SEPARATORS)
-            self.at += len(operator)
+            blocks_before, command, operator = len(self.blocks), self.simple(), self.take(*_SEPARATORS)
             if command.words or command.outputs or command.assigned:
                 command.fed_by = previous if previous and previous.then in ("|", "|&") else None
                 command.then, previous = operator, command
                 self.found.append(command)
-                self.follow(command)
-            elif self.found and self.found[-1].then in ("", ";") and operator not in ("\n", ""):
+                # Each part of a pipeline is a subshell, but a block's first command has the block to act on.
+                if (not command.fed_by or len(self.blocks) > blocks_before) and operator not in ("|", "|&", "&"):
+                    self.follow(command)
+            elif self.found and self.found[-1].then in (("",) if operator in ("\n", "") else ("", ";")):
                 self.found[-1].then = operator  # It follows a group: `(a) || b`.
-            elif self.found and not self.found[-1].then:
-                self.found[-1].then = operator
             if operator == "\n":
                 self.read_heredocs()
-            if operator.startswith(";;"):
+            if operator in (";;", ";;&", ";&"):
                 self.skip_case_pattern()
             if not operator:
                 break
-        if self.text[self.at : self.at + 1] != closer:
+        if self.char != closer:
             raise Unparsable("a closing ) is missing" if closer else "a ) has no opening (")
         self.at += 1
-        self.folder = folder
+        self.folder, self.variables = outside
+        self.nest(-1)
 
     def follow(self, command: Simple) -> None:
         """Keep track of the folder and of plain variables."""
         program, *arguments = command.words or [""]
         if program in ("cd", "pushd", "popd"):
-            target = next((argument for argument in arguments if not argument.startswith("-")), UNKNOWN)
-            rooted = target.startswith(("/", "~")) or target[1:2] == ":" or not self.folder
-            self.folder = target if rooted else f"{self.folder}/{target}"
-        # An assignment before a program holds for that program alone.
-        for assignment in {"export": arguments, "": command.assigned}.get(program, ()):
-            name, _, value = assignment.partition("=")
-            self.variables[name] = value[: MAX_COMMAND_CHARACTERS // 20]
+            self.change_folder(program, [word for word in arguments if word == "-" or not word.startswith("-")])
+        elif program in ("read", "unset"):
+            self.variables |= dict.fromkeys(arguments, UNKNOWN)
+        elif not program or program in _DECLARING:  # An assignment before a program holds for that program alone.
+            for name, _, value in (word.partition("=") for word in arguments or command.assigned if "=" in word):
+                plain = name.rstrip("+").partition("[")[0]
+                self.variables[plain] = value if plain == name and len(value) < 10_000 else UNKNOWN
+
+    def change_folder(self, program: str, targets: list[str]) -> None:
+        here = self.folder
+        if program == "popd" or targets == ["-"]:
+            self.folder = self.earlier_folders.pop() if self.earlier_folders else UNKNOWN
+        else:
+            self.folder = moved(here, targets[0] if targets else "~")
+        if program != "popd":
+            self.earlier_folders.append(here)
 
     def simple(self) -> Simple:
-        command = Simple(self.folder, bool(self.blocks or self.substituting))
-        header = False  # The words of `for x in ...` and `[[ ... ]]` are no command.
+        command = Simple(self.folder, self.substituting > 0 or any(block.may_not_run for block in self.blocks))
         while True:
             self.skip_blanks()
-            start, char = self.at, self.text[self.at : self.at + 1]
-            if self.peek(("<(", ">(")):
-                self.at += 2
+            if self.take("<(", ">("):
                 self.substitution()
                 command.words.append(UNKNOWN)
+            elif self.char == "(":
+                self.parenthesis(command)
             elif self.redirect(command):
                 continue
-            elif char == "(":
-                self.parenthesis(command)
-            elif not char or char in _WORD_ENDS:
-                if header:
-                    command.words.clear()
+            elif not self.char or self.char in WORD_ENDS:
                 return command
             else:
-                word = self.word()
-                raw = self.text[start : self.at]
-                name, equals, _ = raw.partition("=")
-                if command.words or header:
-                    command.words.append(word)
-                elif raw in _OPENERS | _CLOSERS | _PASSED_OVER | {"!", "[[", "function"}:
-                    header = self.keyword(raw, command)
-                elif equals and _is_name(name.removesuffix("+")):
-                    command.assigned.append(word)
-                else:
-                    command.words.append(word)
+                self.add_word(command)
 
-    def keyword(self, word: str, command: Simple) -> bool:
-        if word in _OPENERS:
-            self.blocks.append(word)
-        elif word in _CLOSERS and self.blocks:
-            self.blocks.pop()
-        command.conditional = command.conditional or word == "!" or bool(self.blocks)
+    def add_word(self, command: Simple) -> None:
+        start, marked = self.at, self.marked_word()
+        raw, program = self.text[start : self.at], "".join(command.words[:1])
+        if not (command.words or command.assigned) and raw in _KEYWORDS:
+            self.keyword(raw)
+            command.folder = self.folder
+            command.conditional |= raw == "!" or any(block.may_not_run for block in self.blocks)
+        elif _is_assignment(raw) and (not command.words or program in _DECLARING):
+            if raw.endswith("=") and self.take("("):
+                self.skip_words(")")
+                marked += UNKNOWN
+            (command.words or command.assigned).append(self.unmarked(marked))
+        else:
+            command.words += self.fields(marked)
+
+    def skip_words(self, closer: str) -> None:
+        """Those of an array, a test or a pattern are no command, but may hold substitutions."""
+        while True:
+            self.skip_blanks("\n")
+            if self.take(closer):
+                return
+            if not self.char:
+                raise Unparsable(f"a closing {closer} is missing")
+            if not self.take(*WORD_ENDS):
+                self.word()
+
+    def keyword(self, word: str) -> None:
+        self.track_blocks(word)
+        self.skip_blanks()
         if word == "[[":
-            while self.at < len(self.text) and not self.peek(("]]",)):
-                if self.text[self.at] in _WORD_ENDS:
-                    self.at += 1
-                else:
-                    self.word()
-            self.at = self.find("]]") + 2
-        elif word in ("function", "case"):
-            self.skip_blanks()
+            self.skip_words("]]")
+        elif word == "time":
+            self.take("-p ")
+        elif word == "function":
             self.word()
-            if word == "case":
-                self.at = self.find("in") + 2
-                self.skip_case_pattern()
-        return word in ("for", "select")
+            self.defines_function = True
+        elif word == "case":
+            self.word()
+            self.skip_words("in")
+            self.skip_case_pattern()
+        elif word in ("for", "select") and not self.arithmetic():
+            self.variables[self.word()] = UNKNOWN
+            self.skip_blanks()
+            while self.char and self.char not in WORD_ENDS:
+                self.word()
+                self.skip_blanks()
+
+    def track_blocks(self, word: str) -> None:
+        """What a block that may not run has changed is unknown after it."""
+        if word in _OPENERS:
+            self.blocks.append(_Block(word != "{" or self.defines_function, self.folder, dict(self.variables)))
+            self.defines_function = False
+        elif word in ("else", "elif", *_CLOSERS) and self.blocks:
+            block = self.blocks.pop() if word in _CLOSERS else self.blocks[-1]
+            if block.may_not_run:
+                self.folder = self.folder if self.folder == block.folder else UNKNOWN
+                changed = (name for name, value in self.variables.items() if block.variables.get(name) != value)
+                self.variables = self.variables | dict.fromkeys(changed, UNKNOWN)
 
     def skip_case_pattern(self) -> None:
-        if not self.text[self.at : self.at + 200].lstrip().startswith("esac"):
-            self.at = self.find(")") + 1
+        self.skip_blanks()
+        while self.take("\n"):
+            self.read_heredocs()
+            self.skip_blanks()
+        if not self.peek("esac"):
+            self.skip_words(")")
 
     def parenthesis(self, command: Simple) -> None:
-        if self.peek(("((",)) and (end := self.arithmetic_end()):
-            self.at = end
-        elif self.text[self.at + 1 : self.at + 40].lstrip().startswith(")"):  # A function's definition.
-            self.at = self.find(")") + 1
+        if self.arithmetic():
+            return
+        self.at += 1
+        if not command.words:
+            self.skip_blanks()
+            if not self.take(")"):  # After `function f`.
+                self.commands(")")
+        elif self.text[self.at : self.at + 40].lstrip().startswith(")"):
+            self.through(")")
             command.words.clear()
-        elif command.words not in ([], ["time"]) or self.text[self.at - 1 : self.at] == "=":
-            self.at = self.find(")") + 1  # An array or an extended glob.
+            self.defines_function = True
         else:
-            self.at += 1
-            self.nested(lambda: self.commands(")"))
-
-    def arithmetic_end(self) -> int:
-        depth = 0
-        for at in range(self.at + 1, min(len(self.text), self.at + 500)):
-            depth += (self.text[at] == "(") - (self.text[at] == ")")
-            if not depth:
-                return at + 2 if self.text[at + 1 : at + 2] == ")" else 0
-        return 0
+            self.skip_words(")")  # An extended glob.
+            command.words[-1] += UNKNOWN
 
     def redirect(self, command: Simple) -> bool:
         start = self.at
-        self.at += self.text[start : start + 1].isdigit()
-        if not (operator := self.peek(_REDIRECTS)):
+        while self.char.isdigit():
+            self.at += 1
+        if not (operator := self.take(*_REDIRECTS)):
             self.at = start
             return False
-        self.at += len(operator)
         self.skip_blanks()
-        if self.peek(("<(", ">(")):
+        if self.take("<(", ">("):
+            self.substitution()
             return True
         start, target = self.at, self.word()
-        if start == self.at:
+        if not (raw := self.text[start : self.at]):
             raise Unparsable(f"nothing follows {operator}")
         if operator == "<<<":
             command.stdin = target
         elif operator.startswith("<<"):
-            self.heredocs.append((command, target, self.text[start : self.at] == target))
+            self.heredocs.append(_Heredoc(command, target, raw == target, operator == "<<-"))
         elif operator == "<":
             command.inputs.append(target)
         elif ">" in operator and not (operator == ">&" and (target.isdigit() or target == "-")):
@@ -239,110 +246,60 @@ class _Reader:
 
     def read_heredocs(self) -> None:
         pending, self.heredocs = self.heredocs, []
-        for command, delimiter, expands in pending:
-            lines = []
-            while self.at < len(self.text):
-                start, end = self.at, self.find("\n", len(self.text))
-                line = self.text[start:end]
-                self.at = min(end + 1, len(self.text))
-                if line.strip() == delimiter:
-                    break
-                if self.substituting and line.startswith(delimiter + ")"):
-                    self.at = start + len(delimiter)
-                    break
-                lines.append(line.rstrip("\r") + "\n")
-            command.stdin = self.expand_heredoc("".join(lines)) if expands else "".join(lines)
+        for heredoc in pending:
+            body, count = self.heredoc_body(heredoc), len(self.found)
+            heredoc.command.stdin = self.expanded(body) if heredoc.expands else body
+            if heredoc.command in self.found:  # Its substitutions run before it.
+                place, substituted = self.found.index(heredoc.command), self.found[count:]
+                self.found[place:] = substituted + self.found[place:count]
 
-    def expand_heredoc(self, body: str) -> str:
-        inner = _Reader(body, self.folder, self.depth + 1)
-        inner.variables = self.variables
+    def heredoc_body(self, heredoc: _Heredoc) -> str:
+        lines, is_continued = [], False
+        while self.at < len(self.text):
+            end = self.text.find("\n", self.at) + 1 or len(self.text)
+            while heredoc.strips_tabs and self.take("\t"):
+                pass
+            if self.substituting and self.peek(heredoc.delimiter + ")"):
+                self.at += len(heredoc.delimiter)
+                break
+            line, self.at = self.text[self.at : end].rstrip("\r\n"), end
+            if line == heredoc.delimiter and not is_continued:
+                break
+            is_continued = heredoc.expands and (len(line) - len(line.rstrip("\\"))) % 2 == 1
+            lines.append(line + "\n")
+        return "".join(lines)
+
+    def inner_reader(self, text: str) -> "_Reader":
+        inner = _Reader(text, self.folder, self.depth, dict(self.variables))
+        inner.substituting = 1
+        inner.nest(1)
+        return inner
+
+    def expanded(self, text: str) -> str:
+        inner = self.inner_reader(text)
         try:
-            text = inner.quoted("")
+            text = inner.double_quoted("")
         except Unparsable:
-            return body
-        # Backticks in a heredoc are nearly always Markdown, not meant to run.
-        if "$(" in body:
-            self.found += inner.found
+            if inner.depth > MAX_NESTING:
+                raise
+        self.found += inner.found  # bash gives up at a stray backtick too, and goes on with the line.
         return text
 
-    def word(self) -> str:
-        parts = []
-        while self.at < len(self.text) and (char := self.text[self.at]) not in _WORD_ENDS:
-            start = self.at
-            self.at += 1
-            if char == "\\":
-                parts.append(self.text[self.at : self.at + 1].strip("\n"))
-                self.at = min(self.at + 1, len(self.text))
-            elif char == "'":
-                self.at = self.find("'") + 1
-                parts.append(self.text[start + 1 : self.at - 1])
-            elif char == '"':
-                parts.append(self.quoted('"'))
-            elif char == "$" and self.peek(("'",)):
-                parts.append(self.ansi_quoted())
-            elif char in "$`":
-                parts.append(self.expansion(char))
-            else:
-                while self.at < len(self.text) and self.text[self.at] not in _SPECIAL:
-                    self.at += 1
-                parts.append(self.text[start : self.at])
-        return "".join(parts)
-
-    def quoted(self, closer: str) -> str:
-        parts = []
-        while (char := self.text[self.at : self.at + 1]) != closer:
-            if not char:
-                raise Unparsable('a closing " is missing')
-            self.at += 1
-            if char == "\\" and (escaped := self.peek(("$", "`", '"', "\\", "\n"))):
-                self.at += 1
-                parts.append(escaped.strip("\n"))
-            else:
-                parts.append(self.expansion(char) if char in "$`" else char)
-        self.at += 1
-        return "".join(parts)
-
-    def ansi_quoted(self) -> str:
-        parts = []
-        self.at += 1
-        while (char := self.text[self.at : self.at + 1]) != "'":
-            if not char:
-                raise Unparsable("a closing ' is missing")
-            escaped = self.text[self.at + 1 : self.at + 2] if char == "\\" else ""
-            parts.append(_ESCAPES.get(escaped, escaped) or char)
-            self.at += 1 + len(escaped)
-        self.at += 1
-        return "".join(parts)
-
-    def expansion(self, opener: str) -> str:
-        start = self.at
-        if opener == "`":
-            self.at = self.find("`") + 1
-            inner = read(self.text[start : self.at - 1], self.folder, self.depth + 1)
-            for command in inner:
-                command.conditional = True
-            self.found += inner
-            return UNKNOWN
-        if self.peek(("((",)) and (end := self.arithmetic_end()):
-            self.at = end
-            return UNKNOWN
-        if self.peek(("(",)):
-            self.at += 1
-            return self.substitution()
-        if self.peek(("{",)):
-            self.at = self.find("}") + 1
-            return self.variables.get(self.text[start + 1 : self.at - 1], UNKNOWN)
-        while self.at < len(self.text) and _is_name("_" + self.text[self.at]):
-            self.at += 1
-        if self.at == start and self.peek(tuple("?@*#!$-")):
-            self.at += 1
-        name = self.text[start : self.at]
-        return self.variables.get(name, "~" if name == "HOME" else UNKNOWN) if name else "$"
+    def run(self, script: str) -> str:
+        inner = self.inner_reader(script)
+        inner.commands(closer="")
+        self.found += inner.found
+        return _printed_by(inner.found)
 
     def substitution(self) -> str:
-        first = len(self.found)
+        first, waiting, self.heredocs = len(self.found), self.heredocs, []
         self.substituting += 1
-        self.nested(lambda: self.commands(")"))
+        self.commands(")")
         self.substituting -= 1
-        printed = self.found[first].printed() if len(self.found) == first + 1 else None
-        return printed.rstrip("\n") if printed else UNKNOWN
+        self.heredocs = waiting + self.heredocs
+        return _printed_by(self.found[first:])
+
+
+def _printed_by(commands: list[Simple]) -> str:
+    printed = commands[0].printed() if len(commands) == 1 and not commands[0].outputs else None
+    return printed.rstrip("\n") if printed else UNKNOWN

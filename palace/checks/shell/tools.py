@@ -1,45 +1,5 @@
 """What Palace knows about programs' options. Values are words between spaces: that loads fastest."""
 
-# Programs that run the rest of their arguments: (options that take a value, operands before the command).
-WRAPPERS = {
-    "sudo": ("-u -g -h -p -C -D -R -T -U --user --group", 0),
-    "doas": ("-u", 0),
-    "env": ("-u -C --unset --chdir", 0),
-    "command": ("", 0),
-    "builtin": ("", 0),
-    "exec": ("-a", 0),
-    "time": ("-f -o", 0),
-    "nohup": ("", 0),
-    "setsid": ("", 0),
-    "nice": ("-n", 0),
-    "ionice": ("-c -n", 0),
-    "stdbuf": ("-i -o -e", 0),
-    "timeout": ("-k -s --signal --kill-after", 1),
-    "watch": ("-n --interval", 0),
-    "xargs": ("-I -n -P -L -d -a -E -s", 0),
-    "npx": ("-p --package", 0),
-    "bunx": ("-p --package", 0),
-    "uvx": ("--from --with -p --python", 0),
-    "uv run": ("--with -p --python --project --directory --group --extra --package --env-file", 0),
-    "uv tool run": ("--from --with -p --python", 0),
-    "pipx run": ("--spec", 0),
-    "poetry run": ("", 0),
-    "pipenv run": ("", 0),
-    "pdm run": ("", 0),
-    "hatch run": ("", 0),
-    "conda run": ("-n -p --name", 0),
-    "bundle exec": ("", 0),
-    "npm exec": ("-p --package -w", 0),
-    "pnpm exec": ("", 0),
-    "pnpm dlx": ("", 0),
-    "yarn dlx": ("", 0),
-    "coverage run": ("--source --rcfile", 0),
-    "palace run": ("", 0),
-}
-# pnpm and yarn run these without `exec`.
-NODE_PROGRAMS = frozenset(
-    "prisma jest vitest eslint prettier tsc playwright cypress next vite drizzle-kit wrangler".split()
-)
 SHELLS = frozenset(["sh", "bash", "zsh", "dash", "ksh"])
 
 _GH_REQUESTS = ("gh pr create", "gh pr new", "gh pr edit")
@@ -47,16 +7,21 @@ _GLAB_REQUESTS = ("glab mr create", "glab mr new", "glab mr update")
 
 # Options that take a value, for a program or for one of its subcommands.
 VALUED = {
-    "git": "-C -c --git-dir --work-tree --namespace",
+    "git": "-C -c --git-dir --work-tree --namespace --config-env",
     "git commit": "-m --message -F --file -C --reuse-message -c --reedit-message --author --date --fixup "
     "--squash --trailer -t --template",
+    "git restore": "-s --source",
+    "git cherry-pick": "-m --mainline -X",
+    "git revert": "-m --mainline -X",
+    "git clone": "-b --branch --depth -o --origin -c --config --filter --reference",
+    "git init": "-b --initial-branch --template",
     "git push": "-o --push-option --repo",
     "git tag": "-m --message -F",
     "git merge": "-m --message -s -X",
     "git stash": "-m --message",
     "git checkout": "-b -B --orphan",
     "git switch": "-c -C --create --force-create --orphan",
-    "git worktree": "-b -B",
+    "git worktree": "-b -B --reason",
     "git log": "-n -S -G --grep --author",
     "git grep": "-e",
     "git clean": "-e --exclude",
@@ -84,6 +49,7 @@ VALUED = {
     "npm": "--prefix -w --workspace --registry",
     "pnpm": "-C --dir -F --filter",
     "yarn": "--cwd",
+    "bun": "--cwd -F --filter",
     "uv": "--directory --project",
     "poetry": "-C --directory",
     "cargo": "--manifest-path -p --package",
@@ -102,18 +68,27 @@ VALUED = {
     "touch": "-d -t -r",
 }
 
-# Other spellings, as `other=usual`.
+# Other spellings, as `other=usual`. One flag may stand for two.
 FLAG_SPELLINGS = {
-    "git push": "-f=--force -d=--delete -u=--set-upstream -n=--dry-run",
+    "git push": "-f=--force -d=--delete -u=--set-upstream -n=--dry-run --branches=--all --mirror=--mirror,--force",
     "git commit": "-n=--no-verify -a=--all -m=--message -F=--file -s=--signoff",
     "git add": "-A=--all -f=--force -u=--update -p=--patch -n=--dry-run -i=--interactive",
     "git clean": "-f=--force -n=--dry-run",
-    "git checkout": "-f=--force",
-    "git switch": "-c=--create -C=--force-create",
+    "git checkout": "-f=--force -t=--track -d=--detach -p=--patch",
+    "git restore": "-S=--staged -W=--worktree -s=--source",
+    "git stash": "-u=--include-untracked -a=--all",
+    "git worktree": "-f=--force -d=--detach",
+    "git rm": "-f=--force -n=--dry-run",
+    "git config": "-l=--list",
+    "git cherry-pick": "-n=--no-commit",
+    "git revert": "-n=--no-commit",
+    "git merge": "-m=--message",
+    "git switch": "-c=--create -C=--force-create -f=--force --discard-changes=--force -t=--track -d=--detach",
     "git rebase": "-i=--interactive",
     "git pull": "-r=--rebase",
-    "git branch": "-d=--delete -f=--force -m=--move -c=--copy",
-    "git tag": "-d=--delete -f=--force",
+    "git branch": "-d=--delete -f=--force -m=--move -c=--copy -D=--delete,--force -M=--move,--force "
+    "-C=--copy,--force -l=--list -a=--all -r=--remotes -v=--verbose -t=--track",
+    "git tag": "-d=--delete -f=--force -l=--list -v=--verify -a=--annotate",
     "gh api": "-f=--raw-field -F=--field -X=--method",
     **dict.fromkeys(
         _GH_REQUESTS,
@@ -131,7 +106,11 @@ FLAG_SPELLINGS = {
     "mv": "-t=--target-directory",
     "sed": "-i=--in-place -e=--expression",
     "npm": "-g=--global -D=--save-dev -f=--force -E=--save-exact",
-    "pnpm": "-g=--global -D=--save-dev",
+    "pnpm": "-g=--global -D=--save-dev -F=--filter -r=--recursive",
+    "yarn": "-D=--dev",
+    "bun": "-g=--global -d=--dev",
+    "cargo": "-p=--package -r=--release",
+    "terraform": "--auto-approve=-auto-approve",
     "pip": "-U=--upgrade -e=--editable -r=--requirement",
     "curl": "-k=--insecure -X=--request -o=--output",
     "kubectl": "-n=--namespace -A=--all-namespaces",
@@ -148,7 +127,61 @@ SUBCOMMAND_SPELLINGS = {
     "pnpm": "i=install t=test up=update",
     "bun": "i=install",
     "helm": "delete=uninstall",
+    "git": "stage=add",
 }
+# A flag that another form of the command amounts to: (the form's option, the start of its value, the flag).
+IMPLIED_BY_SETTING = {"git": ("-c", "core.hookspath=", "--no-verify")}
+IMPLIED_BY_VARIABLE = {"git": dict.fromkeys(("HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=false"), "--no-verify")}
+# The options that say where a program works.
+FOLDER_OPTIONS = {
+    "git": "-C --work-tree",
+    "make": "-C --directory",
+    "npm": "--prefix",
+    "pnpm": "-C --dir",
+    "yarn": "--cwd",
+    "bun": "--cwd",
+    "uv": "--directory",
+    "poetry": "-C --directory",
+    "go": "-C",
+    "env": "-C --chdir",
+    "terraform": "-chdir",
+}
+
+# A package manager's own subcommands. Any other word names a script, with or without `run`.
+_MANAGING = "add install remove uninstall update upgrade exec dlx x init create link publish pack audit outdated why"
+OWN_SUBCOMMANDS = {
+    "npm": f"{_MANAGING} ci version config cache ls view info",
+    "pnpm": f"{_MANAGING} config list ls store patch deploy prune rebuild",
+    "yarn": f"{_MANAGING} config global workspace workspaces version info",
+    "bun": f"{_MANAGING} test build pm",
+    "nr": "",  # It runs a script with whichever manager the project has.
+}
+
+# Forms that only look: a flag, a further subcommand, or `-` for no argument at all.
+READING_FORMS = {
+    "git tag": "- --list -n --contains --no-contains --points-at --merged --no-merged --verify",
+    "git branch": "- --list --show-current --contains --no-contains --merged --no-merged --points-at",
+    "git stash": "list show",
+    "git remote": "- show get-url",
+    "git config": "--get --get-all --get-regexp --list get list",
+    "git worktree": "list",
+    "git submodule": "- status summary",
+    "git notes": "- list show",
+    "git reflog": "- show",
+    "git apply": "--check --stat --numstat",
+    "git rebase": "--show-current-patch",
+    "npm version": "-",
+    "npm config": "get list ls",
+    "pip config": "get list",
+    "kubectl config": "view current-context get-contexts",
+    "terraform state": "list show",
+    "terraform workspace": "list show",
+    "crontab": "-l",
+    "kill": "-l -0",
+}
+# Alone after a program, these ask about the program itself.
+ASKING_WORDS = frozenset("-V -v -h -version version help".split())
+RUNS_VERBOSELY = frozenset("pytest py.test tox nox ctest rake sudo shutdown unittest".split())  # They act all the same.
 
 # `-name` is one option here, not four.
 LONG_WITH_ONE_DASH = frozenset(["find", "terraform", "tofu", "go", "java", "mvn", "gradle", "gradlew", "kill", "gcc"])

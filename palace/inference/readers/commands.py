@@ -2,8 +2,8 @@
 
 import re
 
-from palace.checks.shell import tools
 from palace.checks.shell.commands import Command, commands_in
+from palace.checks.shell.launchers import LAUNCHERS
 from palace.checks.subjects import Block
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
@@ -71,7 +71,7 @@ def excuses(banned: list[str], advice: list[Token]) -> list[str]:
     allowed = []
     for pattern in filter(None, (_advised_pattern(token, banned[0]) for token in advice)):
         is_caught = any(command.fits(ban) for command in commands_in(pattern) for ban in banned)
-        is_launcher = pattern in tools.WRAPPERS or f"{pattern} run" in tools.WRAPPERS
+        is_launcher = pattern in LAUNCHERS or f"{pattern} run" in LAUNCHERS
         takes_all_back = any(Command(ban.split()).fits(pattern) for ban in banned if "|" not in ban)
         if (is_caught or is_launcher) and not takes_all_back:
             allowed.append(pattern)
@@ -82,7 +82,7 @@ def _requirement(directive: Directive) -> list[Block]:
     """ "Always pass X to Y", and "never run Y without X", where X is a flag or a launcher."""
     said = directive.subject.take("@without" if directive.bans else "@always-with")
     flags = [token.text for token in said.named if is_flag(token)]
-    launchers = [token.text for token in said.named if token.text in tools.WRAPPERS]
+    launchers = [token.text for token in said.named if token.text in LAUNCHERS]
     commands = _patterns([token for token in said.named if token.text not in flags + launchers], surely=True)
     if commands and len(flags + launchers) == 1:
         demand = {"when": commands, "require": flags} if flags else {"forbid": commands, "allow": launchers}
