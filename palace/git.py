@@ -3,10 +3,13 @@
 import os
 import signal
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 
 from palace.errors import PalaceError
 from palace.redact import redact
+
+HOOK_SECONDS = 3.5  # Twice this is still within the hook's own deadline.
 
 # A git hook inherits these, and they would point every call at the hook's own repository.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -25,9 +28,16 @@ class GitFailed(PalaceError):
     """git exited with an error. The message is git's own, with credentials masked."""
 
 
+class GitUnavailable(GitFailed):
+    """git gave no answer at all."""
+
+
 class Git:
-    def __init__(self, folder: str, timeout: float = 30, **variables: str) -> None:
-        self.folder, self.timeout = folder, timeout
+    def __init__(
+        self, folder: str, timeout: float = 30, not_checked: Callable[[str], object] = str, **variables: str
+    ) -> None:
+        """`not_checked` hears when an answer that was optional is missing because git is slow or cannot run."""
+        self.folder, self.timeout, self._not_checked = folder, timeout, not_checked
         inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
         self._environment = inherited | _UNATTENDED | variables
 
@@ -42,7 +52,7 @@ class Git:
                 start_new_session=True,  # With no terminal, ssh cannot ask for a password.
             )
         except OSError as error:
-            raise GitFailed(f"Cannot run git ({error.strerror}). Install it and put it on PATH.") from error
+            raise GitUnavailable(f"Cannot run git ({error.strerror}). Install it and put it on PATH.") from error
         with process:
             try:
                 output, errors = process.communicate(stdin, self.timeout)
@@ -50,7 +60,7 @@ class Git:
                 with suppress(OSError, AttributeError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.kill()
-                raise GitFailed(f"git {arguments[0]} gave no answer in {self.timeout:g} s") from None
+                raise GitUnavailable(f"git {arguments[0]} gave no answer in {self.timeout:g} s") from None
         if process.returncode not in accept:
             said = " ".join(redact((errors or output).decode("utf-8", "replace")).split())
             raise GitFailed(said[:600] or f"git {arguments[0]} failed")
@@ -63,8 +73,27 @@ class Git:
         """The output, or None if git says no."""
         try:
             return self(*arguments)
+        except GitUnavailable as error:
+            self._not_checked(f"rules that depend on git's state are not checked: {error}.")
         except GitFailed:
-            return None
+            pass
+        return None
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        asking = Git(self.folder, self.timeout, GIT_LITERAL_PATHSPECS="0")
+        try:
+            listed = asking.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)), accept=range(2))
+        except GitFailed:
+            return set()
+        return set(os.fsdecode(listed).split("\0"))
+
+    def state(self) -> tuple[str, list[str]]:
+        """The commit that is checked out, if there is one, and the files that differ from it."""
+        fields = self.fields("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "-uall")
+        columns = {"1": 8, "u": 10, "?": 1}  # How many stand before the path.
+        head = fields[0].rpartition(" ")[2]
+        paths = [field.split(" ", columns[field[0]])[-1] for field in fields if field[0] in columns]
+        return "" if head == "(initial)" else head, paths
 
     def fields(self, *arguments: str) -> list[str]:
         """The output of a command that was given -z."""

@@ -14,12 +14,14 @@ _NOT_SOURCE = frozenset(["node_modules", "venv", "vendor", "target", "dist", "bu
 class Project(NamedTuple):
     root: str
     name: str  # `owner/repo`, or the root folder's name
+    upstream: str = ""  # The name of the project that it is a fork of.
+    folder: str = ""  # Where in it the work is done.
 
     def is_named(self, pattern: str) -> bool:
         from palace.globs import fits_name
 
-        parts = self.name.lower().split("/")
-        return any(fits_name("/".join(parts[at:]), pattern.lower()) for at in range(len(parts)))
+        names = [name.lower().split("/") for name in (self.name, self.upstream) if name]
+        return any(fits_name("/".join(parts[at:]), pattern.lower()) for parts in names for at in range(len(parts)))
 
 
 def _ancestors(folder: str) -> list[str]:
@@ -30,12 +32,25 @@ def _ancestors(folder: str) -> list[str]:
 
 
 def find_repository(path: str) -> Project | None:
-    for folder in _ancestors(os.path.realpath(path)):
+    chain = _ancestors(os.path.realpath(path))
+    for folder in chain:
         if os.path.exists(os.path.join(folder, ".git")):
             common = _common_folder(folder)
             main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else folder
-            return Project(folder, _origin(common) or os.path.basename(main_root))
+            remotes = _remotes(common)
+            name = remotes.get("origin") or os.path.basename(main_root)
+            return Project(folder, name, remotes.get("upstream", ""), chain[0])
     return None
+
+
+def superproject(root: str) -> Project | None:
+    """The repository of which this one is a submodule."""
+    outer = find_repository(os.path.dirname(root)) if os.path.dirname(root) != root else None
+    if not outer or not (modules := files.utf8_or_none(os.path.join(outer.root, ".gitmodules"))):
+        return None
+    settings = (line.partition("=") for line in modules.splitlines())
+    paths = {value.strip().strip('"') for key, _, value in settings if key.strip() == "path"}
+    return outer if relative(outer.root, root) in paths else None
 
 
 def find_project(folder: str) -> Project | None:
@@ -47,7 +62,7 @@ def find_project(folder: str) -> Project | None:
     chain = chain[: chain.index(home)] if home in chain else chain
     roots = (parent for parent in chain if any(os.path.exists(os.path.join(parent, name)) for name in MANIFESTS))
     root = next(roots, chain[0] if chain else None)
-    return Project(root, os.path.basename(root)) if root else None
+    return Project(root, os.path.basename(root), folder=chain[0]) if root else None
 
 
 def client_folder() -> str | None:
@@ -67,30 +82,42 @@ def _common_folder(root: str) -> str:
     return os.path.normpath(os.path.join(own, (files.utf8_or_none(os.path.join(own, "commondir")) or "").strip()))
 
 
-def _origin(common: str) -> str:
-    section = ""
+def _remotes(common: str) -> dict[str, str]:
+    """Each remote's `owner/repo`."""
+    section, found = "", dict[str, str]()
     for line in (files.utf8_or_none(os.path.join(common, "config")) or "").splitlines():
         key, _, value = (part.strip() for part in line.partition("="))
         if key.startswith("["):
             section = key
-        elif section == '[remote "origin"]' and key == "url":
+        elif section.startswith('[remote "') and key == "url":
             path = value.strip('"').rstrip("/").removesuffix(".git").rpartition("@")[2]
-            return "/".join(path.replace(":", "/").replace("\\", "/").split("/")[-2:])
-    return ""
+            found.setdefault(section[9:-2], "/".join(path.replace(":", "/").replace("\\", "/").split("/")[-2:]))
+    return found
+
+
+def _branch_in(root: str, folder: str, name: str, prefix: str) -> str | None:
+    """Where a symbolic ref points. A reftable repository keeps its refs in a format that only git reads."""
+    if os.path.isdir(os.path.join(_common_folder(root), "reftable")):
+        from palace.git import HOOK_SECONDS, Git
+
+        target = Git(root, HOOK_SECONDS).maybe("symbolic-ref", "--quiet", name)
+    else:
+        target = files.utf8_or_none(os.path.join(folder, name))
+    return (target or "").partition(prefix)[2].strip() or None
 
 
 def current_branch(folder: str) -> str | None:
-    repository = find_repository(folder)
-    head = files.utf8_or_none(os.path.join(git_folder(repository.root), "HEAD")) if repository else None
-    return (head or "").partition("refs/heads/")[2].strip() or None
+    if not (repository := find_repository(folder)):
+        return None
+    return _branch_in(repository.root, git_folder(repository.root), "HEAD", "refs/heads/")
 
 
 def default_branch(folder: str) -> str | None:
     """The one that `origin` named when it was cloned."""
     if not (repository := find_repository(folder)):
         return None
-    head = files.utf8_or_none(os.path.join(_common_folder(repository.root), "refs", "remotes", "origin", "HEAD"))
-    return (head or "").partition("refs/remotes/origin/")[2].strip() or None
+    prefix = "refs/remotes/origin/"
+    return _branch_in(repository.root, _common_folder(repository.root), f"{prefix}HEAD", prefix)
 
 
 def relative(root: str, path: str) -> str | None:
@@ -104,12 +131,22 @@ def relative(root: str, path: str) -> str | None:
     return path[len(root) :] if head == root or (windows and head.lower() == root.lower()) else None
 
 
-def languages_in(root: str) -> frozenset[str]:
-    """Languages with a manifest or a file in the project's first 400 folders, nearest first."""
+def languages_in(found: Project) -> frozenset[str]:
+    """In a project too large to look through, those of the working folder and its parents count too."""
+    languages, is_whole = _languages_below(found.root)
+    if is_whole or not relative(found.root, found.folder or found.root):
+        return languages
+    on_the_way = (folder for folder in _ancestors(found.folder) if relative(found.root, folder))
+    manifests = {MANIFESTS[name] for folder in on_the_way for name in MANIFESTS if os.path.exists(f"{folder}/{name}")}
+    return languages | manifests | _languages_below(found.folder)[0]
+
+
+def _languages_below(root: str) -> tuple[frozenset[str], bool]:
+    """Those with a manifest or a file in the first 400 folders, nearest first; and whether that is all the folders."""
     cache = folders.cache("projects", files.fingerprint(root))
     known = files.load_cached(cache)
     if known and all(files.stamp(folder) == stamp for folder, stamp in known[0]):
-        return frozenset(known[1])
+        return frozenset(known[1]), len(known[0]) < _MAX_FOLDERS
     queue, stamps, found = [root], [], set()
     for folder in queue:
         stamps.append((folder, files.stamp(folder)))
@@ -124,4 +161,4 @@ def languages_in(root: str) -> frozenset[str]:
                 queue.append(entry.path)
     languages = frozenset(filter(None, found))
     files.save_cached(cache, (stamps, languages))
-    return languages
+    return languages, len(stamps) < _MAX_FOLDERS

@@ -24,7 +24,7 @@ _TEXTS = (
 
 class Lines:
     def __init__(self, chance):
-        self.chance, self.names = chance, 0
+        self.chance, self.names, self.substituting = chance, 0, 0
 
     def pick(self, *options):
         chosen = self.chance.choice(options)
@@ -43,8 +43,15 @@ class Lines:
             "$'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("x", "\\x78") + "'",
         )
 
+    def substituted(self, depth):
+        """bash 5.2 loses a `;` that follows a here-document in a substitution, so there one stands alone."""
+        self.substituting += 1
+        script = self.pick(lambda: self.script(depth - 1), lambda: self.script(depth - 1), self.heredoc)
+        self.substituting -= 1
+        return script.removesuffix("\n:").replace("<<A;", "<<A &&")
+
     def substitution(self, depth):
-        script = self.script(depth - 1)
+        script = self.substituted(depth)
         backticked = "`" + "".join(f"\\{char}" if char in "`\\$" else char for char in self.simple(0)) + "`"
         return self.pick(f"$( {script}\n)", f"$({self.simple(depth - 1)})", backticked)
 
@@ -52,7 +59,7 @@ class Lines:
         if depth <= 0 or self.chance.random() < 0.6:
             return self.pick(self.literal, lambda: self.literal() + self.literal(), "-f", "a#b", "{p,q}r", "{}", "k=v")
         return self.pick(
-            lambda: f'"<$( {self.script(depth - 1)}\n)>"',
+            lambda: f'"<$( {self.substituted(depth)}\n)>"',
             lambda: f"w{self.substitution(depth)}",
             lambda: f"w${{UNSET:-{self.substitution(depth)}}}",
             lambda: f'"w${{UNSET:-"$({self.simple(depth - 1)})"}}"',
@@ -111,7 +118,7 @@ class Lines:
             lambda: f"bash -c {shlex.quote(inner())}",
             lambda: f"eval {shlex.quote(inner())}",
             lambda: f"{{ false || {self.simple(depth - 1)}; }}",
-            lambda: f"{{ {self.heredoc()}; }}",
+            lambda: self.plain() if self.substituting else f"{{ {self.heredoc()}; }}",
         )
 
     def script(self, depth):

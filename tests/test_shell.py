@@ -5,7 +5,7 @@ import pytest
 
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.effects import only_reads, touched
-from palace.checks.shell.git_effects import git_subjects
+from palace.checks.shell.git_effects import Checkouts, git_subjects
 from palace.checks.shell.simple import Unparsable
 
 
@@ -91,7 +91,9 @@ def test_flags_match_in_any_spelling(pattern, line, expected):
     ],
 )
 def test_git_subjects_are_derived(line, expected):
-    subjects = git_subjects(commands_in(line), lambda _: "on disk", lambda _: "main")
+    on_main = Checkouts()
+    on_main.branch_at = lambda _: "main"
+    subjects = git_subjects(commands_in(line), lambda _: "on disk", on_main)
     assert [each.message if hasattr(each, "message") else f"{each.name} {each.action}" for each in subjects] == expected
 
 

@@ -32,7 +32,7 @@ def run(check: Check, subject: Subject) -> list[Finding]:
     if not findings or subject.before is None:
         return findings
     try:
-        return _added(findings, kind.find(check, subject.earlier()))
+        return _added(findings, kind.find(check, subject.earlier()), subject)
     except CannotCheck as error:
         raise CannotCheck(f"before this change, {error}") from error
 
@@ -47,15 +47,23 @@ def removed(check: Check, file: File) -> Counter[str]:
     return Counter(before) - Counter(after)
 
 
-def _added(findings: list[Finding], before: list[Finding]) -> list[Finding]:
+def _without(findings: list[Finding], others: list[Finding]) -> list[Finding]:
     """Findings are told apart by their evidence, not by their line, since lines move."""
-    old = Counter(finding.evidence for finding in before)
-    added = []
+    matching, left = Counter(finding.evidence for finding in others), []
     for finding in findings:
-        old[finding.evidence] -= 1
-        if old[finding.evidence] < 0:
-            added.append(finding)
-    return added
+        matching[finding.evidence] -= 1
+        if matching[finding.evidence] < 0:
+            left.append(finding)
+    return left
+
+
+def _added(findings: list[Finding], before: list[Finding], file: File) -> list[Finding]:
+    new, gone = _without(findings, before), _without(before, findings)
+    if not (new and gone):
+        return new
+    from palace.checks.edited_in_place import not_edited_in_place
+
+    return not_edited_in_place(new, gone, file.before or "", file.text or "")
 
 
 def describe(check: Check) -> str:

@@ -2,38 +2,69 @@
 
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from palace import files, project
 from palace.checks.shell import effects
 from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import How, Touch
-from palace.checks.subjects import File, FileAction, Subject
+from palace.checks.shell.simple import UNKNOWN
+from palace.checks.subjects import STAGING, File, FileAction, Subject
 from palace.errors import NotText, Unreadable
+from palace.places import Places
+from palace.project import Project
 
-_MAX_GLOB_MATCHES = 200
+if TYPE_CHECKING:
+    from palace.git import Git
+
+MAX_GLOB_MATCHES = 2000
 
 Decoder = Callable[[bytes], str]
 
 
 class WorkingFolder:
-    """Where a command runs, in which project."""
+    """Where a command line starts, seen from one project. What happens in another project is not this one's."""
 
-    def __init__(self, root: str | None, cwd: str) -> None:
+    def __init__(self, root: str | None, cwd: str, places: Places | None = None) -> None:
         self.root, self.cwd = root, cwd
+        self.places = places or Places(Project(root, "") if root else None)
+
+    def git(self, folder: str, **variables: str) -> "Git":
+        from palace.git import HOOK_SECONDS, Git
+
+        return Git(folder, HOOK_SECONDS, self.places.not_checked, **variables)
 
     def absolute(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path).replace("\0", "?")))
+        return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path).replace(UNKNOWN, "?")))
 
     def locate(self, path: str) -> str | None:
         """The path from the project's root; None outside it."""
-        if not self.root:
-            return None
         absolute = self.absolute(path)
         resolved = os.path.join(os.path.realpath(os.path.dirname(absolute)), os.path.basename(absolute))
-        return project.relative(self.root, resolved) or project.relative(self.root, absolute)
+        if not self.root:
+            return None
+        if found := project.relative(self.root, resolved):
+            return found if any(owner.root == self.root for owner in self.places.owners(resolved)) else None
+        return project.relative(self.root, absolute)
 
     def read(self, path: str) -> str | None:
         return files.utf8_or_none(self.absolute(path))
+
+    def foresee(self, commands: list[Command]) -> None:
+        """Learn of the repositories and worktrees that the line makes."""
+        for command in commands:
+            if (made := effects.repository_made(command)) is not None and UNKNOWN not in made:
+                source = self.project_of(command) if command.subcommand == "worktree" else None
+                self.places.foresee(self.absolute(made), source)
+
+    def project_of(self, command: Command) -> Project | None:
+        """Where its folder cannot be known, it is taken to stay where the line starts."""
+        return self.places.around(self.absolute("" if UNKNOWN in command.folder else command.folder))
+
+    def holds(self, command: Command) -> bool:
+        """Whether the command runs in the project."""
+        around = self.project_of(command)
+        return (around.root if around else None) == self.root
 
     def touched(self, commands: list[Command]) -> list[Touch]:
         """The files that the commands name, by absolute path."""
@@ -43,6 +74,10 @@ class WorkingFolder:
                 found += [Touch(path, how) for path in self._expand(named)]
         return found
 
+    def read_by(self, commands: list[Command]) -> list[Touch]:
+        named = (touch for command in commands for touch in effects.read_by(command))
+        return [Touch(path, how) for pattern, how in named for path in self._expand(pattern)]
+
     def _expand(self, named: str) -> list[str]:
         path = self.absolute(named)
         if "*" not in named and "?" not in named:
@@ -50,29 +85,44 @@ class WorkingFolder:
         from glob import iglob
         from itertools import islice
 
-        return list(islice(iglob(path), _MAX_GLOB_MATCHES)) or [path]
+        if len(found := list(islice(iglob(path), MAX_GLOB_MATCHES + 1))) > MAX_GLOB_MATCHES:
+            self.places.not_checked(f"only the first {MAX_GLOB_MATCHES:,} files that {named} names are checked.")
+        return found or [path]
 
-    def subjects_of(self, commands: list[Command], touched: list[Touch] | None = None) -> list[Subject]:
-        subjects: list[Subject] = [command for command in commands if command.words]
-        for touch in self.touched(commands) if touched is None else touched:
+    def subjects_of(
+        self, commands: list[Command], touched: list[Touch] | None = None, wants: Callable[[str], bool] = bool
+    ) -> list[Subject]:
+        """`wants` says whether any check has a trigger. It spares asking git."""
+        self.foresee(commands)
+        own = [command for command in commands if command.words and self.holds(command)]
+        subjects: list[Subject] = [*own]
+        for touch in [*(self.touched(commands) if touched is None else touched), *self.read_by(commands)]:
             subjects += self.files_of(touch)
-        families = {command.family for command in commands}
-        for command in commands:
-            for named, how in effects.read_by(command):
-                subjects += [file for path in self._expand(named) for file in self.files_of(Touch(path, how))]
+        families = {command.family for command in own}
         if "git" in families:
-            from palace.checks.shell.git_effects import git_subjects
-
-            subjects += git_subjects(commands, self.read, lambda folder: project.current_branch(self.absolute(folder)))
+            subjects += self._git_subjects(commands, wants)
         if families & {"gh", "glab"}:
             from palace.checks import pull_requests
 
-            subjects += pull_requests.in_commands(commands, self.read, project.default_branch(self.cwd))
+            subjects += pull_requests.in_commands(
+                own, self.read, project.default_branch(self.root or self.cwd), commands
+            )
         return subjects
 
-    def holds(self, command: Command) -> bool:
-        """Whether the command runs in the project."""
-        return bool(self.locate(command.locate("any file")))
+    def _git_subjects(self, commands: list[Command], wants: Callable[[str], bool]) -> list[Subject]:
+        if all(map(effects.only_reads, commands)):
+            return []
+        from palace.checks.checkouts import OnDisk, Staging
+        from palace.checks.shell.git_effects import git_subjects
+
+        subjects: list[Subject] = [
+            *git_subjects(commands, self.read, OnDisk(self) if wants("branch") else None, self.holds)
+        ]
+        if self.root and wants(STAGING):
+            staging = Staging(self, commands)
+            added = staging.staged | staging.committed
+            subjects += [File(path, "stage") for path, action in added.items() if action != "delete"]
+        return subjects
 
     def files_of(self, touch: Touch) -> list[File]:
         if not (path := self.locate(touch.path)):

@@ -50,10 +50,15 @@ def _given(command: Command, line: list[Command], read: Lookup) -> dict[str, str
     return given
 
 
-def in_commands(line: list[Command], read: Lookup = unknown, default_base: str | None = None) -> list[PullRequest]:
+def in_commands(
+    commands: list[Command], read: Lookup = unknown, base: str | None = None, line: list[Command] | None = None
+) -> list[PullRequest]:
+    """`base` is the default one, and `line` the whole that the commands are a part of."""
     return [
-        _request(_given(command, line, read), verb == "create", default_base, command.has_option(*_FILLING, "--input"))
-        for command in line
+        _request(
+            _given(command, line or commands, read), verb == "create", base, command.has_option(*_FILLING, "--input")
+        )
+        for command in commands
         if (verb := pull_request_verb(command))
     ]
 

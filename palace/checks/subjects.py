@@ -16,6 +16,9 @@ Moment = Literal["finish", "commit", "push", "pr"]
 BranchAction = Literal["create", "commit", "push"]
 
 
+STAGING = "staging"  # The trigger of a check on what is committed. It tells whether git is worth asking.
+
+
 class CannotCheck(Exception):
     """The check did not run. That is never a pass."""
 

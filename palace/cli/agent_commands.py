@@ -4,7 +4,6 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from typing import Annotated
 
 import typer
@@ -12,7 +11,7 @@ import typer
 from palace.cli.output import echo
 from palace.completion import runs
 from palace.errors import PalaceError
-from palace.journal import slots
+from palace.journal import clock, slots
 from palace.journal.database import Journal
 from palace.journal.records import Run
 from palace.project import find_project
@@ -47,11 +46,13 @@ def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")]) 
 
     Example: palace run -- pytest -q
     """
-    began = time.time()
+    journal = Journal(wait=0.2)
+    began = clock.peek(journal)
     if len(command) == 1 and " " in command[0] and not os.path.exists(command[0]):
         raise PalaceError(f"Give the command as separate words: palace run -- {command[0]}")
     code = _exit_code(command)
     print(f"\n{runs.status_line(code)}", file=sys.stderr)
     if project := find_project(os.getcwd()):  # For a server with no hook; a sandbox just refuses the write.
-        runs.record(Journal(wait=0.2), project.root, [Run(shlex.join(command), began, runs.status_of(code))])
+        runs.record(journal, "", project.root, [Run(shlex.join(command), began, runs.status_of(code))])
+        clock.tick(journal, began)
     raise typer.Exit(code)

@@ -55,9 +55,7 @@ _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"
 def _status(event: HookEvent, payload: Payload) -> CallStatus:
     if event.name == "PostToolUseFailure":
         return "refused" if payload.get("is_interrupt") else "failed"
-    response = mapping(payload.get("tool_response"))
-    unfinished = response.get("interrupted") or response.get("backgroundTaskId") or event.input.get("run_in_background")
-    return "unknown" if unfinished else "passed"
+    return "unknown" if event.in_background or mapping(payload.get("tool_response")).get("interrupted") else "passed"
 
 
 class ClaudeProtocol(HookedAgent):
@@ -74,6 +72,7 @@ class ClaudeProtocol(HookedAgent):
         response = payload.get("tool_response")
         streams = (response, mapping(response).get("stdout"), mapping(response).get("stderr"), payload.get("error"))
         event.output = "\n".join(map(text, streams))
+        event.in_background = bool(mapping(response).get("backgroundTaskId") or event.input.get("run_in_background"))
         event.status = _status(event, payload)
         return event
 
@@ -96,7 +95,7 @@ class ClaudeProtocol(HookedAgent):
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]}
         # A rule may be about any tool. Afterwards only those that change something matter.
-        return {"matcher": "|".join(_WRITERS), **entry} if kind == "after" else entry
+        return {"matcher": "|".join([*_WRITERS, "mcp__.*"]), **entry} if kind == "after" else entry
 
     def misses_tools(self, entry: Settings) -> bool:
         return entry.get("matcher", "") not in ("", "*", ".*")

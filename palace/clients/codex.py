@@ -38,6 +38,7 @@ class Codex(ClaudeProtocol):
 
     def read(self, payload: Payload) -> HookEvent:
         event = super().read(payload)
+        event.tells_status = False
         if event.tool == "shell":
             event.status = "unknown"  # Codex reports a failed command just like one that passed.
         return event

@@ -62,6 +62,7 @@ class Cursor(HookedAgent):
         event.tool = _TOOLS.get(event.tool_name, "other")
         if event.tool_name.startswith("MCP:"):
             event.name_mcp_tool(event.tool_name.removeprefix("MCP:"))
+        event.tells_status = False
         event.output = text(payload.get("tool_output"))
         event.status = "failed" if usual == "postToolUseFailure" else "unknown"
         return event

@@ -40,6 +40,8 @@ class HookEvent:
         self.status: CallStatus = "unknown"
         self.output = ""
         self.can_ask = False
+        self.tells_status = True  # Whether the client will say how a command ended.
+        self.in_background = False
 
     def name_mcp_tool(self, tool: str) -> None:
         from_palace = tool.startswith("palace_") or "__palace__" in self.tool_name

@@ -1,9 +1,9 @@
 """What a commit, a push or a pull request would carry, for the gates that come before it."""
 
 import os
-import time
 
 from palace import files
+from palace.checks.checkouts import Staging
 from palace.checks.gather import WorkingFolder, action_on
 from palace.checks.milestones import work_at
 from palace.checks.shell.commands import Command
@@ -13,6 +13,7 @@ from palace.completion import quality, runs
 from palace.conversation.state import Conversation
 from palace.conversation.work import change_times, lasting_changes
 from palace.git import Git
+from palace.journal import clock
 
 _ACTIONS: dict[str, FileAction] = {"A": "create", "D": "delete"}
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -28,25 +29,11 @@ def _on_the_branch(git: Git) -> dict[str, FileAction]:
     return _differences(git, base, "HEAD") if base else {}
 
 
-def _to_commit(git: Git, folder: WorkingFolder, line: list[Command]) -> dict[str, FileAction]:
-    """What is staged, and what the line itself stages."""
-    git_commands = [command for command in line if command.family == "git" and command.subcommand in ("add", "commit")]
-    named = [folder.absolute(command.locate(path)) for command in git_commands for path in command.operands[1:]]
-    everything = any(command.subcommand == "add" and command.has_option("--all") for command in git_commands)
-    tracked = any(command.has_option("--all", "--update") for command in git_commands)
-    found = _differences(git, "--cached")
-    for path, action in quality.uncommitted_actions(git.folder).items() if named or tracked else ():
-        is_named = any(files.is_within(os.path.join(git.folder, path), given) for given in named)
-        if is_named or everything or (tracked and action != "create"):
-            found.setdefault(path, action)
-    return found
-
-
 def _so_far(conversation: Conversation, folder: WorkingFolder, line: list[Command], moment: Moment) -> Work:
     journal, session, root = conversation.journal, conversation.session, conversation.root
-    git = Git(root, timeout=2)
+    git = conversation.git(root)
     branch = _on_the_branch(git)
-    carried = _to_commit(git, folder, line) if "commit" in map(milestone_of, line) else {}
+    carried = Staging(folder, line).committed if "commit" in map(milestone_of, line) else {}
     if moment == "push" and git.maybe("rev-parse", "--verify", "@{upstream}"):
         carried |= _differences(git, "@{upstream}...HEAD")
     elif moment != "commit":
@@ -58,7 +45,11 @@ def _so_far(conversation: Conversation, folder: WorkingFolder, line: list[Comman
         for path, record in records.items()
         if list(files.stamp(os.path.join(root, path)) or ()) == (record["stamp"] or [])
     }
-    changed = quality.modified_times(root, {*carried, *change_times(records)} - as_left.keys()) | change_times(as_left)
+    counted = {*carried, *change_times(records)}
+    changed = quality.modified_times(root, counted - as_left.keys())
+    changed |= {
+        path: max(record["at"], record.get("stirred", 0)) for path, record in as_left.items() if path in counted
+    }
     actions = quality.actions_of(records) | carried | branch
     return Work(changed, runs.recorded(journal, session, root), actions, moment)
 
@@ -76,4 +67,6 @@ def work_before(conversation: Conversation, folder: WorkingFolder, line: list[Co
     if line and not milestones:
         return []
     so_far = _so_far(conversation, folder, line, moment)
-    return [work_at(milestone, moment, line, so_far, writes, time.time()) for milestone in milestones] or [so_far]
+    return [
+        work_at(milestone, moment, line, so_far, writes, clock.peek(conversation.journal)) for milestone in milestones
+    ] or [so_far]

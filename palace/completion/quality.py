@@ -103,7 +103,7 @@ def uncommitted_actions(root: str) -> dict[str, FileAction]:
 
 def modified_times(root: str, paths: Iterable[str]) -> ChangeTimes:
     stamps = {path: files.stamp(os.path.join(root, path)) for path in paths}
-    return {path: stamp[0] / 1e9 if stamp else 0 for path, stamp in stamps.items()}
+    return {path: min(stamp[:2]) / 1e9 if stamp else 0 for path, stamp in stamps.items()}
 
 
 def uncommitted(root: str) -> ChangeTimes:

@@ -11,7 +11,7 @@ from palace.journal.records import Run, RunStatus
 from palace.redact import redact
 
 _STATUS_LINE = re.compile(r"^palace run: exit status (\d+)\s*$", re.M)
-_MAX_LINE = 2000
+_MAX_LINE = 20_000
 
 
 def status_line(code: int) -> str:
@@ -34,15 +34,16 @@ def runs_in(whole: Run, commands: list[Command], output: str) -> list[Run]:
     return told if tells_all and whole.status == "unknown" else [whole, *told]
 
 
-def record(journal: Journal, owner: str, runs: list[Run]) -> None:
-    """`owner` is a session, or a project's root where no hook knows the session."""
+def record(journal: Journal, session: str, root: str, runs: list[Run]) -> None:
+    """The session is empty where no hook knows it."""
     by_line = {
         files.fingerprint(run.line): Run(redact(run.line), run.at + order / 1e6, run.status)
         for order, run in enumerate(runs)
         if len(run.line) <= _MAX_LINE
     }
-    slots.RUNS.of(owner).put_all(journal, by_line)
+    slots.RUNS.of(f"{session} {root}".lstrip()).put_all(journal, by_line)
 
 
-def recorded(journal: Journal, *owners: str) -> list[Run]:
+def recorded(journal: Journal, session: str, root: str) -> list[Run]:
+    owners = (f"{session} {root}", session, root)
     return [run for owner in owners for run in slots.RUNS.of(owner).all(journal).values()]

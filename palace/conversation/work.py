@@ -1,15 +1,17 @@
 """The files that a session has changed, and how its quality gates stand."""
 
 import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from palace import files, project
+from palace import files
+from palace.checks.gather import WorkingFolder
 from palace.checks.kinds.gate import GateState
-from palace.git import Git, GitFailed
+from palace.git import HOOK_SECONDS, Git
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import ChangedFile
-from palace.languages import language_of
+from palace.places import Places
 
 ChangeTimes = dict[str, float]  # When each file last changed, by its path in the project.
 
@@ -38,22 +40,20 @@ class QualityGate(NamedTuple):
 
 def lasting_changes(journal: Journal, session: str, root: str) -> dict[str, ChangedFile]:
     """By their path in the project, without the files that git ignores or that are as they were."""
+    folder = WorkingFolder(root, root)
     inside = {
         path: record
         for file, record in slots.CHANGED_FILES.of(session).all(journal).items()
-        if (path := project.relative(root, file)) and not _is_undone(file, record)
+        if (path := folder.locate(file)) and not _is_undone(file, record)
     }
-    ignored = _ignored(root, list(inside)) if inside else set()
+    ignored = Git(root, HOOK_SECONDS).ignored(_outside_submodules(root, inside)) if inside else set()
     return {path: record for path, record in inside.items() if path not in ignored}
 
 
-def _ignored(root: str, paths: list[str]) -> set[str]:
-    git = Git(root, timeout=2, GIT_LITERAL_PATHSPECS="0")
-    try:
-        listed = git.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)), accept=range(2))
-    except GitFailed:
-        return set()
-    return set(os.fsdecode(listed).split("\0"))
+def _outside_submodules(root: str, paths: Iterable[str]) -> list[str]:
+    """git refuses to say of a submodule's file whether it is ignored."""
+    places = Places(None)
+    return [path for path in paths if len(places.owners(os.path.join(root, path))) <= len(places.owners(root + os.sep))]
 
 
 def _is_undone(file: str, record: ChangedFile) -> bool:
@@ -63,5 +63,5 @@ def _is_undone(file: str, record: ChangedFile) -> bool:
 
 
 def change_times(records: dict[str, ChangedFile]) -> ChangeTimes:
-    """Logs, caches and reports that a program left behind do not count."""
-    return {path: record["at"] for path, record in records.items() if record["sure"] or language_of(path)}
+    """What a program, the user or another agent may have changed does not count."""
+    return {path: record["at"] for path, record in records.items() if record["sure"]}

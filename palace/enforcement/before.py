@@ -1,12 +1,13 @@
 """Decide about a tool call before it runs."""
 
+from palace.checks.shell.commands import trigger_for_runs_of
 from palace.conversation.state import Conversation
-from palace.enforcement import guard
 from palace.enforcement.action import Action
 from palace.enforcement.briefing import ROOM, Briefing, size
 from palace.enforcement.waivers import Waivers
 from palace.standards.validation import Violation, validate
 
+_HIDDEN_STATUS = "hidden status"
 _WAY_OUT_BYTES = 300
 _SOME_OBJECTION_BYTES = 2200
 
@@ -19,13 +20,10 @@ def acknowledge(conversation: Conversation, tokens: list[str]) -> None:
         )
 
 
-def decide(conversation: Conversation, action: Action, waivers: Waivers, started_in: str) -> list[Violation]:
-    """Fill in the reply. Returns the violations that were raised."""
-    if tokens := [token for command in action.commands if command.is_palace("ack") for token in command.operands[1:]]:
-        acknowledge(conversation, tokens)
+def decide(conversation: Conversation, action: Action, waivers: Waivers, guarded: str) -> list[Violation]:
+    """Fill in the reply for one project, and return what was raised. `guarded` is the guard's objection."""
     scope = conversation.scope.about(action.written_paths())
-    assessment = validate(scope, action.subjects(), locate=action.folder.locate)
-    guarded = guard.against_commands(action) or guard.against_writes(action, scope.rulebook, started_in)
+    assessment = validate(scope, action.subjects(scope.wants), locate=action.folder.locate)
     unread = ""
     if not action.only_reads:
         objection_bytes = _SOME_OBJECTION_BYTES if assessment.violations else size(guarded)
@@ -35,3 +33,22 @@ def decide(conversation: Conversation, action: Action, waivers: Waivers, started
     from palace.enforcement.ruling import Ruling  # Most calls pass, and never need it.
 
     return Ruling(conversation, action, waivers, assessment).give(guarded, unread)
+
+
+def warn_of_hidden_status(conversation: Conversation, action: Action, client_tells_status: bool) -> None:
+    """Say beforehand, once, that a run such as `make test | tail` cannot meet a gate."""
+    told = (command for command in action.commands if not any(outer.is_palace("run") for outer in command.chain()))
+    hidden = [command for command in told if not (command.decisive and client_tells_status)]
+    names = {trigger_for_runs_of(command) for command in hidden}
+    gating = [standard for standard in conversation.scope.standards if not standard.triggers.isdisjoint(names)]
+    if not gating or conversation.has_said(_HIDDEN_STATUS):
+        return
+    from palace.checks.kinds.ran import gates_met_by
+
+    checks = (check for standard in gating for _, check in standard.checks_triggered_by(names))
+    if (wanted := next(gates_met_by(hidden, checks), None)) and conversation.first_time(_HIDDEN_STATUS):
+        plainly = f"`{wanted}` by itself, put `set -o pipefail;` before a pipe, or use " if client_tells_status else ""
+        conversation.reply.context.append(
+            f"Palace: the exit status of `{wanted}` is hidden here, so this call cannot meet its gate. "
+            f"For that, run {plainly}`palace run -- {wanted}`, whose output may be piped."
+        )

@@ -1,9 +1,9 @@
 """The end of a turn: check what was really changed, and whether the quality gates are met."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from palace import files
@@ -13,10 +13,13 @@ from palace.conversation.state import Conversation
 from palace.conversation.work import ChangeTimes, QualityGate, change_times, lasting_changes
 from palace.enforcement import verdicts
 from palace.enforcement.waivers import Waivers
-from palace.journal import slots
+from palace.git import GitFailed
+from palace.journal import clock, slots
 from palace.journal.records import ChangedFile
+from palace.standards.rulebook import Scope
 from palace.standards.validation import Violation, validate
 
+Evaluate = Callable[[Scope, ChangeTimes], list[QualityGate]]
 Author = Literal["wrote", "generated"]
 _AUTHORS: tuple[Author, ...] = ("wrote", "generated")
 
@@ -55,18 +58,36 @@ class _Authorship:
             return "wrote" if record["sure"] else "generated"
         if path not in self._lines:
             self._lines[path] = files.line_hashes(self._subjects[path].text) or []
+        # With no old text, a change further down in a long match may be an edit inside an old violation.
+        last_line = finding.last_line if self._subjects[path].before is not None else finding.line
         for author in _AUTHORS:
             unclaimed = self._unclaimed.setdefault((path, violation.rule.id, author), Counter(record[author]))
-            for line in self._lines[path][finding.line - 1 : finding.last_line]:
+            for line in self._lines[path][finding.line - 1 : last_line]:
                 if line and unclaimed[line] > 0:
                     unclaimed[line] -= 1
                     return author
         return None
 
 
-def _violations(conversation: Conversation, records: dict[str, ChangedFile], waivers: Waivers) -> _Found:
+def _give_old_texts(conversation: Conversation, records: dict[str, ChangedFile], subjects: dict[str, File]) -> None:
+    """The committed text tells an edit inside an old violation from a new one, unless the agent committed it."""
+    edited = [
+        path for path, file in subjects.items() if file.text and records[path]["existed"] and records[path]["by_shell"]
+    ]
+    with suppress(GitFailed):
+        blobs = conversation.git(conversation.root).blobs([f"HEAD:{path}" for path in edited], files.MAX_FILE_BYTES)
+        for path, blob in zip(edited, blobs, strict=True):
+            text = files.normalise((blob or b"").decode("utf-8", "replace"))
+            if files.fingerprint(files.line_hashes(text)) == records[path]["original"]:
+                subjects[path].before = text
+
+
+def _add_violations(
+    found: _Found, conversation: Conversation, records: dict[str, ChangedFile], waivers: Waivers
+) -> None:
     flagged = verdicts.open_violations(conversation)
     subjects = {path: file for path, record in records.items() if (file := _subject(conversation.root, path, record))}
+    _give_old_texts(conversation, records, subjects)
     assessment = validate(conversation.scope.about(subjects), list(subjects.values()))
     verdicts.report_unchecked(conversation, assessment)
     # An edit tool's call was judged on exactly what it added; a changed line may hold an older violation.
@@ -75,12 +96,13 @@ def _violations(conversation: Conversation, records: dict[str, ChangedFile], wai
         for violation in assessment.violations
         if records[violation.file or ""]["by_shell"] or verdicts.identity(violation) in flagged
     ]
-    found, authorship = _Found([], []), _Authorship(records, subjects)
+    authorship = _Authorship(records, subjects)
+    # A submodule's file is seen from two projects.
+    known = {(violation.rule.id, violation.finding.actual) for violation in found.written + found.generated}
     # Of equal lines, the later one is more often the new one.
     for violation in reversed(verdicts.unsilenced(conversation, waivers, unjudged)):
-        if author := authorship.of(violation):
+        if (violation.rule.id, violation.finding.actual) not in known and (author := authorship.of(violation)):
             (found.written if author == "wrote" else found.generated).insert(0, violation)
-    return found
 
 
 def _settle_mended(conversation: Conversation, found: _Found) -> None:
@@ -90,22 +112,32 @@ def _settle_mended(conversation: Conversation, found: _Found) -> None:
             verdicts.settle(conversation, key)
 
 
-def end_turn(
-    conversation: Conversation, waivers: Waivers, evaluate: Callable[[ChangeTimes], list[QualityGate]], again: bool
-) -> list[QualityGate]:
+def _projects_changed(conversation: Conversation, since: float) -> list[Conversation]:
+    records = slots.CHANGED_FILES.of(conversation.session).all(conversation.journal)
+    paths = (path for path, record in records.items() if record["noted"] > since)
+    owners = {owner.root: owner for path in paths for owner in conversation.places.owners(path)}
+    return [there for there in map(conversation.elsewhere, owners.values()) if there.scope.enabled]
+
+
+def end_turn(conversation: Conversation, evaluate: Evaluate, again: bool) -> list[QualityGate]:
     """`again` if the client says that the agent has already been sent back. Returns the gates."""
     journal, session = conversation.journal, conversation.session
     began = slots.TURN_ENDED.get(journal, session) or 0
-    noted = (record["noted"] for record in slots.CHANGED_FILES.of(session).all(journal).values())
-    if not conversation.root or max(noted, default=0) <= began:
+    found, gates, unmet = _Found([], []), list[QualityGate](), list[QualityGate]()
+    if not (projects := _projects_changed(conversation, began)):
         return []
-    records = lasting_changes(journal, session, conversation.root)
-    found = _violations(conversation, records, waivers)
+    for there in projects:
+        if (waivers := Waivers(journal, there.scope)).paused:
+            continue
+        records = lasting_changes(journal, session, there.root)
+        _add_violations(found, there, records, waivers)
+        this_turn = {path: at for path, at in change_times(records).items() if at > began}
+        due = [gate for gate in evaluate(there.scope, change_times(records)) if "finish" in gate.before and this_turn]
+        due = [gate._replace(fix=f"In {there.root}: {gate.fix}") for gate in due] if len(projects) > 1 else due
+        gates += due
+        unmet += [gate for gate in due if gate.is_unmet(this_turn) and not waivers.is_muted(gate.rule)]
     _settle_mended(conversation, found)
     errors = [violation for violation in found.written if violation.blocks]
-    this_turn = change_times({path: record for path, record in records.items() if record["noted"] > began})
-    gates = [gate for gate in evaluate(change_times(records)) if "finish" in gate.before] if this_turn else []
-    unmet = [gate for gate in gates if gate.is_unmet(this_turn) and not waivers.is_muted(gate.rule)]
     if again or not _send_back(conversation, errors, unmet):
         _let_go(conversation, errors, unmet)
     _warn(conversation, found)
@@ -126,7 +158,7 @@ def _send_back(conversation: Conversation, errors: list[Violation], unmet: list[
 
 
 def _let_go(conversation: Conversation, errors: list[Violation], unmet: list[QualityGate]) -> None:
-    slots.TURN_ENDED.put(conversation.journal, conversation.session, time.time())
+    slots.TURN_ENDED.put(conversation.journal, conversation.session, clock.tick(conversation.journal))
     slots.SENT_BACK.take(conversation.journal, conversation.session)
     untold = [error for error in errors if conversation.first_time(f"remains {verdicts.identity(error)}")]
     conversation.reply.notices += [f"Palace: still broken: {_brief(error)}" for error in untold[:5]]

@@ -11,65 +11,98 @@ from typing import TypedDict
 from palace import files, folders
 from palace.enforcement.action import Action
 
-_MAX_NAMED_FILES = 100
+MAX_NAMED_FILES = 100  # git finds the rest.
 _KEPT_SECONDS = 86400
 
 
 class PendingCall(TypedDict):
-    at: float
+    at: float  # By the journal's counter.
+    began: float  # By the clock.
     line: str
+    cwd: str
     files: dict[str, tuple[files.Stamp, list[int] | None]]  # Each file that it names, as it was: its stamp and lines.
+    expected: dict[str, list[int] | None]  # The lines that each edit leaves; None if that could not be worked out.
     sources: list[str]  # The files that it moves, copies or edits.
     carried: list[int] | None  # Their lines, which are not new wherever they end up.
-    unchecked: bool  # Whether an edit's result could not be worked out beforehand.
+    copied: list[int] | None  # The lines of what it copies, also from outside the project.
+    in_background: bool
 
 
-def _folder(session: str) -> str:
-    return folders.state("calls", files.fingerprint(session))
+def _file(session: str, call_id: str = "") -> str:
+    return folders.state("calls", files.fingerprint(session), call_id and files.fingerprint(call_id))
 
 
-def _sources(action: Action) -> list[str]:
-    copied = [
-        action.folder.absolute(os.path.join(command.source.folder, name))
+def _copied(action: Action) -> list[str]:
+    return [
+        action.folder.absolute(command.locate(name))
         for command in action.commands
-        if command.family in ("cp", "mv") or command.words[:2] == ["git", "mv"]
-        for name in command.operands[:_MAX_NAMED_FILES]
+        if command.family in ("cp", "mv", "cat") or command.words[:2] == ["git", "mv"]
+        for name in command.operands[:MAX_NAMED_FILES]
     ]
-    return list(filter(action.folder.locate, copied + [edit.path for edit in action.edits]))
 
 
-def begin(session: str, call_id: str, action: Action) -> None:
+def _lines_in(paths: list[str]) -> list[int] | None:
+    return files.line_hashes("\n".join(files.utf8_or_none(path) or "" for path in paths))
+
+
+def states_of(paths: list[str]) -> dict[str, tuple[files.Stamp, list[int] | None]]:
+    return {path: (files.stamp(path), files.line_hashes(files.utf8_or_none(path))) for path in paths}
+
+
+def begin(session: str, call_id: str, action: Action, at: float) -> None:
     named = [path for path, how in action.touched if how != "stage"] + action.scripted_files()
-    sources = _sources(action)
+    copied = _copied(action) if named else []
+    sources = list(filter(action.folder.locate, copied + [edit.path for edit in action.edits]))
     call = PendingCall(
-        at=time.time(),
+        at=at,
+        began=time.time(),
         line=action.line,
-        files={
-            path: (files.stamp(path), files.line_hashes(files.utf8_or_none(path))) for path in named[:_MAX_NAMED_FILES]
-        },
+        cwd=action.folder.cwd,
+        files=states_of(named[:MAX_NAMED_FILES]),
+        expected={edit.path: files.line_hashes(edit.after) for edit in action.edits if edit.how == "write"},
         sources=sources,
-        carried=files.line_hashes("\n".join(files.utf8_or_none(path) or "" for path in sources)),
-        unchecked=any(edit.how == "write" and edit.after is None for edit in action.edits),
+        carried=_lines_in(sources),
+        copied=_lines_in(copied),
+        in_background=False,
     )
-    files.save_cached(os.path.join(_folder(session), files.fingerprint(call_id)), call)
+    keep(session, call_id, call)
+
+
+def keep(session: str, call_id: str, call: PendingCall) -> None:
+    files.save_cached(_file(session, call_id), (call_id, call))
+
+
+def _load(path: str) -> tuple[str, PendingCall] | None:
+    kept = files.load_cached(path)
+    return kept if isinstance(kept, tuple) else None  # An earlier release kept another shape.
 
 
 def end(session: str, call_id: str) -> PendingCall | None:
-    return _take(os.path.join(_folder(session), files.fingerprint(call_id)))
-
-
-def _take(path: str) -> PendingCall | None:
-    call: PendingCall | None = files.load_cached(path)
+    kept = _load(_file(session, call_id))
     with suppress(OSError):
-        os.unlink(path)
-    return call
+        os.unlink(_file(session, call_id))
+    return kept[1] if kept else None
 
 
-def abandoned(session: str) -> list[PendingCall]:
-    """Calls that never ended, as when the user refused them. Oldest first."""
-    folder = _folder(session)
-    calls = [_take(os.path.join(folder, name)) for name in os.listdir(folder)] if os.path.isdir(folder) else []
-    return sorted(filter(None, calls), key=lambda call: call["at"])
+def still_open(session: str) -> dict[str, PendingCall]:
+    """Calls that run in the background, or of whose end the client said nothing. Oldest first."""
+    folder = _file(session)
+    kept = [_load(os.path.join(folder, name)) for name in os.listdir(folder)] if os.path.isdir(folder) else []
+    return dict(sorted(filter(None, kept), key=lambda pair: pair[1]["at"]))
+
+
+def has_baseline(session: str, root: str) -> bool:
+    return os.path.exists(baseline_file(session, root))
+
+
+def drop_baselines(session: str) -> None:
+    with suppress(OSError):
+        for entry in os.scandir(baseline_file(session)):
+            os.unlink(entry.path)
+
+
+def baseline_file(session: str, root: str = "") -> str:
+    return folders.state("calls", f"{files.fingerprint(session)}-trees", root and files.fingerprint(root))
 
 
 def sweep() -> None:

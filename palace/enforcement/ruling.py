@@ -23,7 +23,11 @@ class Ruling:
     def give(self, guarded: str, unread: str) -> list[Violation]:
         """`guarded` is the guard's objection, and `unread` asks for an acknowledgment. Returns what was raised."""
         errors, questions = self._with_outcome("block"), self._with_outcome("ask")
-        if (guarded or unread or errors or questions) and self._waivers.use_allowance(self._action.identity):
+        reply = self._conversation.reply
+        if (guarded or unread or errors or questions) and (
+            reply.allowed or self._waivers.use_allowance(self._action.identity)
+        ):
+            reply.allowed = True
             verdicts.silence(self._conversation, errors + questions)
         elif guarded:
             self._refuse(errors, f"Palace blocked this: {guarded}", unread)
@@ -38,7 +42,7 @@ class Ruling:
             return []
         elif questions:
             self._ask(questions)
-        if self._conversation.reply.refusal:
+        if reply.refusal:
             return []
         self._remind()
         return self._warn()

@@ -1,200 +1,162 @@
-"""Which lines of which files a conversation's own tool calls changed."""
+"""Find out what each call of an agent changed.
+
+The files that a call names are compared before and after it. git is asked about the rest: around a call that writes
+files by hand without naming them, and else only when the answer is needed, such as at the end of the turn.
+"""
 
 import os
 import time
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
 
-from palace import files, project
-from palace.checks.shell import effects, tools
+from palace import files
+from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import Command
-from palace.checks.shell.simple import UNKNOWN
 from palace.conversation.state import Conversation
+from palace.enforcement import hands, pending
 from palace.enforcement.action import Action
 from palace.enforcement.pending import PendingCall
-from palace.errors import Unreadable
-from palace.git import Git, GitFailed
-from palace.journal import slots
-from palace.journal.records import ChangedFile
+from palace.journal import clock, slots
 
-_MAX_DIRTY_FILES = 500
+_BACKGROUND_SECONDS = 3600
 _CLOCK_TICK = 0.01
-_REWRITE_SECONDS = 120
-_HANDS = frozenset(["", "git", "cp", "mv", "rm", "touch", "tee", "mkdir", "xargs", "set", "export"])
 
 
-class _Before(NamedTuple):
-    """A file that a call changed, as it was until then."""
-
-    existed: bool
-    lines: list[int] | None
-    sure: bool  # Whether the agent itself changed it, and not a program.
+def _needs_git(command: Command) -> bool:
+    return hands.writes_unnamed_files(command) or hands.deletes_unnamed_files(command) or hands.brings_work(command)
 
 
-def _lines_of(path: str) -> list[int] | None:
-    return files.line_hashes(files.utf8_or_none(path))
-
-
-def _stamp_of(path: str) -> list[int]:
-    return list(files.stamp(path) or ())
+def _roots(action: Action, wanted: Callable[[Command], bool]) -> list[str]:
+    projects = (action.folder.project_of(command) for command in action.commands if wanted(command))
+    return list(dict.fromkeys(found.root for found in projects if found))
 
 
 class Tracker:
     def __init__(self, conversation: Conversation) -> None:
-        self._journal, self._session, self._root = conversation.journal, conversation.session, conversation.root
-        self._changed = slots.CHANGED_FILES.of(self._session)
-        self._uncommitted = slots.UNCOMMITTED_LINES.of(self._session)
-        in_git = self._root and os.path.exists(os.path.join(self._root, ".git"))
-        self._git = Git(self._root, timeout=2) if in_git else None
+        self._conversation, self._journal, self._session = conversation, conversation.journal, conversation.session
+        self._busy = slots.PROGRAMS_RAN.of(self._session)
 
-    def _absolute(self, paths: list[str]) -> list[str]:
-        return [os.path.normpath(os.path.join(self._root, path)) for path in paths[:_MAX_DIRTY_FILES]]
-
-    def _dirty(self) -> list[str]:
-        try:
-            return self._absolute(self._git.dirty()) if self._git else []
-        except GitFailed:
+    def _look(self, roots: list[str], commands: list[Command] | None = None, at: float = 0) -> list[str]:
+        if not roots:
             return []
+        from palace.enforcement.survey import Survey  # Most calls never ask git.
 
-    def _stamps(self) -> dict[str, list[int]]:
-        return slots.UNCOMMITTED_STAMPS.get(self._journal, self._session) or {}
+        survey = Survey(self._conversation, self._program_running_at, commands or [], at)
+        return [path for root in roots for path in survey.look(root)]
 
-    def snapshot(self, dirty: list[str] | None = None) -> None:
-        """Note the uncommitted work as it stands, so that it is not taken for the agent's later."""
-        dirty = self._dirty() if dirty is None else dirty
-        known, now = self._stamps(), {path: _stamp_of(path) for path in dirty}
-        if now != known:
-            fresh = [path for path in dirty if now[path] != known.get(path)]
-            self._uncommitted.put_all(self._journal, {path: _lines_of(path) for path in fresh})
-            slots.UNCOMMITTED_STAMPS.put(self._journal, self._session, now)
+    def _program_running_at(self, changed_at: float) -> float | None:
+        """The count at which that program began."""
+        spans = self._busy.all(self._journal).values()
+        running = (at for at, began, ended in spans if began - _CLOCK_TICK <= changed_at <= (ended or changed_at))
+        return max(running, default=None)
 
-    def _unnamed_changes(self, git: Git, action: Action, call: PendingCall, dirty: list[str]) -> dict[str, _Before]:
-        """Files that changed while the call ran."""
-        commits = sum(command.words[:1] == ["git"] and command.subcommand == "commit" for command in action.commands)
-        base, stamps = f"HEAD~{commits}", self._stamps()
+    def before_call(self, call_id: str, action: Action) -> None:
+        roots = _roots(action, _needs_git)
+        roots += [root for root in _roots(action, hands.is_a_program) if not pending.has_baseline(self._session, root)]
+        for path, how in action.touched[: pending.MAX_NAMED_FILES]:
+            if how != "stage" and self._was_left_by_a_program(path):
+                roots += [found.root for found in action.folder.places.owners(path)[:1]]
+        self._look(list(dict.fromkeys(roots)))
+        pending.begin(self._session, call_id, action, clock.peek(self._journal))
 
-        def changed_meanwhile(path: str) -> bool:
-            if path in call["files"] or (stamp := _stamp_of(path)) == stamps.get(path):
-                return False
-            return stamp[1] / 1e9 >= call["at"] - _CLOCK_TICK if stamp else path in dirty
+    def _was_left_by_a_program(self, path: str) -> bool:
+        if not (stamp := files.stamp(path)) or self._program_running_at(stamp[1] / 1e9) is None:
+            return False
+        record = slots.CHANGED_FILES.of(self._session).get(self._journal, path)
+        return not record or record["stamp"] != list(stamp)
 
-        try:
-            committed = git.fields("diff", "--name-only", "-z", base, "HEAD") if commits else []
-            paths = list(filter(changed_meanwhile, dict.fromkeys([*dirty, *self._absolute(committed)])))
-            blobs = git.blobs([f"{base}:{project.relative(self._root, path)}" for path in paths], files.MAX_FILE_BYTES)
-        except GitFailed:
-            return {}
-        by_hand = any(_writes_unnamed_files(action, command) for command in action.commands)
-        return {
-            path: _Before(bool(stamps[path]), self._uncommitted.get(self._journal, path), by_hand)
-            if path in stamps
-            else _Before(blob is not None, _hashes_of(blob), by_hand)
-            for path, blob in zip(paths, blobs, strict=True)
-        }
-
-    def _changes(self, action: Action, call: PendingCall) -> dict[str, _Before]:
-        logs = {
-            action.folder.absolute(os.path.join(command.source.folder, name))
-            for command in filter(_is_a_program, action.commands)
-            for name in command.source.outputs
-        }
-        changed = {
-            path: _Before(stamp is not None, lines, path not in logs)
-            for path, (stamp, lines) in call["files"].items()
-            if files.stamp(path) != stamp and not os.path.isdir(path)
-        }
-        dirty = self._dirty() if action.line else list({*self._stamps(), *changed})
-        if any(map(_brings_work, action.commands)):
-            self._follow_git(call["at"])
-        elif action.line and self._git:
-            changed |= self._unnamed_changes(self._git, action, call, dirty)
-        self.snapshot(dirty)
+    def after_call(self, call_id: str, action: Action, call: PendingCall, in_background: bool) -> list[str]:
+        """Record what the call changed, and return those files."""
+        goes_on = in_background or any(command.source.then == "&" for command in action.commands)
+        changed = self._settle(action, call, has_ended=not goes_on)
+        if goes_on:
+            still = call | {"files": pending.states_of(list(call["files"])), "in_background": True}
+            pending.keep(self._session, call_id, still)
         return changed
 
-    def after_call(self, action: Action, call: PendingCall) -> list[str]:
-        """Record what the call changed, and return those files."""
-        changed = self._changes(action, call)
-        programs = [at for at, command in enumerate(action.commands) if _is_a_program(command)]
-        # A program's own output does not make its run stale, but a write after it in the same line does.
-        afterwards = {path for path, _ in action.folder.touched(action.commands[max(programs, default=-1) + 1 :])}
-        sources = filter(None, (self._changed.get(self._journal, path) for path in call["sources"]))
-        own_lines = Counter(line for source in sources for line in source["wrote"])
-        carried = list((Counter(call["carried"]) - own_lines).elements())
-        for path, before in changed.items():
-            record = self._changed.get(self._journal, path) or _first_record(before)
-            # An edit that Palace could not work out beforehand is as unchecked as a shell's.
-            record["by_shell"] |= bool(action.line or call["unchecked"])
-            record["at"] = time.time() if path in afterwards or not programs else call["at"]
-            self._note(path, record, before.lines or carried, before.sure)
-        if self._root and any(project.relative(self._root, path) for path in changed):
-            slots.WORKED_IN.put(self._journal, self._session, self._root)
-        return list(changed)
+    def _settle(self, action: Action, call: PendingCall, has_ended: bool) -> list[str]:
+        brings_work = any(map(hands.brings_work, action.commands))
+        if not brings_work and any(hands.is_a_program(command) or _needs_git(command) for command in action.commands):
+            self._busy.put(
+                self._journal, f"{call['at']}", (call["at"], call["began"], time.time() if has_ended else None)
+            )
+        changed = self._note_named_files(action, call, has_ended)
+        if brings_work:
+            from palace.enforcement.ledger import Ledger
 
-    def _note(self, path: str, record: ChangedFile, before: list[int], sure: bool) -> None:
-        present = Counter(_lines_of(path))
-        (record["wrote"] if sure else record["generated"]).extend((present - Counter(before)).elements())
-        record["wrote"] = list((Counter(record["wrote"]) & present).elements())
-        record |= {"stamp": _stamp_of(path) or None, "sure": record["sure"] or sure, "noted": time.time()}
-        self._changed.put(self._journal, path, record)
+            Ledger(self._conversation).follow_git(call["at"])
+        at = self._count_of_a_write(action, call, None)
+        return changed + self._look(_roots(action, _needs_git), action.commands, at)
 
-    def rewritten_by_user(self) -> dict[str, int]:
-        """Files in which the agent's lines were undone within two minutes, each with the count of lines."""
-        found = {}
-        for path, record in self._changed.all(self._journal).items():
-            stamp = _stamp_of(path)
-            if stamp == (record["stamp"] or []) or record.get("rewritten") == record["noted"]:
-                continue
-            lost = Counter(filter(None, record["wrote"])) - Counter(_lines_of(path))
-            changed_at = stamp[1] / 1e9 if stamp else time.time()
-            if lost and changed_at - record["noted"] <= _REWRITE_SECONDS:
-                found[path] = lost.total()
-            self._changed.put(self._journal, path, record | {"rewritten": record["noted"]})
-        return found
+    def _count_of_a_write(self, action: Action, call: PendingCall, path: str | None) -> float:
+        """A write before a line's programs does not make their run stale, but one after them does."""
+        programs = [at for at, command in enumerate(action.commands) if hands.is_a_program(command)]
+        later = action.commands[max(programs, default=-1) + 1 :]
+        is_later = path in dict(action.folder.touched(later)) if path else any(map(hands.writes_unnamed_files, later))
+        return clock.tick(self._journal, call["at"]) if is_later or (not programs and path) else call["at"]
 
-    def _follow_git(self, at: float) -> None:
-        """What the agent's own checkout or stash did to its files is a change, but not the user's rewrite."""
-        for path, record in self._changed.all(self._journal).items():
-            if (stamp := _stamp_of(path)) != (record["stamp"] or []):
-                self._changed.put(self._journal, path, record | {"stamp": stamp or None, "at": at})
+    def _note_named_files(self, action: Action, call: PendingCall, has_ended: bool) -> list[str]:
+        named = call["files"].items()
+        changed = [path for path, (stamp, _) in named if files.stamp(path) != stamp and not os.path.isdir(path)]
+        if not changed:
+            return []
+        from palace.enforcement.ledger import Change, Ledger
+
+        ledger = Ledger(self._conversation)
+        own = Counter(line for record in map(ledger.record_of, call["sources"]) if record for line in record["wrote"])
+        carried = list((Counter(call["carried"]) - own).elements())
+        programs = list(filter(hands.is_a_program, action.commands))
+        logs = {path for path, _ in action.folder.touched(programs)}
+        for path in changed:
+            stamp, lines = call["files"][path]
+            is_alone = has_ended and not programs and call["expected"].get(path) is None
+            change = Change(
+                path,
+                existed=stamp is not None,
+                before=lines or carried,
+                at=self._count_of_a_write(action, call, path),
+                is_own_line=(lambda line: True) if is_alone else _explainer(action, call, path, logs),
+                is_own=path not in logs and (has_ended or not os.path.lexists(path)),
+                was_checked=call["expected"].get(path) is not None,
+            )
+            ledger.note(change, since=call["at"])
+        for owner in {found.root for path in changed for found in action.folder.places.owners(path)[:1]}:
+            slots.WORKED_IN.put(self._journal, self._session, owner)
+        return changed
+
+    def catch_up(self) -> None:
+        """Record what programs, and calls that have not ended, changed so far."""
+        for call_id, call in pending.still_open(self._session).items():
+            folder = WorkingFolder(self._conversation.root or None, call["cwd"], self._conversation.places)
+            action = Action.shell(folder, call["line"])
+            # A call from an earlier turn, such as a server's, is no reason to doubt every edit of the user's.
+            if call["at"] > (slots.RESTED.get(self._journal, self._session) or 0):
+                self._settle(action, call, has_ended=False)
+            else:
+                self._note_named_files(action, call, has_ended=False)
+            pending.keep(self._session, call_id, call | {"files": pending.states_of(list(call["files"]))})
+        if self._busy.keys(self._journal):
+            from palace.enforcement import baseline
+
+            self._look(baseline.roots(self._session))
+
+    def rest(self, new_turn: bool) -> list[str]:
+        """What changes from now on is the user's. Returns the commands that never ran, as far as the client says."""
+        calls = pending.still_open(self._session)
+        if not new_turn and any(call["in_background"] for call in calls.values()):
+            return []
+        if calls:
+            slots.RESTED.put(self._journal, self._session, clock.tick(self._journal))
+        self._busy.clear(self._journal)
+        pending.drop_baselines(self._session)
+        for call_id, call in calls.items() if new_turn else ():
+            if not call["in_background"] or time.time() - call["began"] > _BACKGROUND_SECONDS:
+                pending.end(self._session, call_id)
+        return [call["line"] for call in calls.values() if call["line"] and not call["in_background"]]
 
 
-def _first_record(before: _Before) -> ChangedFile:
-    original = files.fingerprint(before.lines) if before.lines else None
-    return ChangedFile(
-        wrote=[],
-        generated=[],
-        existed=before.existed,
-        original=original,
-        sure=False,
-        by_shell=False,
-        at=0,
-        noted=0,
-        stamp=None,
-    )
-
-
-def _hashes_of(blob: bytes | None) -> list[int] | None:
-    try:
-        return None if blob is None else files.line_hashes(files.decode_utf8(blob))
-    except Unreadable:
-        return None
-
-
-def _is_a_program(command: Command) -> bool:
-    """As opposed to a reader, or the agent's own hand on a file."""
-    return command.family not in tools.READERS and command.family not in _HANDS and not effects.edits_in_place(command)
-
-
-def _writes_unnamed_files(action: Action, command: Command) -> bool:
-    """`xargs sed -i` is the agent's own hand, though it names no file. Any other program is a generator."""
-    patches = (command.family == "patch" or command.words[:2] == ["git", "apply"]) and command.source.stdin
-    prints = command.family in ("echo", "printf", "cat") and UNKNOWN in "".join(command.source.outputs)
-    writes = effects.edits_in_place(command) or prints
-    return bool(patches or (writes and not action.folder.touched([command])))
-
-
-def _brings_work(command: Command) -> bool:
-    if command.family != "git":
-        return command.words[:3] == ["gh", "pr", "checkout"]
-    only_branches = len(command.operands) == 1 and command.has_option("-b", "--create")
-    return command.subcommand in tools.GIT_BRINGERS and not only_branches
+def _explainer(action: Action, call: PendingCall, path: str, logs: set[str]) -> Callable[[str], bool]:
+    """Others may have written to the file while the call ran. Its own lines are those that it spells out."""
+    known = set(call["expected"].get(path) or call["copied"] or ())
+    words = set() if path in logs else hands.written_words(action.commands)
+    return lambda line: (files.line_hashes(line) or [0])[0] in known or not words.isdisjoint(hands.words_in(line))

@@ -107,8 +107,9 @@ def unwarned(conversation: Conversation, violations: list[Violation]) -> list[Vi
 
 def report_unchecked(conversation: Conversation, assessment: Assessment, unreadable: str = "") -> None:
     """A check that did not run lets the action through, and says so."""
-    messages = filter(None, [*map(str, assessment.problems[:3]), unreadable])
-    if fresh := [text[:400] for text in messages if conversation.first_time(f"unchecked {files.fingerprint(text)}")]:
+    messages = [str(problem)[:400] for problem in assessment.problems[:3]]
+    fresh = [text for text in messages if conversation.first_time_this_turn(f"unchecked {files.fingerprint(text)}")]
+    if fresh := list(filter(None, [*fresh, unreadable])):
         conversation.reply.context.append(text := f"Palace: {' '.join(fresh)}")
         if assessment.required_missed or unreadable:
             conversation.reply.notices.append(text)

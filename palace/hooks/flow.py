@@ -3,10 +3,10 @@
 import os
 from typing import TYPE_CHECKING
 
-from palace.checks.gather import WorkingFolder
 from palace.checks.subjects import Work
 from palace.clients.event import HookEvent
 from palace.conversation.state import Conversation, Reply
+from palace.enforcement.action import Action
 from palace.enforcement.waivers import Waivers
 from palace.errors import PalaceError
 from palace.hooks import actions
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _CLIENT_LIMIT = 9900
 _JOURNAL_WAIT = 1.5
+_COMPILING_SECONDS = 5
 
 
 def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> tuple[Rulebook | None, "Library | None"]:
@@ -29,7 +30,7 @@ def _rulebook(journal: Journal, thorough: bool, faults: list[str]) -> tuple[Rule
     from palace.standards.library import Library
 
     try:
-        library = Library(journal)
+        library = Library(journal, seconds=_COMPILING_SECONDS)
         return library.rulebook, library
     except PalaceError as error:
         faults.append(f"{error} {'The last good rules still apply.' if cached else 'Nothing is checked.'}")
@@ -49,7 +50,7 @@ def _project(event: HookEvent, journal: Journal) -> Project | None:
 
 def handle(event: HookEvent, reply: Reply) -> list[str]:
     """Fill in the reply, and return the hook's own faults."""
-    if event.tool == "lookup" or (event.kind == "after" and event.tool not in ("shell", "file", "delete", "patch")):
+    if event.tool == "lookup" or (event.kind == "after" and not actions.may_write(event)):
         return []
     event.cwd = event.cwd or client_folder() or os.getcwd()
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
@@ -61,13 +62,15 @@ def handle(event: HookEvent, reply: Reply) -> list[str]:
             conversation.reply, conversation.library = reply, library
             if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.
                 reply.refusal = f"palace-hook is working, with {len(scope.standards)} standards here."
-            elif scope.enabled:
-                faults += [str(problem) for problem in rulebook.problems if not problem.path]
+            elif scope.enabled or event.kind == "before":
+                faults += [str(problem) for problem in rulebook.problems if scope.enabled and not problem.path]
                 _route(event, conversation, Waivers(journal, scope))
     except PalaceError as error:
         faults.append(str(error))
     except Exception as error:  # What has been decided so far still stands.
-        faults.append(f"the hook failed ({error!r:.200}), so this may not have been checked. Run `palace doctor`.")
+        reply.notices.append(
+            f"Palace: the hook failed ({error!r:.200}), so this may not have been checked. Run `palace doctor`."
+        )
     journal.close()
     return [*faults, *map(str, journal.problems())]
 
@@ -85,28 +88,66 @@ def _route(event: HookEvent, conversation: Conversation, waivers: Waivers) -> No
 
 
 def _before(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
-    from palace.enforcement import before, guard, pending
+    from palace.enforcement import before, guard
 
     if event.tool == "palace":
         conversation.claim_project()
         if event.tool_name.endswith("palace_acknowledge"):
             before.acknowledge(conversation, _tokens(event.input.get("tokens")))
         return  # No rule can cut the agent off from the rules.
-    action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
-    if waivers.paused:
-        conversation.reply.refusal = guard.against_commands(action)
+    action, reply = actions.action_of(event, conversation), conversation.reply
+    if tokens := [token for command in action.commands if command.is_palace("ack") for token in command.operands[1:]]:
+        before.acknowledge(conversation, tokens)
+    parts = _under_rules(conversation, waivers, action)
+    if not parts:
+        reply.refusal = guard.against_commands(action) if conversation.scope.enabled else ""
         return
-    for moment in actions.milestones_of(action):
-        if conversation.root and conversation.scope.wants(Work.trigger_before(moment)):
-            from palace.completion.milestones import work_before
+    guarded = guard.against_commands(action) or _guard_writes(event, conversation, action)
+    for number, (there, their_waivers) in enumerate(parts):
+        _judge(event, there, their_waivers, action.seen_from(there.root, number == 0), "" if number else guarded)
+        if reply.refusal:
+            return
+    if not action.only_reads and (action.line or action.touched):
+        from palace.enforcement.tracking import Tracker
 
-            action.other_subjects += work_before(conversation, action.folder, action.commands, moment)
+        Tracker(conversation).before_call(event.call_id + event.tool, action)
+
+
+def _under_rules(conversation: Conversation, waivers: Waivers, action: Action) -> list[tuple[Conversation, Waivers]]:
+    """The projects that the action touches, where Palace is neither off nor paused."""
+    found = []
+    for project in action.projects():
+        there = conversation.elsewhere(project)
+        their_waivers = waivers if there is conversation else Waivers(there.journal, there.scope)
+        # Outside any project, the user's say about the agent's own project holds.
+        deciding, their_say = (there, their_waivers) if project else (conversation, waivers)
+        if deciding.scope.enabled and not their_say.paused:
+            found.append((there, their_say))
+    return found
+
+
+def _guard_writes(event: HookEvent, conversation: Conversation, action: Action) -> str:
+    from palace.enforcement import guard
+
     started_in = client_folder()
     if action.touched and not started_in:
         started_in = slots.STARTED_IN.get(conversation.journal, conversation.session)
-    raised = before.decide(conversation, action, waivers, started_in or event.cwd)
-    if not (conversation.reply.refusal or action.only_reads or event.tool == "foreign"):
-        pending.begin(conversation.session, event.call_id + event.tool, action)
+    return guard.against_writes(action, conversation.scope.rulebook, started_in or event.cwd)
+
+
+def _judge(event: HookEvent, conversation: Conversation, waivers: Waivers, action: Action, guarded: str) -> None:
+    from palace.enforcement import before
+
+    for moment in actions.milestones_of(action):
+        if conversation.root and conversation.scope.wants(Work.trigger_before(moment)):
+            from palace.completion.milestones import work_before
+            from palace.enforcement.tracking import Tracker
+
+            Tracker(conversation).catch_up()
+            action.other_subjects += work_before(conversation, action.folder, action.commands, moment)
+    raised = before.decide(conversation, action, waivers, guarded)
+    if not conversation.reply.refusal:
+        before.warn_of_hidden_status(conversation, action, event.tells_status)
     if raised and conversation.config.learns:
         from palace.learning.habits import notice_violations
 

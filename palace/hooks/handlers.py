@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
-from palace.checks.gather import WorkingFolder
+from palace.checks.shell import tools
 from palace.clients import sender_of
 from palace.clients.event import EventKind, HookEvent
 from palace.conversation.state import Conversation, take_notices
@@ -13,7 +14,7 @@ from palace.enforcement.tracking import Tracker
 from palace.enforcement.waivers import Waivers
 from palace.hooks import actions
 from palace.insights import usage
-from palace.journal import slots
+from palace.journal import clock, slots
 from palace.journal.records import Run
 from palace.standards.rulebook import Scope, sweep_caches
 
@@ -67,7 +68,6 @@ def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> No
     if in_notes := [problem for problem in problems if problem.path]:
         more = f" And {len(in_notes) - 1} more; see `palace doctor`." if in_notes[1:] else ""
         conversation.reply.notices.append(f"Palace: {in_notes[0]}{more}")
-    Tracker(conversation).snapshot()
     conversation.reply.notices += take_notices(journal)
     _keep_files_current(conversation)
     usage.note_start_up(conversation, time.time() - event.began, failed=len(problems) > len(in_notes))
@@ -106,44 +106,57 @@ def _prompt(event: HookEvent, conversation: Conversation, waivers: Waivers) -> N
     if slots.SENT_BACK.get(journal, session) and not event.prompt.startswith("Palace:"):
         slots.SENT_BACK.take(journal, session)
     tracker = Tracker(conversation)
-    refused = [call["line"] for call in pending.abandoned(session) if call["line"]]
+    tracker.catch_up()
+    refused = tracker.rest(new_turn=True)
     if conversation.config.learns:
         from palace.learning import noticing
 
-        noticing.notice_rewrites(conversation, tracker.rewritten_by_user())
+        _notice_rewrites(conversation)
         if noticing.notice_prompt(conversation, event.prompt, refused):
             _keep_files_current(conversation)
-    tracker.snapshot()
     conversation.reply.notices += take_notices(journal)
+
+
+def _notice_rewrites(conversation: Conversation) -> None:
+    if slots.CHANGED_FILES.of(conversation.session).keys(conversation.journal):
+        from palace.enforcement.ledger import Ledger
+        from palace.learning import noticing
+
+        noticing.notice_rewrites(conversation, Ledger(conversation).rewritten_by_user(time.time()))
 
 
 def _runs(event: HookEvent, conversation: Conversation, action: Action, began: float) -> list[Run]:
     """Record how the call's commands ended. Returns none for a call that only reads."""
     from palace.completion import runs
-    from palace.redact import excerpt
 
     if event.status == "refused":
+        from palace.redact import excerpt
+
         slots.INTERRUPTED.put(conversation.journal, conversation.session, excerpt(action.line))
     if not action.line:
         return []
     whole = Run(action.line, began, "unknown" if event.status == "refused" else event.status)
     ran = runs.runs_in(whole, action.commands, event.output[-_OUTPUT_CHARACTERS:])
-    if action.runs_in_project():
-        runs.record(conversation.journal, conversation.session, ran)
+    working = [command for command in action.commands if command.family not in tools.READERS] or action.commands
+    for root in {found.root for found in map(action.folder.project_of, working) if found}:
+        runs.record(conversation.journal, conversation.session, root, ran)
     return [] if action.only_reads else ran
 
 
 def _after(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
-    from palace.enforcement import verdicts
-
-    action = actions.action_of(event, WorkingFolder(conversation.root or None, event.cwd))
-    call = pending.end(conversation.session, event.call_id + event.tool)
-    changed = Tracker(conversation).after_call(action, call) if call else []
+    action, call_id = actions.action_of(event, conversation), event.call_id + event.tool
+    call = pending.end(conversation.session, call_id)
+    changed = Tracker(conversation).after_call(call_id, action, call, event.in_background) if call else []
     conversation.claim_project()
-    ran = _runs(event, conversation, action, call["at"] if call else time.time())
+    began = call["at"] if call else clock.peek(conversation.journal)
+    ran = _runs(event, conversation, action, began)
+    clock.tick(conversation.journal, began)
     commands = action.commands if ran else []
-    programs = set() if event.status == "failed" else {command.family for command in commands}
-    verdicts.settle_retried(conversation, set(map(action.folder.locate, changed)), programs)
+    if slots.OPEN_VIOLATIONS.of(conversation.session).keys(conversation.journal):
+        from palace.enforcement import verdicts
+
+        programs = set() if event.status == "failed" else {command.family for command in commands}
+        verdicts.settle_retried(conversation, set(map(action.folder.locate, changed)), programs)
     usage.note_tools(conversation, changed, commands)
     if conversation.config.learns:
         from palace.learning import habits
@@ -157,17 +170,17 @@ def _stop(event: HookEvent, conversation: Conversation, waivers: Waivers) -> Non
     from palace.completion import quality
     from palace.enforcement.finishing import end_turn
 
-    journal, scope, session = conversation.journal, conversation.scope, conversation.session
-    gates = end_turn(
-        conversation, waivers, lambda changed: quality.evaluate(journal, scope, changed, session), event.again
-    )
+    journal, tracker = conversation.journal, Tracker(conversation)
+    tracker.catch_up()
+    gates = end_turn(conversation, partial(quality.evaluate, journal, session=conversation.session), event.again)
     if conversation.reply.send_back:
         return
+    tracker.rest(new_turn=False)
     usage.end_run(conversation, gates)
     if conversation.config.learns:
-        from palace.learning import habits, noticing
+        from palace.learning import habits
 
-        noticing.notice_rewrites(conversation, Tracker(conversation).rewritten_by_user())
+        _notice_rewrites(conversation)
         habits.remind_at_end(conversation)
     conversation.reply.notices += take_notices(journal)
 

@@ -65,7 +65,10 @@ class Journal:
     def _fail(self, error: Exception) -> None:
         path = journal_path()
         self.usable = False
-        self.problem = f"The journal {path} cannot be used ({error}). Palace runs on without history."
+        self.problem = (
+            f"The journal {path} cannot be used ({error}). Palace runs on without history, "
+            "so gates and what commands change are not checked."
+        )
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             aside = f"{path}.damaged-{int(time.time())}-{os.getpid()}"
             if self._db:

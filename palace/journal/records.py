@@ -58,6 +58,7 @@ class ChangedFile(TypedDict):
     at: float  # When it changed, as far as quality gates go.
     noted: float
     stamp: list[int] | None
+    stirred: NotRequired[float]  # Like `at`, but also for a change that may be somebody else's.
     rewritten: NotRequired[float]  # The `noted` of the change that the user was seen to undo.
 
 

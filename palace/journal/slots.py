@@ -18,6 +18,7 @@ WORKED_IN: Slot[str] = Slot("worked in")  # A session: the root of the project t
 ACTIVE_SESSION: Slot[str] = Slot("active")  # A project's root: the session that acted there last.
 TURN: Slot[records.Turn] = Slot("turn")  # A session.
 TURN_ENDED: Slot[float] = Slot("ended")  # A session: when its last turn with changes ended.
+RESTED: Slot[float] = Slot("rested")  # A session: since when changes are taken for the user's.
 SENT_BACK: Slot[bool] = Slot("sent back")  # A session that was sent back in this turn.
 SUBAGENT_BEGAN: Slot[float] = Slot("subagent began")  # A conversation.
 SAID: SlotPerOwner[bool] = SlotPerOwner("said")  # Of a conversation: what is said only once.
@@ -38,8 +39,12 @@ SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule'
 # Work
 CHANGED_FILES: SlotPerOwner[records.ChangedFile] = SlotPerOwner("changed")  # Of a session: an absolute path.
 UNCOMMITTED_LINES: SlotPerOwner[list[int] | None] = SlotPerOwner("seen")  # Of a session: an absolute path.
-UNCOMMITTED_STAMPS: Slot[dict[str, list[int]]] = Slot("stamps")  # A session: each uncommitted file's stamp.
-RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", "Run")  # Of a session or a root: a line's fingerprint.
+LAST_WRITER: Slot[str] = Slot("writer")  # An absolute path: the session that wrote to it last.
+# Of a session: a call's count. That count, and when by the clock the call began and ended.
+PROGRAMS_RAN: SlotPerOwner[tuple[float, float, float | None]] = SlotPerOwner("busy")
+# Of a root, a session, or a session, a space and a root: a line's fingerprint.
+RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", "Run")
+COUNTER: Slot[float] = Slot("counter")  # Only the empty key.
 TASK: Slot[records.Task] = Slot("task")  # A project's root.
 
 # Learning and insights

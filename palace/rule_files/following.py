@@ -146,7 +146,7 @@ def source_text(library: Library, scope: Scope, standard: Standard) -> str | Non
         return None
     if not library.vault(standard.vault).config.sync:
         return _body_of(os.path.join(root, standard.follows), Reader(root, _OWN_TEXT))
-    git, named = Git(root, timeout=2), project.default_branch(root)
+    git, named = Git(root, 2), project.default_branch(root)
     trunks = [f"origin/{named}"] if named else ["origin/main", "origin/master", "main", "master"]
     if not (trunk := next((name for name in trunks if git.maybe("rev-parse", "--verify", name)), None)):
         return None

@@ -1,5 +1,7 @@
 """Keep one vault's standards compiled, reading only the notes that changed."""
 
+import math
+import time
 from typing import Any, NamedTuple
 
 from palace import files
@@ -15,6 +17,8 @@ from palace.vault.folder import Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 
 _RETRY: Stamp = (0, 0, -1)  # No file has this stamp, so the note is read again.
+_MAX_VANISHED = 200
+_FEW = 100
 _HEAD_BYTES = 300_000  # Room for the longest frontmatter, in any encoding.
 
 
@@ -37,18 +41,20 @@ class Entry(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, journal: Journal, plain: tuple[Any, ...] = (None, {}, {})) -> None:
+    def __init__(self, journal: Journal, plain: tuple[Any, ...] = (None, {}, {}, [])) -> None:
         self._journal = journal
-        settings, stamps, entries = plain
+        settings, stamps, entries, vanished = plain
+        self.vanished: list[str] = vanished  # Standards that may come back, as in a checkout.
+        self.unread = 0  # How many notes had to wait for the next pass.
         self.settings: object = settings
         self.stamps: dict[str, Stamp] = dict(stamps)
         self.entries = {path: Entry.from_plain(entry) for path, entry in entries.items()}
 
     def plain(self) -> tuple[Any, ...]:
-        return self.settings, self.stamps, {path: entry.plain() for path, entry in self.entries.items()}
+        return self.settings, self.stamps, {path: entry.plain() for path, entry in self.entries.items()}, self.vanished
 
-    def update(self, vault: Vault) -> bool:
-        """Bring the entries in line with a scan; return whether anything was read."""
+    def update(self, vault: Vault, deadline: float = math.inf) -> bool:
+        """Bring the entries in line with a scan, as far as time allows; return whether anything was read."""
         settings = (vault.root, vault.available, vault.watched)
         if settings == self.settings and vault.notes == self.stamps:
             return False
@@ -58,15 +64,20 @@ class Catalog:
         ]
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
         self.settings = settings
-        self.entries = {path: entry for path, entry in self.entries.items() if path in vault.notes}
         reader = _Reader(self._journal, vault)
-        for path in stale:
+        once_there = dict.fromkeys([*self.vanished, *self.entries, *reader.remembered])
+        self.vanished = [path for path in once_there if path not in vault.notes][-_MAX_VANISHED:]
+        self.entries = {path: entry for path, entry in self.entries.items() if path in vault.notes}
+        waiting = _most_binding_last(vault, stale) if len(stale) > _FEW and deadline < math.inf else stale
+        while waiting and time.monotonic() < deadline:
+            path = waiting.pop()
             self.entries.pop(path, None)
             if entry := reader.read(path):
                 self.entries[path] = entry
         self.entries |= reader.out_of_reach()
-        self.stamps = vault.notes | dict.fromkeys(reader.to_retry, _RETRY)
-        gone = [path for path in reader.remembered if path not in self.entries]
+        self.stamps = vault.notes | dict.fromkeys(reader.to_retry + waiting, _RETRY)
+        self.unread = len(waiting)
+        gone = sorted(reader.remembered.keys() - self.entries.keys() - {*waiting})
         history.remember(self._journal, vault, reader.remembered, reader.good, gone)
         return True
 
@@ -101,7 +112,7 @@ class _Reader:
         except Unreadable as error:
             if isinstance(error.__cause__, OSError):
                 self.to_retry.append(path)
-            if expected or _head_binds(self._vault.file(path)):
+            if expected or _head_has(self._vault.file(path), b"ai_binding"):
                 return self._damaged(path, [Fault(None, f"This note is not read: {error}.")])
             return None
         if not text.strip() and self._was_required(path):
@@ -164,13 +175,17 @@ class _Reader:
         return compile_standard(self._vault, Note(path, text), "required").standard if text else None
 
 
+def _most_binding_last(vault: Vault, paths: list[str]) -> list[str]:
+    return sorted(paths, key=lambda path: _head_has(vault.file(path), b"required"))
+
+
 def _mentions(data: bytes, word: bytes) -> bool:
     return word in data[:_HEAD_BYTES].replace(b"\0", b"").lower()
 
 
-def _head_binds(file: str) -> bool:
+def _head_has(file: str, word: bytes) -> bool:
     try:
         with open(file, "rb") as opened:
-            return _mentions(opened.read(4096), b"ai_binding")
+            return _mentions(opened.read(4096), word)
     except OSError:
         return False

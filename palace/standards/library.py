@@ -1,6 +1,8 @@
 """The vaults and their rulebook, kept current."""
 
+import math
 import threading
+import time
 
 from palace import files, folders
 from palace.config import ProjectConfig
@@ -24,8 +26,14 @@ def _narrowness(standard: Standard) -> tuple[int, str]:
 
 
 class Library:
-    def __init__(self, journal: Journal | None = None, only_vault: str | None = None) -> None:
-        """With `only_vault`, that folder is read alone: no config, no journal and no cache."""
+    def __init__(
+        self, journal: Journal | None = None, only_vault: str | None = None, seconds: float = math.inf
+    ) -> None:
+        """With `only_vault`, that folder is read alone: no config, no journal and no cache.
+
+        Notes that are not read within `seconds` wait for the next library, which goes on from there.
+        """
+        self._deadline = time.monotonic() + seconds
         self.journal = journal or Journal(in_memory=bool(only_vault))
         self._caches = not only_vault
         self._config_stamp = files.stamp(folders.config_file())
@@ -75,7 +83,8 @@ class Library:
             changed = self._reload_config() or not self.vaults
             vaults = {alias: Vault(entry).scan(self.vaults.get(alias)) for alias, entry in self.config.vaults.items()}
             self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal) for alias in vaults}
-            read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault)]
+            read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault, self._deadline)]
+            self._deadline = math.inf
             if read and self._caches:
                 files.save_cached(
                     cache_path("catalogs"), {alias: catalog.plain() for alias, catalog in self.catalogs.items()}
@@ -110,7 +119,12 @@ class Library:
         for alias, vault in self.vaults.items():
             catalog = self.catalogs[alias]
             sources |= vault.watched | ({} if vault.available else {vault.root: None})
+            sources |= {vault.file(path): None for path in catalog.vanished}
             problems += vault.problems
+            if catalog.unread:
+                sources[vault.root] = (0, 0, -1)  # No folder has this stamp, so the next call reads on.
+                message = f"{catalog.unread:,} notes are not read yet, so their rules are not checked. Palace reads on."
+                problems.append(Problem(alias, "", None, message))
             projects += [
                 ProjectConfig(match=entry.match, contexts=entry.contexts, given_by=alias)
                 for entry in vault.settings.projects

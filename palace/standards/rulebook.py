@@ -138,7 +138,7 @@ class Scope:
 
     def languages(self) -> frozenset[str]:
         if self._present is None:
-            self._present = (languages_in(self.project.root) if self.project else frozenset()) | self._coming
+            self._present = (languages_in(self.project) if self.project else frozenset()) | self._coming
         return self._present
 
     def _excluded(self, standard: Standard) -> str | None:

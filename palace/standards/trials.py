@@ -137,6 +137,7 @@ def _commands_run(journal: Journal, root: str) -> list[str]:
     ]
     sessions += [session for session, worked_in in slots.WORKED_IN.all(journal).items() if worked_in == root]
     owners = dict.fromkeys([root, *sessions, slots.ACTIVE_SESSION.get(journal, root) or ""])
+    owners |= dict.fromkeys(f"{session} {root}" for session in list(owners))
     lines = dict.fromkeys(run.line for owner in owners for run in slots.RUNS.of(owner).all(journal).values())
     return list(lines)[-_MAX_COMMANDS:]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 from palace import globs
 from palace.checks.kinds.base import Check, Kind, ListKey, Names, covers, listed
-from palace.checks.subjects import File, FileAction, Finding
+from palace.checks.subjects import STAGING, File, FileAction, Finding
 
 if TYPE_CHECKING:
     from palace.checks.examples import Example
@@ -34,7 +34,8 @@ class PathKind(Kind[PathCheck, File]):
 
     def triggers(self, check: PathCheck) -> list[str]:
         sorts = {"read" if action == "read" else "file" for action in check.get("actions", _CHANGES)}
-        return [f"{sort} {globs.fixed_name(glob)}".strip() for sort in sorted(sorts) for glob in check["forbid"]]
+        names = [f"{sort} {globs.fixed_name(glob)}".strip() for sort in sorted(sorts) for glob in check["forbid"]]
+        return [*names, STAGING] if "stage" in check.get("actions", ()) else names
 
     def find(self, check: PathCheck, file: File) -> list[Finding]:
         if file.action and file.action in check.get("actions", _CHANGES) and globs.matches(file.path, check["forbid"]):

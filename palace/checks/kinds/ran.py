@@ -2,14 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import cast, get_args
 
-from palace.checks.kinds.base import Texts, listed
+from palace.checks.kinds.base import Check, Texts, listed
 from palace.checks.kinds.command import require_programs
 from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, moments_in_words, relevant_changes
 from palace.checks.shell import tools
-from palace.checks.shell.commands import Command, commands_in, parse_pattern
+from palace.checks.shell.commands import Command, commands_in, parse_pattern, trigger_for_runs_of
 from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Work
 from palace.journal.records import Run, RunStatus
@@ -21,7 +21,7 @@ class RanCheck(GateCheck, total=False):
     command: Texts
 
 
-def really_runs(command: Command, pattern: str) -> bool:
+def _really_runs(command: Command, pattern: str) -> bool:
     """Launchers count for nothing, in the line or in the gate."""
     innermost = shlex.join(commands_in(pattern)[-1].words) if any(parse_pattern(pattern).launched()) else pattern
     fitting = [wanted for wanted in (pattern, innermost) if command.fits(wanted, any_manager=True)]
@@ -34,7 +34,7 @@ def really_runs(command: Command, pattern: str) -> bool:
 def _status_in(run: Run, pattern: str) -> RunStatus | None:
     """What one line's run says about a command; None if it did not run it."""
     try:
-        commands = [command for command in commands_in(run.line) if really_runs(command, pattern)]
+        commands = [command for command in commands_in(run.line) if _really_runs(command, pattern)]
     except Unparsable:
         return None
     if not commands:
@@ -56,10 +56,20 @@ def _verdict_on_part(command: str, changes: dict[str, float], runs: list[Run]) -
     return Verdict("not_run", f"`{command}` has not run", f"Run `{command}`.")
 
 
+def _parts(command: str) -> list[str]:
+    return [part.strip() for part in re.sub(r"^cd \S+ *&&", "", command).split("&&")]
+
+
+def gates_met_by(commands: list[Command], checks: Iterable[Check]) -> Iterator[str]:
+    """What the gates ask for that these commands run."""
+    gates = (cast(RanCheck, check) for check in checks if check.get("outcome") != "remind")
+    wanted = (part for gate in gates for command in gate["command"] for part in _parts(command))
+    return (part for part in wanted if any(_really_runs(command, part) for command in commands))
+
+
 def verdict_on(command: str, changes: dict[str, float], runs: list[Run]) -> Verdict:
     """A command that has several parts passes when each of them has."""
-    parts = re.sub(r"^cd \S+ *&&", "", command).split("&&")
-    verdicts = [_verdict_on_part(part.strip(), changes, runs) for part in parts]
+    verdicts = [_verdict_on_part(part, changes, runs) for part in _parts(command)]
     unmet = [verdict for verdict in verdicts if verdict.state != "passed"]
     if not unmet:
         return verdicts[0]
@@ -72,6 +82,10 @@ class RanKind(GateKind[RanCheck]):
     keys = RanCheck
     needs = ("command",)
     tried_on = ()
+
+    def triggers(self, check: RanCheck) -> list[str]:
+        run = (command for line in check["command"] for command in commands_in(line))
+        return [*super().triggers(check), *map(trigger_for_runs_of, run)]
 
     def verdict(self, check: RanCheck, work: Work) -> Verdict:
         """Any one of its commands will do."""

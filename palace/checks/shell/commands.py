@@ -257,6 +257,11 @@ class Command(Subject):
         return [self, *self.wrapper.chain()] if self.wrapper else [self]
 
 
+def trigger_for_runs_of(command: Command) -> str:
+    """That of the gates that ask for its program."""
+    return f"runs {'a script' if command.family in tools.OWN_SUBCOMMANDS else command.family}"
+
+
 def _same_operand(own: str, wanted: str) -> bool:
     if wanted.isdigit() and own.isdigit():
         return own.lstrip("0") == wanted.lstrip("0")

@@ -64,6 +64,18 @@ def pull_request_verb(command: Command) -> Literal["create", "edit"] | None:
     return _VERBS.get(verb) if noun in ("pr", "mr") else None
 
 
+def repository_made(command: Command) -> str | None:
+    """The folder of a new repository or worktree, from where the line starts."""
+    subcommand, *names = command.operands or [""]
+    if command.family != "git" or command.only_asks(""):
+        return None
+    if subcommand == "init":
+        return command.locate(names[0] if names else ".")
+    if subcommand == "clone" and names:
+        return command.locate(names[1] if names[1:] else posixpath.basename(names[0].rstrip("/")).removesuffix(".git"))
+    return command.locate(names[1]) if subcommand == "worktree" and names[:1] == ["add"] and names[1:] else None
+
+
 def milestone_of(command: Command) -> Moment | None:
     """The moment that gates may come before."""
     if command.family != "git":

@@ -10,6 +10,8 @@ VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env",
     "git commit": "-m --message -F --file -C --reuse-message -c --reedit-message --author --date --fixup "
     "--squash --trailer -t --template",
+    "git apply": "-p --directory",
+    "patch": "-p -i -d",
     "git restore": "-s --source",
     "git cherry-pick": "-m --mainline -X",
     "git revert": "-m --mainline -X",

@@ -1,0 +1,112 @@
+"""The repositories on disk, as a shell line finds them: their branches, and what it would stage and commit."""
+
+import os
+from typing import TYPE_CHECKING
+
+from palace import files, project
+from palace.checks.shell.commands import Command
+from palace.checks.shell.git_effects import Checkouts
+from palace.checks.shell.simple import UNKNOWN
+from palace.checks.subjects import FileAction
+
+if TYPE_CHECKING:
+    from palace.checks.gather import WorkingFolder
+
+_ACTIONS: dict[str, FileAction] = {"?": "create", "A": "create", "D": "delete"}
+
+
+class OnDisk(Checkouts):
+    def __init__(self, folder: "WorkingFolder") -> None:
+        self._folder = folder
+
+    def _ask(self, folder: str, *arguments: str) -> str:
+        return self._folder.git(self.root_of(folder)).maybe(*arguments) or ""
+
+    def root_of(self, folder: str) -> str:
+        absolute = self._folder.absolute(folder)
+        around = self._folder.places.around(absolute)
+        return around.root if around else absolute
+
+    def branch_at(self, folder: str) -> str | None:
+        root = self.root_of(folder)
+        return project.current_branch(root) if os.path.exists(os.path.join(root, ".git")) else None
+
+    def branch_named(self, folder: str, name: str) -> str | None:
+        if name in ("-", "@{-1}"):
+            return self._ask(folder, "rev-parse", "--symbolic-full-name", "@{-1}").partition("refs/heads/")[2] or None
+        return name if self._ask(folder, "for-each-ref", f"refs/heads/{name}", f"refs/remotes/*/{name}") else None
+
+    def is_path(self, folder: str, name: str) -> bool:
+        if os.path.lexists(self._folder.absolute(os.path.join(folder, name))) or "*" in name:
+            return True
+        return bool(self._folder.git(self._folder.absolute(folder)).maybe("ls-files", "--", name.replace(UNKNOWN, "?")))
+
+    def local_branches(self, folder: str) -> list[str]:
+        return self._ask(folder, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
+
+    def pushed_to(self, folder: str, branch: str) -> str:
+        tracking = self._ask(folder, "for-each-ref", "--format=%(push:lstrip=3)", f"refs/heads/{branch}")
+        return tracking or branch
+
+
+class Staging:
+    """Follows the index through a line."""
+
+    def __init__(self, folder: "WorkingFolder", line: list[Command]) -> None:
+        self._folder = folder
+        self._written: list[str] = []  # By the line so far, as absolute paths.
+        self.staged: dict[str, FileAction] = {}  # By the line itself.
+        self.committed: dict[str, FileAction] = {}
+        self._unstaged: set[str] = set()
+        for command in line:
+            if command.family == "git" and folder.holds(command) and not command.only_asks("git restore --staged"):
+                self._follow(command)
+            self._written += [path for path, how in folder.touched([command]) if how == "write"]
+
+    def _follow(self, command: Command) -> None:
+        paths = command.operands[1:]
+        if any(UNKNOWN in word for word in (command.folder, *paths)):
+            return
+        if command.subcommand == "add" and not command.has_option("--patch", "--interactive", "-N"):
+            if paths or command.has_option("--all", "--update"):
+                self.staged |= self._changes(command, paths, untracked=not command.has_option("--update"))
+        elif command.subcommand == "commit":
+            self._commit(command, paths)
+        elif command.subcommand == "reset" or command.has_option("--staged", "--cached"):
+            named = [self._folder.absolute(command.locate(path)) for path in paths if not path.startswith("HEAD")]
+            self._unstage(named or [self._folder.root or ""])
+
+    def _unstage(self, named: list[str]) -> None:
+        self._unstaged.update(named)
+        self.staged = {path: action for path, action in self.staged.items() if not self._is_among(path, named)}
+
+    def _is_among(self, path: str, named: list[str] | set[str]) -> bool:
+        return any(files.is_within(os.path.join(self._folder.root or "", path), given) for given in named)
+
+    def _commit(self, command: Command, paths: list[str]) -> None:
+        if paths or command.has_option("--all"):
+            self.committed |= self._changes(command, paths, untracked=False)
+        if not paths or command.has_option("-i", "--include"):
+            before = {path: state[0] for path, state in self._states(command, []).items() if state[0] not in " ?"}
+            kept = {path: state for path, state in before.items() if not self._is_among(path, self._unstaged)}
+            self.committed |= {path: _ACTIONS.get(state, "modify") for path, state in kept.items()} | self.staged
+
+    def _states(self, command: Command, pathspecs: list[str], *options: str) -> dict[str, str]:
+        git = self._folder.git(self._folder.absolute(command.folder), GIT_LITERAL_PATHSPECS="0")
+        lines = git.maybe("status", "--porcelain", "-z", "--no-renames", *(options or ["-uno"]), "--", *pathspecs)
+        return {line[3:]: line[:2] for line in (lines or "").split("\0") if line}
+
+    def _changes(self, command: Command, pathspecs: list[str], untracked: bool) -> dict[str, FileAction]:
+        # Once the line has changed what git ignores, the untracked files are anybody's guess.
+        untracked = untracked and not any(path.endswith((".gitignore", "info/exclude")) for path in self._written)
+        options = ["-uall", "--ignored"] if command.has_option("--force") else ["-uall"]
+        states = self._states(command, pathspecs, *(options if untracked else ()))
+        found = {path: _ACTIONS.get(state.strip()[-1], "modify") for path, state in states.items()}
+        return found | dict.fromkeys(self._new_files(command, pathspecs) if untracked else (), "create")
+
+    def _new_files(self, command: Command, pathspecs: list[str]) -> list[str]:
+        named = [self._folder.absolute(command.locate(path)) for path in pathspecs] or [self._folder.root or ""]
+        paths = (self._folder.locate(path) for path in self._written if not os.path.lexists(path))
+        new = [path for path in paths if path and self._is_among(path, named)]
+        ignored = self._folder.git(self._folder.root or "").ignored(new) if new else set()
+        return [path for path in new if path not in ignored]

@@ -1,0 +1,43 @@
+"""Work out what a tool's arguments would make of a file."""
+
+import os
+
+from palace import files
+from palace.checks.gather import WorkingFolder
+from palace.clients.event import Payload, text
+from palace.enforcement.patch import FileEdit
+
+# What the clients and the MCP servers call each thing.
+_CONTENT = ("content", "contents", "file_text")
+_OLD = ("old_string", "old_str", "oldText")
+_NEW = ("new_string", "new_str", "newText")
+_EVERYWHERE = ("replace_all", "allow_multiple")
+
+
+def _given(arguments: Payload, names: tuple[str, ...]) -> object:
+    return next((arguments[name] for name in names if name in arguments), None)
+
+
+def _edited(before: str | None, given: Payload) -> str | None:
+    if isinstance(content := _given(given, _CONTENT), str):
+        return f"{before or ''}{content}" if given.get("mode") == "append" else content
+    edits = given.get("edits")
+    after = before
+    for edit in edits if isinstance(edits, list) else [given]:
+        if not isinstance(edit, dict) or _given(edit, _NEW) is None:
+            return None
+        old, new = (files.normalise(text(_given(edit, names))) for names in (_OLD, _NEW))
+        if not old and not after:
+            after = new
+        elif after is None or old not in after:
+            return None
+        else:
+            after = after.replace(old, new, -1 if _given(edit, _EVERYWHERE) else 1)
+    return after
+
+
+def edit_of(path: str, given: Payload, folder: WorkingFolder) -> FileEdit:
+    before = folder.read(path)
+    # Where the old text cannot be read, what the edit adds cannot be told from what was there.
+    unreadable = before is None and os.path.isfile(folder.absolute(path))
+    return FileEdit(path, "write", before, None if unreadable else _edited(before, given))
