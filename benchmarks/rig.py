@@ -150,6 +150,10 @@ class Rig:
     def bash(self, command: str) -> str:
         return self.hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
 
+    def whole_call(self, command: str) -> None:
+        assert "deny" not in self.bash(command)
+        self.hook("PostToolUse", tool_name="Bash", tool_input={"command": command}, tool_response={"stdout": ""})
+
     def open_gate(self) -> None:
         answer = self.hook("SessionStart", source="startup")
         while "palace ack " in answer:

@@ -100,7 +100,7 @@ class Benchmarks:
         prompt = "Can you look at why the orders page is slow? Start with the query in views.py."
         with one_core():
             times = medians(
-                60,
+                40,
                 baseline=lambda: rig.run(sys.executable, "-c", "import json, re"),
                 prompt=lambda: rig.hook("UserPromptSubmit", prompt=prompt),
                 **calls,
@@ -111,6 +111,35 @@ class Benchmarks:
         show("Hook on an ordinary prompt / python", times["prompt"], times["baseline"], 3)
         for name in calls:
             show(f"Hook {name}, 1M events / none", times[name + " (full)"], times[name], 1.1)
+
+    def call(self) -> None:
+        """The whole cost of a shell call: the hook before it, and the hook after it."""
+        small, large = self.rig, Rig(self.folder / "large", None, 0, 200)
+        for number in range(50_000):
+            write(large.project / f"pkg{number % 250}/m{number}.py", "")
+        large.run("sh", "-c", "git add -A && git commit -qm more")
+        for rig in (small, large):
+            rig.open_gate()
+        with one_core():
+            times = medians(
+                40,
+                baseline=lambda: small.run(sys.executable, "-c", "import json, re"),
+                status=lambda: large.run("git", "status", "--porcelain"),
+                small=partial(small.whole_call, "uv run pytest -q"),
+                large=partial(large.whole_call, "uv run pytest -q"),
+            )
+        show("A whole call / python", times["small"], times["baseline"], 4.5)
+        show(
+            "The same in 50,000 files / that and a git status",
+            times["large"],
+            4.5 * times["baseline"] + times["status"],
+            1,
+        )
+
+    def cold(self) -> None:
+        rig = Rig(self.folder / "cold", None, 0, 2000)
+        calls = next(count for count in range(1, 20) if "breaks a required" in rig.bash("pip install flask"))
+        show("Calls until 2,000 uncached standards are checked / 3", calls, 3, 1, "calls")
 
     def start(self) -> None:
         rig = self.rig
@@ -292,7 +321,7 @@ def megabytes(server: Server) -> float:
 
 
 def main() -> None:
-    parts = ("hook", "start", "server", "diff", "trial", "report", "imports", "scale")
+    parts = ("hook", "call", "cold", "start", "server", "diff", "trial", "report", "imports", "scale")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vault", nargs="?", type=Path, help="a vault to copy; by default one is generated")
     parser.add_argument("--notes", type=int, default=6500, help="the size of a generated vault")

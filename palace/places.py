@@ -27,7 +27,7 @@ class Places:
         """The innermost one."""
         if folder not in self._around:
             real = os.path.realpath(folder)
-            known = [self.home, project.find_repository(real), *self._coming]
+            known = [project.find_repository(real), self.home, *self._coming]
             holding = [found for found in known if found and files.is_within(real, found.root)]
             self._around[folder] = max(holding, key=lambda found: len(found.root), default=None)
         return self._around[folder]

@@ -1,11 +1,15 @@
 """Decide about a tool call before it runs."""
 
+from typing import TYPE_CHECKING
+
 from palace.checks.shell.commands import trigger_for_runs_of
 from palace.conversation.state import Conversation
 from palace.enforcement.action import Action
 from palace.enforcement.briefing import ROOM, Briefing, size
 from palace.enforcement.waivers import Waivers
-from palace.standards.validation import Violation, validate
+
+if TYPE_CHECKING:
+    from palace.standards.validation import Violation
 
 _HIDDEN_STATUS = "hidden status"
 _WAY_OUT_BYTES = 300
@@ -20,17 +24,21 @@ def acknowledge(conversation: Conversation, tokens: list[str]) -> None:
         )
 
 
-def decide(conversation: Conversation, action: Action, waivers: Waivers, guarded: str) -> list[Violation]:
+def decide(conversation: Conversation, action: Action, waivers: Waivers, guarded: str) -> list["Violation"]:
     """Fill in the reply for one project, and return what was raised. `guarded` is the guard's objection."""
     scope = conversation.scope.about(action.written_paths())
-    assessment = validate(scope, action.subjects(scope.wants), locate=action.folder.locate)
+    subjects, assessment = action.subjects(scope.wants), None
+    if action.edits or scope.may_object_to(subjects):
+        from palace.standards.validation import validate  # Most commands concern no check.
+
+        assessment = validate(scope, subjects, locate=action.folder.locate)
     unread = ""
     if not action.only_reads:
-        objection_bytes = _SOME_OBJECTION_BYTES if assessment.violations else size(guarded)
+        objection_bytes = _SOME_OBJECTION_BYTES if assessment and assessment.violations else size(guarded)
         unread = Briefing(conversation).refusal(action.written_paths(), ROOM - objection_bytes - _WAY_OUT_BYTES)
-    if assessment.is_clean and not (guarded or unread or action.unreadable):
+    if (not assessment or assessment.is_clean) and not (guarded or unread or action.unreadable):
         return []
-    from palace.enforcement.ruling import Ruling  # Most calls pass, and never need it.
+    from palace.enforcement.ruling import Ruling
 
     return Ruling(conversation, action, waivers, assessment).give(guarded, unread)
 

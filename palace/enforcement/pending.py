@@ -95,10 +95,11 @@ def has_baseline(session: str, root: str) -> bool:
     return os.path.exists(baseline_file(session, root))
 
 
-def drop_baselines(session: str) -> None:
+def drop_baselines(session: str, but: str) -> None:
     with suppress(OSError):
         for entry in os.scandir(baseline_file(session)):
-            os.unlink(entry.path)
+            if entry.path != baseline_file(session, but):
+                os.unlink(entry.path)
 
 
 def baseline_file(session: str, root: str = "") -> str:

@@ -11,7 +11,10 @@ _MAX_REMINDERS = 5
 
 
 class Ruling:
-    def __init__(self, conversation: Conversation, action: Action, waivers: Waivers, assessment: Assessment) -> None:
+    def __init__(
+        self, conversation: Conversation, action: Action, waivers: Waivers, assessment: Assessment | None
+    ) -> None:
+        assessment = assessment or Assessment()
         self._conversation, self._action, self._waivers = conversation, action, waivers
         self._what = excerpt(action.what, 120)
         verdicts.report_unchecked(conversation, assessment, action.unreadable)

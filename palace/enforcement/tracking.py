@@ -124,7 +124,7 @@ class Tracker:
             slots.WORKED_IN.put(self._journal, self._session, owner)
         return changed
 
-    def catch_up(self) -> None:
+    def catch_up(self, starts_turn: bool = False) -> None:
         """Record what programs, and calls that have not ended, changed so far."""
         for call_id, call in pending.still_open(self._session).items():
             folder = WorkingFolder(self._conversation.root or None, call["cwd"], self._conversation.places)
@@ -135,10 +135,12 @@ class Tracker:
             else:
                 self._note_named_files(action, call, has_ended=False)
             pending.keep(self._session, call_id, call | {"files": pending.states_of(list(call["files"]))})
+        roots = [self._conversation.root] if starts_turn and self._conversation.root else []
         if self._busy.keys(self._journal):
             from palace.enforcement import baseline
 
-            self._look(baseline.roots(self._session))
+            roots += baseline.roots(self._session)
+        self._look(list(dict.fromkeys(roots)))
 
     def rest(self, new_turn: bool) -> list[str]:
         """What changes from now on is the user's. Returns the commands that never ran, as far as the client says."""
@@ -148,7 +150,7 @@ class Tracker:
         if calls:
             slots.RESTED.put(self._journal, self._session, clock.tick(self._journal))
         self._busy.clear(self._journal)
-        pending.drop_baselines(self._session)
+        pending.drop_baselines(self._session, but=self._conversation.root)
         for call_id, call in calls.items() if new_turn else ():
             if not call["in_background"] or time.time() - call["began"] > _BACKGROUND_SECONDS:
                 pending.end(self._session, call_id)

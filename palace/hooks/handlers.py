@@ -68,6 +68,7 @@ def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> No
     if in_notes := [problem for problem in problems if problem.path]:
         more = f" And {len(in_notes) - 1} more; see `palace doctor`." if in_notes[1:] else ""
         conversation.reply.notices.append(f"Palace: {in_notes[0]}{more}")
+    Tracker(conversation).catch_up(starts_turn=True)
     conversation.reply.notices += take_notices(journal)
     _keep_files_current(conversation)
     usage.note_start_up(conversation, time.time() - event.began, failed=len(problems) > len(in_notes))
@@ -106,7 +107,7 @@ def _prompt(event: HookEvent, conversation: Conversation, waivers: Waivers) -> N
     if slots.SENT_BACK.get(journal, session) and not event.prompt.startswith("Palace:"):
         slots.SENT_BACK.take(journal, session)
     tracker = Tracker(conversation)
-    tracker.catch_up()
+    tracker.catch_up(starts_turn=True)
     refused = tracker.rest(new_turn=True)
     if conversation.config.learns:
         from palace.learning import noticing

@@ -50,7 +50,7 @@ def _read_arguments(arguments: list[str], known: list[str]) -> tuple[str, str]:
 
 def _read_payload(data: bytes) -> dict[str, Any] | None:
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
         if b"\\ud" in data or b"\\uD" in data:  # Half of a surrogate pair fits in no path and no database.
             payload = json.loads(json.dumps(payload, ensure_ascii=False).encode("utf-8", "replace"))
     except (ValueError, RecursionError):

@@ -4,7 +4,6 @@ A journal that cannot be used never stops Palace. It runs on and names the cause
 """
 
 import os
-import sqlite3
 import time
 from _thread import allocate_lock
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from typing import Any
 
 from palace import folders
 from palace.errors import PalaceError, Problem
+from palace.journal.driver import sqlite3
 from palace.journal.migrations import MIGRATIONS, migrate, version_of
 
 

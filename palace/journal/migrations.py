@@ -1,8 +1,9 @@
 """The journal's schema, version by version."""
 
-import sqlite3
 import time
 from contextlib import suppress
+
+from palace.journal.driver import sqlite3
 
 # Entry N holds the statements that take a journal from version N to N + 1. A released entry is never edited.
 MIGRATIONS: list[tuple[str, ...]] = [

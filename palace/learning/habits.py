@@ -9,16 +9,14 @@ from palace.checks.shell.commands import Command
 from palace.conversation.state import Conversation
 from palace.journal import slots
 from palace.journal.records import Activity, Tally
-from palace.journal.sightings import Sighting, Signal
-from palace.learning import lessons
-from palace.learning.ripening import promote_if_due
 from palace.learning.shapes import shape
 
 if TYPE_CHECKING:
+    from palace.journal.sightings import Signal
     from palace.standards.validation import Violation
 
 # How often, and in how many conversations, before it counts.
-_ENOUGH: dict[Signal, tuple[int, int]] = {"violations": (3, 1), "behaviour": (5, 2)}
+_ENOUGH: dict["Signal", tuple[int, int]] = {"violations": (3, 1), "behaviour": (5, 2)}
 _MAX_SIGHTINGS = 50
 _SEQUENCE = 3
 _BACKLOG = 5
@@ -33,7 +31,7 @@ def _is_work(command: Command) -> bool:
     return bool(command.program) and command.family not in tools.READERS and command.family not in _ROUTINE
 
 
-def _tally(conversation: Conversation, signal: Signal, rule: str, quote: str) -> str | None:
+def _tally(conversation: Conversation, signal: "Signal", rule: str, quote: str) -> str | None:
     """Count an occurrence. Once there are enough, each becomes a sighting, and the lesson is returned."""
     journal, project = conversation.journal, conversation.scope.name
     lesson = files.fingerprint(project, rule)[:8]
@@ -47,6 +45,9 @@ def _tally(conversation: Conversation, signal: Signal, rule: str, quote: str) ->
     slots.TALLIES.put(journal, lesson, Tally(earlier.times + 1, [] if due else waiting))
     if not due or earlier.times >= _MAX_SIGHTINGS:
         return None
+    from palace.journal.sightings import Sighting  # Most calls get no further than counting.
+    from palace.learning import lessons
+
     for session, said, at in waiting:
         lessons.add(journal, Sighting(at, lesson, signal, session, project, rule, said))
     return lesson
@@ -107,6 +108,8 @@ def _notice_fix(conversation: Conversation, failure: str, fix: str) -> None:
         return
     rule, quote = f"When `{failure}` fails, run `{fix}`.", f"`{failure}` failed, and then `{fix}` succeeded."
     if lesson := _tally(conversation, "behaviour", rule, quote):
+        from palace.learning.ripening import promote_if_due
+
         promote_if_due(conversation, lesson, "behaviour")
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from palace import files
 from palace.conversation.state import Conversation
+from palace.english.rivals import TOOL_NAMES
+from palace.english.words import tokens
 from palace.journal import slots
 from palace.learning.detection import own_words, stated_rule
 
@@ -74,6 +76,8 @@ def _silence_contraries(conversation: Conversation, said: str) -> None:
 
 
 def _notice_refusal(conversation: Conversation, said: str, refused: str) -> bool:
+    if "`" not in said and TOOL_NAMES.isdisjoint(tokens(said)) and "git" not in said:
+        return False  # It names no command, and loading the reader would spend the prompt's budget.
     from palace.checks.shell.commands import commands_in
     from palace.checks.shell.simple import Unparsable
     from palace.inference.phrase import Phrase

@@ -8,7 +8,7 @@ from palace import files, languages
 from palace.checks.kinds import kind_of
 from palace.errors import Problem
 from palace.standards import frontmatter
-from palace.standards.model import BROKEN_BLOCK, Rule, Standard, Triggers, pack
+from palace.standards.model import BROKEN_BLOCK, Rule, Standard, Triggers, file_checks, pack
 from palace.standards.rules import read_rules
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
@@ -59,7 +59,8 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
         summary=_summary(content, rules),
         digest=files.fingerprint(*content.split(), json.dumps(explicit), has_inferred),
         triggers=frozenset(triggers),
-        packed=pack(_parts(content), rules, triggers),
+        packed=pack(_parts(content), rules),
+        filed=file_checks(rules, triggers),
     )
     faults = frontmatter.faults_of_standard(note) + faults
     problems = [Problem(vault.alias, note.path, *fault) for fault in faults] + expansion.problems

@@ -1,17 +1,19 @@
 """A compiled standard, as plain data that loads fast."""
 
 import marshal
+import zlib
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from palace.checks.kinds.base import Check
+if TYPE_CHECKING:
+    from palace.checks.kinds.base import Check
 
 LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
 RETAINED_HEADING = "## No longer in the rule file"  # Checked rules stay under it until the user lets them go.
 BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
-Triggers = dict[str, list[tuple[int, Check]]]  # Under each name: a rule's number, and a check that runs for it.
+Triggers = dict[str, list[tuple[int, "Check"]]]  # Under each name: a rule's number, and a check that runs for it.
 
 
 class Rule(NamedTuple):
@@ -19,7 +21,7 @@ class Rule(NamedTuple):
     text: str
     line: int
     soft: bool  # Worded with "should": it only warns.
-    checks: list[Check]
+    checks: list["Check"]
     explicit: bool
     fault: str  # Why its block cannot run.
     fault_line: int
@@ -35,7 +37,6 @@ class Rule(NamedTuple):
 class Detail(NamedTuple):
     parts: list[str]  # The served text, in pieces that each fit any client's limit.
     rules: list[Rule]
-    triggered: dict[str, list[tuple[Rule, Check]]]
 
 
 class Standard(NamedTuple):
@@ -60,6 +61,7 @@ class Standard(NamedTuple):
     digest: str  # Of the served text and the checks; an acknowledgment is for one digest.
     triggers: frozenset[str]
     packed: bytes  # The text and the rules. Most hook runs never unpack them.
+    filed: bytes  # The checks, each with its rule, by trigger.
 
     @property
     def key(self) -> str:
@@ -90,12 +92,11 @@ class Standard(NamedTuple):
     def rules(self) -> list[Rule]:
         return self.detail.rules
 
-    def checks_triggered_by(self, names: set[str]) -> list[tuple[Rule, Check]]:
+    def checks_triggered_by(self, names: set[str]) -> list[tuple[Rule, "Check"]]:
         """In the order of their rules."""
-        found = {
-            id(check): (rule, check) for name in self.triggers & names for rule, check in self.detail.triggered[name]
-        }
-        return sorted(found.values(), key=lambda pair: pair[0].line)
+        triggers = _unpack_triggers(self.filed)
+        found = {id(check): (row, check) for name in self.triggers & names for row, check in triggers[name]}
+        return sorted(((Rule(*row), check) for row, check in found.values()), key=lambda pair: pair[0].line)
 
     def values_of(self, prefix: str) -> list[str]:
         return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]
@@ -103,10 +104,20 @@ class Standard(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _unpack(packed: bytes) -> Detail:
-    parts, rows, triggers = marshal.loads(packed)
-    rules = [Rule(*row) for row in rows]
-    return Detail(parts, rules, {name: [(rules[at], check) for at, check in filed] for name, filed in triggers.items()})
+    parts, rows = marshal.loads(zlib.decompress(packed))
+    return Detail(parts, [Rule(*row) for row in rows])
 
 
-def pack(parts: list[str], rules: list[Rule], triggers: Triggers) -> bytes:
-    return marshal.dumps((parts, [tuple(rule) for rule in rules], triggers))
+@lru_cache(maxsize=4096)
+def _unpack_triggers(filed: bytes) -> dict[str, list[tuple[tuple[Any, ...], "Check"]]]:
+    return cast(dict[str, list[tuple[tuple[Any, ...], "Check"]]], marshal.loads(filed))
+
+
+def pack(parts: list[str], rules: list[Rule]) -> bytes:
+    return zlib.compress(marshal.dumps((parts, [tuple(rule) for rule in rules])))
+
+
+def file_checks(rules: list[Rule], triggers: Triggers) -> bytes:
+    """A verdict needs neither a rule's surroundings nor its other checks."""
+    rows = [tuple(rule._replace(checks=[], context="", unread=[])) for rule in rules]
+    return marshal.dumps({name: [(rows[at], check) for at, check in filed] for name, filed in triggers.items()})

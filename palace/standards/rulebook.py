@@ -9,12 +9,13 @@ from typing import Any
 
 import palace
 from palace import files, folders, globs
+from palace.checks.subjects import Subject
 from palace.config import Config
 from palace.errors import Problem
 from palace.files import Stamp
 from palace.languages import language_of
 from palace.project import Project, languages_in
-from palace.standards.model import LEVELS, Standard
+from palace.standards.model import BROKEN_BLOCK, LEVELS, Standard
 
 _CONFIG_VARIABLES = ("PALACE_VAULTS", "PALACE_DEFAULT_VAULT")
 
@@ -107,6 +108,7 @@ class Scope:
         self.enabled = all(entry.get("enabled", True) for entry in entries)
         self.contexts = {value.lower().replace(" ", "") for entry in entries for value in entry["contexts"]}
         self._coming = set(filter(None, languages))
+        self._admitted: dict[str, bool] = {}
         self._present: frozenset[str] | None = None
         self._standards: list[Standard] | None = None
         self._overriders: dict[str, list[Standard]] = {}
@@ -130,11 +132,13 @@ class Scope:
         return [standard for standard in self.rulebook.standards if not self.is_foreign(standard)]
 
     def admits(self, contexts: Sequence[str]) -> bool:
-        return not contexts or any(
-            value.replace(" ", "") in self.contexts
-            or (self.project and value.startswith("project:") and self.project.is_named(value[8:]))
-            for value in contexts
-        )
+        return not contexts or any(map(self._is_here, contexts))
+
+    def _is_here(self, context: str) -> bool:
+        if context not in self._admitted:
+            names_it = self.project and context.startswith("project:") and self.project.is_named(context[8:])
+            self._admitted[context] = bool(names_it) or context.replace(" ", "") in self.contexts
+        return self._admitted[context]
 
     def languages(self) -> frozenset[str]:
         if self._present is None:
@@ -176,6 +180,10 @@ class Scope:
     def wants(self, trigger: str) -> bool:
         """Whether a check here looks at such subjects."""
         return any(trigger in standard.triggers for standard in self.standards)
+
+    def may_object_to(self, subjects: list[Subject]) -> bool:
+        names = {BROKEN_BLOCK}.union(*(subject.triggers() for subject in subjects))
+        return any(not standard.triggers.isdisjoint(names) for standard in self.standards)
 
     def _replaced_by(self, standard: Standard) -> Standard | None:
         """An overrider that is limited to some files replaces the standard only in those."""

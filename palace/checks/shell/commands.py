@@ -235,7 +235,7 @@ class Command(Subject):
         if "--version" in forms and self.operands:
             forms.remove("--version")  # It chooses one, as in `helm install --version 2`.
         if len(self.words) == 2 and self.words[1] in tools.ASKING_WORDS and self.family not in tools.RUNS_VERBOSELY:
-            forms.append(self.words[1])
+            forms += self.reading_forms() or self.words[1:]
         wanted = parse_pattern(pattern)
         if wanted.operands or not pattern or self.family in tools.READING_FORMS:
             forms += self.reading_forms()

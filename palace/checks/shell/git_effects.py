@@ -100,7 +100,7 @@ class _Heads:
         return name in self._created or name in self.known.local_branches(folder)
 
     def _destination(self, command: Command, names: list[str]) -> str | None:
-        if not names or command.has_option("--detach") or UNKNOWN in command.folder:
+        if not names or command.has_option("--detach") or UNKNOWN in command.folder + names[0]:
             return None
         if command.has_option("--track"):
             return names[0].partition("/")[2]

@@ -63,7 +63,12 @@ def _advised_pattern(token: Token, banned: str) -> str | None:
     extends = is_flag(token) or (token.text in names("subcommands") and " " not in banned)
     if not extends:
         return as_command(token, surely=True)
-    return None if token.text in banned.split() else f"{banned} {token.text}"
+    if token.text in banned.split():
+        return None
+    # A milder form of the banned flag stands in its place.
+    return " ".join(
+        [*(word for word in banned.split() if not (word[0] == "-" and token.text.startswith(word))), token.text]
+    )
 
 
 def excuses(banned: list[str], advice: list[Token]) -> list[str]:
@@ -71,7 +76,8 @@ def excuses(banned: list[str], advice: list[Token]) -> list[str]:
     allowed = []
     for pattern in filter(None, (_advised_pattern(token, banned[0]) for token in advice)):
         is_caught = any(command.fits(ban) for command in commands_in(pattern) for ban in banned)
-        is_launcher = pattern in LAUNCHERS or f"{pattern} run" in LAUNCHERS
+        is_its_rival = all(ban.split()[0] in table("names")["installing"] for ban in banned)
+        is_launcher = pattern in LAUNCHERS or (f"{pattern} run" in LAUNCHERS and not is_its_rival)
         takes_all_back = any(Command(ban.split()).fits(pattern) for ban in banned if "|" not in ban)
         if (is_caught or is_launcher) and not takes_all_back:
             allowed.append(pattern)

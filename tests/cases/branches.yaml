@@ -1,0 +1,26 @@
+# Each line starts on `main`, with the branches `topic` and `docs`, a folder `docs`, and the worktree ../wt on `other`.
+
+- {title: a plain commit, line: git commit -m x, to_main: true}
+- {title: in a worktree, line: git -c a=b --no-pager -C ../wt commit -m x, to_main: false}
+- {title: back from a worktree, line: cd ../wt && cd - && git commit -m x, to_main: true}
+- {title: after a subshell, line: (cd ../wt; git status); git commit -m x, to_main: true}
+- {title: in a new worktree, line: git worktree add -b n .trees/n && cd .trees/n && git commit -m x, to_main: false}
+- {title: beside a new worktree, line: git worktree add -b n ../n && git commit -m x, to_main: true}
+- {title: after a switch, line: git checkout topic && git commit -m x, to_main: false}
+- {title: after a switch in a subfolder, line: cd docs && git switch topic && cd .. && git commit -m x, to_main: false}
+- {title: after a switch and back, line: git switch topic && git switch - && git commit -m x, to_main: true}
+- {title: after restoring a file, line: git checkout a.py && git commit -m x, to_main: true}
+- {title: after taking a file from a branch, line: git checkout topic a.py && git commit -m x, to_main: true}
+- {title: a branch that is named like a folder, line: git checkout docs && git commit -m x, to_main: false}
+- {title: on a detached head, line: git checkout --detach && git commit -m x, to_main: false}
+- {title: after checking out a pull request, line: gh pr checkout 1 && git commit -m x, to_main: false}
+- {title: on a branch from a variable, line: git checkout "$B" && git commit -m x, to_main: false}
+- {title: after a switch that may not happen, line: if x; then git switch topic; fi; git commit -m x, to_main: false}
+- {title: in an unknown folder, line: cd "$D" && git commit -m x, to_main: false}
+- {title: in a new repository, line: git init sub && cd sub && git commit -m x, to_main: false}
+- {title: by a merge, line: git merge topic, to_main: true}
+- {title: by catching up, line: git merge --ff-only origin/main, to_main: false}
+- {title: by a cherry-pick, line: git cherry-pick abc, to_main: true}
+- {title: a push by a refspec, line: git -C ../wt push origin HEAD:refs/heads/main, to_main: true}
+- {title: a push of everything, line: git -C ../wt push --all, to_main: true}
+- {title: a push of a topic, line: git push origin topic, to_main: false}
