@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from palace.checks.shell.commands import trigger_for_runs_of
 from palace.conversation.state import Conversation
 from palace.enforcement.action import Action
-from palace.enforcement.briefing import ROOM, Briefing, size
 from palace.enforcement.waivers import Waivers
+from palace.journal import slots
+from palace.standards.rulebook import Scope
 
 if TYPE_CHECKING:
     from palace.standards.validation import Violation
@@ -17,11 +18,18 @@ _SOME_OBJECTION_BYTES = 2200
 
 
 def acknowledge(conversation: Conversation, tokens: list[str]) -> None:
+    from palace.enforcement.briefing import Briefing
+
     if refused := Briefing(conversation).acknowledge(tokens):
         conversation.reply.context.append(
             f"Palace: {refused[0][:40]!r} is not a token of this conversation, so it acknowledges nothing. "
             "Use the one that came with the standards, or call palace_standards."
         )
+
+
+def _has_unacknowledged(conversation: Conversation, scope: Scope) -> bool:
+    covered = slots.ACKNOWLEDGED.of(conversation.key).keys(conversation.journal)
+    return any(standard.required and standard.digest not in covered for standard in scope.standards)
 
 
 def decide(conversation: Conversation, action: Action, waivers: Waivers, guarded: str) -> list["Violation"]:
@@ -33,7 +41,9 @@ def decide(conversation: Conversation, action: Action, waivers: Waivers, guarded
 
         assessment = validate(scope, subjects, locate=action.folder.locate)
     unread = ""
-    if not action.only_reads:
+    if not action.only_reads and _has_unacknowledged(conversation, scope):
+        from palace.enforcement.briefing import ROOM, Briefing, size
+
         objection_bytes = _SOME_OBJECTION_BYTES if assessment and assessment.violations else size(guarded)
         unread = Briefing(conversation).refusal(action.written_paths(), ROOM - objection_bytes - _WAY_OUT_BYTES)
     if (not assessment or assessment.is_clean) and not (guarded or unread or action.unreadable):

@@ -88,7 +88,7 @@ def _route(event: HookEvent, conversation: Conversation, waivers: Waivers) -> No
 
 
 def _before(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
-    from palace.enforcement import before, guard
+    from palace.enforcement import before
 
     if event.tool == "palace":
         conversation.claim_project()
@@ -100,9 +100,9 @@ def _before(event: HookEvent, conversation: Conversation, waivers: Waivers) -> N
         before.acknowledge(conversation, tokens)
     parts = _under_rules(conversation, waivers, action)
     if not parts:
-        reply.refusal = guard.against_commands(action) if conversation.scope.enabled else ""
+        reply.refusal = _guard(event, conversation, action, paused=True) if conversation.scope.enabled else ""
         return
-    guarded = guard.against_commands(action) or _guard_writes(event, conversation, action)
+    guarded = _guard(event, conversation, action, paused=False)
     for number, (there, their_waivers) in enumerate(parts):
         _judge(event, there, their_waivers, action.seen_from(there.root, number == 0), "" if number else guarded)
         if reply.refusal:
@@ -126,12 +126,16 @@ def _under_rules(conversation: Conversation, waivers: Waivers, action: Action) -
     return found
 
 
-def _guard_writes(event: HookEvent, conversation: Conversation, action: Action) -> str:
+def _guard(event: HookEvent, conversation: Conversation, action: Action, paused: bool) -> str:
+    if not (
+        action.touched or action.scripted_files() or any(command.program == "palace" for command in action.commands)
+    ):
+        return ""
     from palace.enforcement import guard
 
-    started_in = client_folder()
-    if action.touched and not started_in:
-        started_in = slots.STARTED_IN.get(conversation.journal, conversation.session)
+    if (objection := guard.against_commands(action)) or paused:
+        return objection
+    started_in = client_folder() or slots.STARTED_IN.get(conversation.journal, conversation.session)
     return guard.against_writes(action, conversation.scope.rulebook, started_in or event.cwd)
 
 
