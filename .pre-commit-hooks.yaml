@@ -1,8 +1,8 @@
 - id: palace
   name: Palace standards
-  entry: palace check --hook --staged
+  entry: palace check --hook --staged --
   language: python
-  pass_filenames: false
+  require_serial: true
   always_run: true
   stages: [pre-commit]
 - id: palace-commit-message

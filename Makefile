@@ -35,7 +35,8 @@ accuracy: $(READY)
 
 .clients/node_modules:
 	npm install --prefix .clients --no-package-lock --no-save \
-		@anthropic-ai/claude-code @openai/codex @modelcontextprotocol/inspector
+		@anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot \
+		@modelcontextprotocol/inspector husky lefthook
 	node .clients/node_modules/@anthropic-ai/claude-code/install.cjs
 
 # Linux only: the clients run in a network namespace that has nothing but loopback.

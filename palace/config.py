@@ -4,6 +4,7 @@ import os
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from palace.errors import one_of
+from palace.project import Project
 
 
 class VaultConfig(NamedTuple):
@@ -15,6 +16,7 @@ class VaultConfig(NamedTuple):
     description: str = ""
     ref: str = ""
     status_note: bool = False
+    only_joined: bool = False  # It binds only in the projects that joined it.
 
 
 class SettingsConfig(TypedDict):
@@ -35,6 +37,16 @@ class ProjectConfig(TypedDict):
     given_by: NotRequired[str]  # The vault whose .palace.yaml has this entry.
 
 
+class JoinedVault(TypedDict):
+    """An entry of a project's own file, as the user said yes to it."""
+
+    project: str
+    alias: str
+    url: str
+    ref: str
+    path: str
+
+
 class Config(NamedTuple):
     vaults: dict[str, VaultConfig]
     default: str
@@ -42,16 +54,24 @@ class Config(NamedTuple):
     search_all: bool
     settings: SettingsConfig
     projects: list[ProjectConfig]
+    joined: list[JoinedVault]
 
     def vault(self, alias: str) -> VaultConfig:
         if alias not in self.vaults:
             raise one_of("vault", alias, self.vaults)
         return self.vaults[alias]
 
-    def binding_vaults(self, project_vault: str | None = None) -> list[str]:
+    def joined_in(self, project: Project | None) -> list[JoinedVault]:
+        return [entry for entry in self.joined if project and entry["project"] in (project.name, project.upstream)]
+
+    def binding_vaults(self, project_vault: str | None = None, project: Project | None = None) -> list[str]:
         """The vaults whose standards bind, strongest first."""
-        rest = () if self.sources else self.vaults
-        return list(dict.fromkeys(filter(None, [*self.sources, project_vault, self.default, *rest])))
+        joined = [entry["alias"] for entry in self.joined_in(project)]
+        rest = [alias for alias, vault in self.vaults.items() if not (self.sources or vault.only_joined)]
+        return list(dict.fromkeys(filter(None, [*joined, *self.sources, project_vault, self.default, *rest])))
+
+    def is_a_teams(self, alias: str) -> bool:
+        return self.vaults[alias].sync or alias in self.sources or any(entry["alias"] == alias for entry in self.joined)
 
     @property
     def learns(self) -> bool:

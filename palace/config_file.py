@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from palace import files, folders
-from palace.config import Config, ProjectConfig, SettingsConfig, VaultConfig
+from palace.config import Config, JoinedVault, ProjectConfig, SettingsConfig, VaultConfig
 from palace.errors import PalaceError, Unreadable, one_of
 from palace.globs import split_list
 
@@ -63,6 +63,24 @@ class VaultEntry(Section):
     ref: str = ""
     description: str = ""
     status_note: bool = False
+    only_joined: bool = Field(False, description="It binds only in the projects that joined it.")
+
+
+class NamedVault(Section):
+    alias: str = Field(pattern=r"^\w[\w.-]{0,63}$")
+    url: str = ""
+    ref: str = ""
+    path: str = ""
+
+
+class ProjectFile(Section):
+    """A code repository's .palace/project.yaml."""
+
+    vaults: list[NamedVault] = Field([], max_length=20)
+
+
+class JoinedEntry(NamedVault):
+    project: str
 
 
 class CrossVault(Section):
@@ -98,6 +116,7 @@ class ConfigFile(Section):
     cross_vault: CrossVault = Field(default_factory=CrossVault)
     settings: Settings = Field(default_factory=lambda: Settings.model_validate({}))
     projects: list[ProjectEntry] = []
+    joined: list[JoinedEntry] = Field(default=[], description="What `palace join` was told yes to.")
 
 
 class Ignore(Section):
@@ -205,7 +224,7 @@ def load_config() -> Config:
 
 def single_vault(path: str) -> Config:
     settings = cast(SettingsConfig, Settings.model_validate({}).model_dump())
-    return Config({"vault": VaultConfig("vault", path, "ro")}, "vault", [], True, settings, [])
+    return Config({"vault": VaultConfig("vault", path, "ro")}, "vault", [], True, settings, [], [])
 
 
 def resolve(file: ConfigFile, origin: str) -> Config:
@@ -218,12 +237,14 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         alias = entry.alias or re.sub(r"[\s:,]+", "-", os.path.basename(path).lower())
         if alias in vaults:
             raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")
-        vaults[alias] = VaultConfig(
-            alias, path, entry.mode, entry.expose, entry.sync, entry.description, entry.ref, entry.status_note
-        )
+        vaults[alias] = VaultConfig(alias, path, **entry.model_dump(exclude={"alias", "path", "default"}))
         if entry.default and not default:
             default = alias
-    default = os.environ.get("PALACE_DEFAULT_VAULT") or default or next(iter(vaults), "")
+    default = (
+        os.environ.get("PALACE_DEFAULT_VAULT")
+        or default
+        or next(iter(sorted(vaults, key=lambda alias: vaults[alias].only_joined)), "")
+    )
     sources = file.cross_vault.standards_source
     for named in filter(None, [default, *sources, *(project.vault for project in file.projects)]):
         if named not in vaults:
@@ -234,4 +255,5 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         if level not in LOG_LEVELS:
             raise one_of("PALACE_LOG_LEVEL", level, LOG_LEVELS)
         settings["log_level"] = level
-    return Config(vaults, default, sources, file.cross_vault.search, settings, projects)
+    joined = [cast(JoinedVault, entry.model_dump()) for entry in file.joined if entry.alias in vaults]
+    return Config(vaults, default, sources, file.cross_vault.search, settings, projects, joined)

@@ -2,6 +2,14 @@
 
 import os
 
+# Each variable, and the name of the client's folder below the one that the variable names.
+_MOVED_BY = {
+    ".claude": ("CLAUDE_CONFIG_DIR", ""),
+    ".codex": ("CODEX_HOME", ""),
+    ".copilot": ("COPILOT_HOME", ""),
+    ".gemini": ("GEMINI_CLI_HOME", ".gemini"),
+}
+
 
 def _base(variable: str, fallback: str) -> str:
     base = os.environ.get(variable, "")
@@ -31,3 +39,16 @@ def shipped(name: str) -> str:
     package = os.path.dirname(__file__)
     inside = os.path.join(package, name)
     return inside if os.path.isdir(inside) else os.path.join(os.path.dirname(package), name)
+
+
+def client_home(name: str) -> str:
+    """A client's own folder, such as `.claude`, where its variable may have moved it."""
+    variable, below = _MOVED_BY.get(name, ("", ""))
+    moved = os.environ.get(variable)
+    return os.path.abspath(os.path.join(moved, below)) if moved else os.path.join(os.path.expanduser("~"), name)
+
+
+def in_home(path: str) -> str:
+    """A path from the home folder, such as `.claude/CLAUDE.md`."""
+    first, *rest = path.split("/")
+    return os.path.join(client_home(first), *rest)

@@ -17,6 +17,11 @@ class Project(NamedTuple):
     upstream: str = ""  # The name of the project that it is a fork of.
     folder: str = ""  # Where in it the work is done.
 
+    @property
+    def shared_name(self) -> str:
+        """The same in a fork as in the project itself."""
+        return self.upstream or self.name
+
     def is_named(self, pattern: str) -> bool:
         from palace.globs import fits_name
 

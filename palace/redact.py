@@ -3,6 +3,8 @@
 import re
 
 MASK = "[redacted]"
+NOT_SECRET = "%%not a secret%%"
+_USUAL_PASSWORDS = ("password", "pass", "secret", "postgres", "root", "admin", "guest", "test")
 
 # (words without which the pattern cannot match, pattern). Compiling them all would slow every hook.
 _SECRETS = (
@@ -46,6 +48,8 @@ def _spans(text: str, assignment: str) -> list[tuple[int, int]]:
 def redact(text: str, *, only_sure: bool = False) -> str:
     kept, position = [], 0
     for start, end in _spans(text, _SURE_ASSIGNMENT if only_sure else _ANY_ASSIGNMENT):
+        if only_sure and _is_an_example(text[start:end]):
+            continue
         if start >= position:
             kept += [text[position:start], MASK]
         position = max(position, end)
@@ -60,8 +64,19 @@ def excerpt(text: str, length: int = 200) -> str:
 
 def secret_line(text: str) -> int | None:
     """The line of the first thing that is very likely a secret."""
-    spans = _spans(text, _SURE_ASSIGNMENT)
-    return text.count("\n", 0, spans[0][0]) + 1 if spans else None
+    lines = text.split("\n")
+    numbers = (
+        text.count("\n", 0, start)
+        for start, end in _spans(text, _SURE_ASSIGNMENT)
+        if not _is_an_example(text[start:end])
+    )
+    return next((number + 1 for number in numbers if NOT_SECRET not in lines[number]), None)
+
+
+def _is_an_example(secret: str) -> bool:
+    user, colon, password = secret.lower().partition(":")
+    is_a_placeholder = bool(colon) and (password in (user, *_USUAL_PASSWORDS) or password[:1] in "<${")
+    return is_a_placeholder or bool(re.search(r"(?i)example|x{6}|your[_-]|changeme|placeholder", secret))
 
 
 def is_sensitive(path: str) -> bool:

@@ -8,7 +8,7 @@ from box import Box
 def box(tmp_path, monkeypatch):
     """A scratch home with one vault and one git project. No test sees this machine's own settings."""
     for name in list(os.environ):
-        if name.startswith(("PALACE_", "XDG_", "CLAUDE_", "CODEX_", "GIT_")):
+        if name.startswith(("PALACE_", "XDG_", "CLAUDE_", "CODEX_", "COPILOT_", "GEMINI_", "GIT_", "PRE_COMMIT")):
             monkeypatch.delenv(name)
     made = Box(tmp_path.resolve())
     for name in ("HOME", "USERPROFILE", "APPDATA"):

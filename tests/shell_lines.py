@@ -114,7 +114,7 @@ class Lines:
             lambda: f"{{ {name}='{self.plain()}  -f'; ${name} \"${name}\"; }}",
             lambda: f'[[ a < b && -n "]] $({self.plain()})" ]]',
             lambda: f"(( 1$({self.plain()}) << 2 ))",
-            lambda: f"cat <({self.simple(depth - 1)})",
+            lambda: f"cat <({self.simple(depth - 1)}; :)",
             lambda: f"bash -c {shlex.quote(inner())}",
             lambda: f"eval {shlex.quote(inner())}",
             lambda: f"{{ false || {self.simple(depth - 1)}; }}",

@@ -94,7 +94,7 @@ def test_an_import_never_pulls_in_an_outside_file_unasked(box):
     assert "--follow-imports" in box.cli("import", ".").err
     assert b"zebra" not in b"".join(snapshot(box.vault).values())
     box.cli("import", ".", "--follow-imports")
-    assert "zebra" in standards()["CLAUDE.md"].content
+    assert ["zebra" in each.content for each in standards().values()].count(True) == 1
     assert "does not exist" in box.cli("import", "nowhere", code=2).err
 
 
@@ -288,3 +288,48 @@ def test_export_leaves_the_users_own_settings_in_force(box):
     exported = next(path for path in own.parent.iterdir() if path != own)
     write(exported, exported.read_text().replace("alwaysApply: true", "alwaysApply: false"))
     assert "edited by hand" in box.cli("export", "--target", "cursor", code=1).out
+
+
+def test_a_rule_exists_once_however_its_files_import_each_other(box):
+    box.standard("Mine", "- Be kind.")
+    box.file("AGENTS.md", "- Keep handlers thin.\n")
+    box.file("docs/style.md", "- Name things well.\n")
+    box.file("CLAUDE.md", "@AGENTS.md\n@docs/style.md\n")
+    box.file("GEMINI.md", "@docs/style.md\n- Answer briefly.\n")
+    box.cli("import", ".", "--activate")
+    in_vault = "".join(path.read_text() for path in box.vault.rglob("*.md"))
+    assert (in_vault.count("handlers thin"), in_vault.count("Name things")) == (1, 1)
+    box.cli("export", "--target", "claude", "--target", "agents")
+    read_by_claude = "".join((box.project / name).read_text() for name in ("CLAUDE.md", "AGENTS.md"))
+    assert (read_by_claude.count("handlers thin"), read_by_claude.count("Be kind")) == (1, 1)
+
+
+def test_a_new_claude_md_does_not_hide_agents_md(box):
+    box.standard("Mine", "- Be kind.")
+    box.file("AGENTS.md", "- Keep handlers thin.\n")
+    box.cli("export", "--target", "claude")
+    assert "\n@AGENTS.md\n" in (box.project / "CLAUDE.md").read_text()
+    box.cli("export", "--target", "claude", "--check")
+
+
+def test_import_reads_or_names_linked_folders_and_names_a_source_that_is_gone(box):
+    box.file("shared/a.md", "- Keep handlers thin.\n")
+    box.file(".clinerules/workflows/release.md", "- Publish.\n")
+    box.file(".clinerules/off.md", "---\npaths: []\n---\n- Off.\n")
+    (box.project / ".claude/rules").mkdir(parents=True)
+    (box.project / ".claude/rules/inside").symlink_to(box.project / "shared")
+    (box.project / ".claude/rules/outside").symlink_to(box.vault)
+    first = box.cli("import", ".", "--activate", "--json").json
+    assert [note["source"] for note in first["notes"]] == [".claude/rules/inside/a.md"]
+    assert "--follow-imports" in str(first["problems"])
+    (box.project / "shared/a.md").unlink()
+    assert "is gone" in str(box.cli("import", ".", "--json").json["problems"])
+
+
+def test_import_and_export_honour_a_moved_home(box, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(box.root / "elsewhere"))
+    file = box.note("AGENTS.md", "- Answer briefly.\n", box.root / "elsewhere")
+    box.standard("Mine", "- Be kind.")
+    assert box.cli("import", ".", "--activate", "--json").json["notes"][0]["source"] == "~/.codex/AGENTS.md"
+    box.cli("export", "--target", "agents", "--scope", "user")
+    assert (file.read_text().count("Answer briefly"), file.read_text().count("Be kind")) == (1, 1)

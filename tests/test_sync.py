@@ -6,7 +6,9 @@ from box import eventually, snapshot, write
 
 from palace.errors import PalaceError
 from palace.git import Git
+from palace.standards.library import Library
 from palace.sync.repository import Repository
+from palace.sync.syncing import fetch_quietly
 from palace.sync.work_tree import WorkTree
 
 NOTE = "---\nai_binding: required\n---\n- Never run `pip`.\n\n- two\n\n- three\n\n- four\n"
@@ -76,13 +78,97 @@ def test_an_edit_travels_to_a_running_server_and_the_user_is_told(box, team):
         assert server("vaults")["vaults"][1]["sync"]["state"] == "offline"
 
 
+def fetch():
+    fetch_quietly(Library(), "team")
+
+
 def test_a_server_never_pushes_or_overwrites_a_local_edit(box, team):
-    write(team.mine / "A.md", NOTE + "- mine\n")
+    write(team.mine / "A.md", NOTE.replace("two", "mine"))
     team.publish("A.md", NOTE.replace("two", "2"))
+    team.publish("B.md", "one\n")
     with box.server() as server:
         eventually(lambda: "Run `palace sync`" in server.problems())
-    assert notes(team.mine)["A.md"] == NOTE + "- mine\n"
-    assert "mine" not in team.shared()["A.md"]
+    assert notes(team.mine) == {"A.md": NOTE.replace("two", "mine"), "B.md": "one\n"}
+    assert "A.md was edited here" in box.hook("SessionStart", source="startup").notice
+    team.publish("B.md", "two\n")
+    fetch()
+    assert notes(team.mine)["B.md"] == "two\n"
+    assert [conflict["path"] for conflict in box.cli("sync", "--json", code=1).json["vaults"][0]["conflicts"]] == [
+        "A.md"
+    ]
+    assert team.shared() == {"A.md": NOTE.replace("two", "2"), "B.md": "two\n"}
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_local_edit_waiting_or_merged_never_stops_the_teams_changes(box, team, committed):
+    write(team.mine / "A.md", NOTE + "- mine\n")
+    if committed:
+        box.commit(team.mine)
+    team.publish("A.md", NOTE.replace("two", "2"))
+    fetch()
+    assert notes(team.mine)["A.md"] == NOTE.replace("two", "2") + "- mine\n"
+    team.publish("A.md", NOTE.replace("two", "2") + "- mine\n")
+    team.publish("A.md", NOTE.replace("two", "2") + "- ours\n")
+    fetch()
+    assert notes(team.mine) == team.shared()
+    assert box.cli("vault", "list", "--json").json["vaults"][1]["sync"]["state"] == "current"
+
+
+@pytest.mark.parametrize("update", [fetch, None])
+def test_obsidians_workspace_file_stays_each_persons_own(box, team, update):
+    team.publish(".obsidian/workspace.json", "0")
+    box.cli("sync")
+    write(team.mine / ".obsidian/workspace.json", "mine")
+    team.publish(".obsidian/workspace.json", "theirs")
+    team.publish("B.md", "new")
+    update() if update else box.cli("sync")
+    assert notes(team.mine) == {"A.md": NOTE, "B.md": "new", ".obsidian/workspace.json": "mine"}
+
+
+@pytest.mark.parametrize("renamed_here", [True, False])
+def test_a_rename_against_an_edit_merges_into_one_note(box, team, renamed_here):
+    renaming, editing = (team.mine, team.theirs) if renamed_here else (team.theirs, team.mine)
+    (renaming / "A.md").rename(renaming / "B.md")
+    write(editing / "A.md", NOTE + "- more\n")
+    team.publish("C.md", "")
+    box.cli("sync")
+    assert notes(team.mine) == team.shared() == {"B.md": NOTE + "- more\n", "C.md": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (NOTE.replace("required", "optional"), "makes it optional"),
+        (NOTE.replace("pip", "pipx"), "drops"),
+        (None, "removes"),
+    ],
+)
+def test_a_local_change_that_weakens_a_required_standard_is_named(box, team, text, said):
+    write(team.mine / "A.md", NOTE + "- more\n")
+    assert "weakens" not in box.cli("doctor", code=None).out
+    write(team.mine / "A.md", text) if text else (team.mine / "A.md").unlink()
+    assert said in box.cli("doctor", code=None).out
+    assert said in box.cli("vault", "list").err
+
+
+def test_share_offers_a_change_to_one_of_the_teams_own_notes(box, team):
+    write(team.mine / "A.md", NOTE + "- more\n")
+    write(team.mine / "B.md", "not yet")
+    branch = box.cli("share", "A", "--to", "team", "--json").json["branch"]
+    assert box.git("diff", "--name-only", "main", branch, cwd=team.remote) == "A.md"
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("postgres://postgres:postgres@localhost/app AKIAIOSFODNN7EXAMPLE", 0),
+        ("postgres://app:h8Zq2v@db.internal/app", 2),
+        ("postgres://app:h8Zq2v@db.internal/app %%not a secret%%", 0),
+    ],
+)
+def test_an_example_credential_does_not_stop_a_sync(box, team, line, code):
+    write(team.mine / "B.md", line)
+    box.cli("sync", code=code)
 
 
 def test_using_a_vault_never_dirties_it(box, team):
@@ -242,28 +328,34 @@ def test_an_interrupted_sync_is_finished_by_the_next(box, team, monkeypatch, ste
     assert "mine" in "".join(notes(team.mine).values())
 
 
-def test_three_clones_converge_with_no_text_lost(box, team):
+def test_three_clones_converge_with_no_text_lost(box, encrypted):
     chance, clones, written = random.Random(16), {name: box.root / name for name in "xyz"}, []
     for name, path in clones.items():
-        box.cli("vault", "add", team.remote, "--alias", name, "--path", path)
-    for number in range(40):
+        box.cli("vault", "add", encrypted.remote, "--alias", name, "--path", path)
+    for number in range(60):
         name = chance.choice("xyz")
-        note = clones[name] / f"{chance.choice('AB')}.md"
-        lines = note.read_text().splitlines() if note.exists() else []
-        written.append(f"- edit {number}.")
-        lines.insert(chance.randint(3 * (note.stem == "A"), len(lines)), written[-1])
-        write(note, "\n".join(lines) + "\n")
-        if chance.random() < 0.4:
+        present = sorted(path for path in clones[name].rglob("*.md") if "Conflicted" not in path.name)
+        note, roll = chance.choice([*present, clones[name] / "Standards/New.md"]), chance.random()
+        if roll < 0.25 and note.exists():
+            renamed = note.with_stem(note.stem.swapcase() if roll < 0.12 else f"N{number}")
+            if not renamed.exists():
+                note.rename(renamed)
+        else:
+            written.append(f"- edit {number}.")
+            lines = note.read_text().splitlines() if note.exists() else []
+            lines.insert(chance.randint(3 if lines[:1] == ["---"] else 0, len(lines)), written[-1])
+            write(note, "\n".join(lines) + "\n")
+        if chance.random() < 0.2:
+            fetch_quietly(Library(), name)
+        elif chance.random() < 0.4:
             assert box.cli("sync", name, code=None).code < 2
     for name in "xyzxy":
         assert box.cli("sync", name, code=None).code < 2
     everything = "".join(text for path in clones.values() for text in notes(path).values())
     assert [line for line in written if line not in everything] == []
     assert "<<<<" not in everything
-    assert all(
-        {name: text for name, text in notes(path).items() if "Conflicted" not in name} == team.shared()
-        for path in clones.values()
-    )
+    for path in clones.values():
+        assert {name: text for name, text in notes(path).items() if "Conflicted" not in name} == encrypted.shared()
 
 
 def test_share_offers_a_lesson_on_a_branch_without_its_quotes(box):

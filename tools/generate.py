@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from palace.checks import recipes
 from palace.checks.schema import json_schema
 from palace.cli.main import build_app
-from palace.config_file import ConfigFile, VaultFile
+from palace.config_file import ConfigFile, ProjectFile, VaultFile
 from palace.journal.database import Journal
 from palace.server.app import Server
 from palace.server.request import SharedState
@@ -30,6 +30,7 @@ def schemas() -> dict[str, dict[str, Any]]:
         "standard": Frontmatter.model_json_schema(),
         "check": json_schema(),
         "config": ConfigFile.model_json_schema(),
+        "project": ProjectFile.model_json_schema(),
         "vault": VaultFile.model_json_schema(),
         "report": TypeAdapter(Report).json_schema(),
     }

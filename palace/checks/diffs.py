@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace import files, project
-from palace.checks.gather import Decoder, from_disk, with_content
-from palace.checks.subjects import File, FileAction
+from palace.checks.gather import Decoder, from_disk, is_binary, with_content
+from palace.checks.subjects import Commit, File, FileAction
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 
@@ -102,6 +102,13 @@ def changed_files(root: str, revision: str | None) -> list[File]:
     return found
 
 
+def commits_since(root: str, revision: str) -> list[Commit]:
+    """Those of the change that `changed_files` reads, without merges."""
+    span = revision.replace("...", "..") if ".." in revision else f"{revision}..HEAD"
+    log = Git(root).fields("log", "--no-merges", "--no-show-signature", "--reverse", "-z", "--format=%h %B", span, "--")
+    return [Commit(files.normalise(message), name) for name, _, message in (entry.partition(" ") for entry in log)]
+
+
 def _files_in(git: Git, rows: list[_Row], decode: Decoder) -> list[File]:
     blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
     versions = zip(rows, blobs[::2], blobs[1::2], strict=True)
@@ -139,4 +146,6 @@ def _files_of(root: str, row: _Row, before: bytes | None, after: bytes | None, d
     action: FileAction = "modify" if row.status in "MTU" else "create"
     if row.is_in_work_tree:
         return [*found, from_disk(root, row.path, action, before)]
-    return [*found, with_content(row.path, action, after, before, decode), File(row.path, "stage")]
+    is_large_binary = after is None and is_binary(os.path.join(root, row.path))
+    file = File(row.path, action) if is_large_binary else with_content(row.path, action, after, before, decode)
+    return [*found, file, File(row.path, "stage")]

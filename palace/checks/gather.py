@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from palace import files, project
@@ -160,7 +161,8 @@ def files_in_example(line: str) -> list[File]:
 
 def _unread(path: str, action: FileAction | None, error: Unreadable) -> File:
     file = File(path, action)
-    file.unreadable, file.is_binary = str(error), isinstance(error, NotText)
+    file.is_binary = isinstance(error, NotText)
+    file.unreadable = "" if file.is_binary else str(error)  # What is no text has no lines to check.
     return file
 
 
@@ -184,10 +186,21 @@ def with_content(
         return _unread(path, action, error)
 
 
+def is_binary(path: str) -> bool:
+    """As git tells, for a file that is too large to read."""
+    with suppress(OSError), open(path, "rb") as file:
+        return b"\0" in file.read(8000)
+    return False
+
+
 def from_disk(
     root: str, path: str, action: FileAction | None, before: bytes | None = None, decode: Decoder = files.decode
 ) -> File:
     try:
         return with_content(path, action, files.read_bytes(os.path.join(root, path)), before, decode)
     except Unreadable as error:
-        return _unread(path, action, error)
+        return _unread(
+            path,
+            action,
+            NotText() if os.path.isfile(os.path.join(root, path)) and is_binary(os.path.join(root, path)) else error,
+        )

@@ -82,8 +82,9 @@ class File(Subject):
 
 
 class Commit(Subject):
-    def __init__(self, message: str | None) -> None:
+    def __init__(self, message: str | None, name: str = "") -> None:
         self.message = message
+        self.name = name  # Of one that exists already.
 
     def triggers(self) -> set[str]:
         return {"commit"}

@@ -10,11 +10,13 @@ import typer
 from palace import files
 from palace.checks import diffs, gather
 from palace.checks.subjects import Subject
-from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
+from palace.cli.formats import VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, count, echo, show_json, warn
+from palace.cli.sarif import sarif
 from palace.config_file import NotConfigured
 from palace.enforcement.waivers import Waivers
 from palace.errors import PalaceError, Problem, Unreadable
+from palace.git import Git
 from palace.project import current_branch, git_folder
 from palace.standards.library import Library
 from palace.standards.report import Broken, Report, Validation, note_subject
@@ -34,21 +36,48 @@ def _subjects_at(name: str, validation: Validation, library: Library) -> list[Su
     return [gather.from_disk(root, path, None) for path in inside if os.path.isfile(os.path.join(root, path))]
 
 
+def _comment_start(text: str) -> str:
+    git = Git(os.getcwd())
+    chosen = git.maybe("config", "core.commentString") or git.maybe("config", "core.commentChar") or "#"
+    if chosen != "auto":
+        return chosen
+    last_line = text.rstrip().rpartition("\n")[2]  # git's own remarks end the file.
+    return (
+        found[1]
+        if (found := re.search(r"(?m)^(\W) -+ >8", text) or re.match(r"([#;@!$%^&|:])(?:\s|$)", last_line))
+        else "#"
+    )
+
+
 def _message_in(path: Path) -> str:
     try:
-        text = re.split(r"(?m)^# -+ >8 -+$", files.read_text(str(path)))[0]
+        text = files.read_text(str(path))
     except Unreadable as error:
         raise PalaceError(f"--commit-message-file {path}: {error}.") from error
-    return re.sub(r"(?m)^#(?:\s.*)?\n?(?<![^\n])", "", text + "\n")
+    comment = re.escape(_comment_start(text))
+    above_the_cut = re.split(rf"(?m)^{comment} -+ >8 -+$", text)[0]
+    return re.sub(rf"(?m)^{comment}(?:[ \t].*)?\n", "", above_the_cut + "\n")
 
 
-def _add_changes(validation: Validation, staged: bool, diff: str | None) -> None:
+def _add_changes(validation: Validation, staged: bool, diff: str | None, commits: bool) -> None:
     if staged:
         validation.subjects += diffs.changed_files(validation.root, None)
         if checked_out := current_branch(validation.root):
             validation.add_branch(checked_out, created=False)
     if diff is not None:
         validation.subjects += diffs.changed_files(validation.root, diff)
+        validation.subjects += diffs.commits_since(validation.root, diff) if commits else []
+
+
+def _add_what_pre_commit_means(validation: Validation, names: list[str]) -> None:
+    """The framework names the staged files for a commit, and others for `--all-files`, `--files` and `--from-ref`."""
+    root, start = validation.root, os.environ.get("PRE_COMMIT_FROM_REF")
+    if start:
+        _add_changes(validation, False, f"{start}...{os.environ.get('PRE_COMMIT_TO_REF') or 'HEAD'}", commits=False)
+    elif {*names} <= {*Git(root).fields("diff", "--cached", "--name-only", "-z")}:
+        _add_changes(validation, True, None, commits=False)
+    else:
+        validation.subjects += [gather.from_disk(root, name, None) for name in names if os.path.isfile(name)]
 
 
 def check(
@@ -59,11 +88,12 @@ def check(
     branch: Annotated[str | None, typer.Option(help="A branch's name.")] = None,
     staged: Annotated[bool, typer.Option("--staged", help="What the staged changes add.")] = False,
     diff: Annotated[str | None, typer.Option(metavar="REV", help="What the changes since REV add.")] = None,
+    commits: Annotated[bool, typer.Option("--commits", help="With --diff, also the commits' messages.")] = False,
     hook: Annotated[
         bool, typer.Option("--hook", help="For git hooks: quiet, passes a merge, fails only on an error.")
     ] = False,
     vault: VaultOption = None,
-    style: Format = "text",
+    style: Annotated[str, typer.Option("--format", help="text, json, github or sarif.")] = "text",
     as_json: Json = False,
 ) -> None:
     """Check files, a command, a message, a branch or a change. Exits 1 if a required rule is broken.
@@ -72,18 +102,25 @@ def check(
     """
     if not (names or staged) and {command, commit_message, commit_message_file, branch, diff} == {None}:
         raise PalaceError("Name what to check: files, --command, --commit-message, --branch, --staged or --diff.")
-    style = chosen_format(style, as_json)
+    if commits and diff is None:
+        raise PalaceError("--commits needs a range. Add --diff REV, such as --diff origin/main.")
+    style = chosen_format(style, as_json, "sarif")
     try:
         library, scope = opened(vault)
     except NotConfigured as error:
+        if hook:
+            echo("Palace is not set up here, so nothing was checked. Run `palace join` or `palace init`.", error=True)
+            return
         raise PalaceError(f"{error} In CI, pass --vault PATH.") from error
     validation = Validation(scope, os.getcwd())
     if hook and os.path.exists(os.path.join(git_folder(validation.root), "MERGE_HEAD")):
         return  # What a merge brings is somebody else's work.
-    for name in names or ():
-        validation.subjects += _subjects_at(name, validation, library)
+    if hook and staged and os.environ.get("PRE_COMMIT"):
+        _add_what_pre_commit_means(validation, names or [])
+    else:
+        validation.subjects += [subject for name in names or () for subject in _subjects_at(name, validation, library)]
+        _add_changes(validation, staged, diff, commits)
     validation.add(command, _message_in(commit_message_file) if commit_message_file else commit_message, branch)
-    _add_changes(validation, staged, diff)
     # The user's own commits go through this command, so their mutes and pauses hold for it.
     report = validation.report(silenced=None if vault else Waivers(library.journal, scope).silences)
     raise typer.Exit(_tell_git(report, style) if hook else _tell(report, style))
@@ -103,8 +140,8 @@ def _tell_git(report: Report, style: str) -> int:
 
 def _tell(report: Report, style: str) -> int:
     """Returns the exit code."""
-    if style == "json":
-        show_json(report)
+    if style in ("json", "sarif"):
+        show_json(report if style == "json" else sarif(report))
     else:
         for broken in report["violations"]:
             _show_violation(broken, style)

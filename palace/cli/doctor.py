@@ -11,12 +11,16 @@ from palace.cli.output import Json, count, echo, here, show_json
 from palace.clients import client_named
 from palace.clients.base import Diagnosis
 from palace.clients.install import installer
+from palace.config import Config
 from palace.errors import PalaceError, Unreadable
 from palace.journal import upkeep
+from palace.project import Project, find_project
 from palace.search import meaning
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
+from palace.sync.project_file import what_waits
 from palace.sync.status import sync_problems
+from palace.sync.weakening import weakened
 from palace.vault.folder import Vault, is_conflict_copy
 
 _COLOURS = {"ok": "green", "fault": "red"}
@@ -77,12 +81,20 @@ def _clients(library: Library, scope: Scope) -> list[Diagnosis]:
     return found or [Diagnosis("note", "No client is connected. Run `palace install claude-code`, or name another.")]
 
 
+def _joining(project: Project | None, config: Config | None) -> Iterator[Diagnosis]:
+    if waiting := what_waits(project, config):
+        yield Diagnosis("fault", waiting)
+
+
 def _diagnoses() -> Iterator[Diagnosis]:
     try:
         library, scope = here()
     except PalaceError as error:
         yield Diagnosis("fault", str(error))
+        yield from _joining(find_project(os.getcwd()), None)
         return
+    yield from _joining(scope.project, library.config)
+    yield from (Diagnosis("note", str(problem)) for problem in weakened(library))
     yield from (Diagnosis("fault", str(problem)) for problem in library.rulebook.problems + sync_problems(library))
     for vault in library.vaults.values():
         yield from _vault(library, vault)

@@ -83,7 +83,9 @@ def _tell_of(library: Library, plan: Enforcement) -> None:
         echo(f"Required: {standard.key}, which follows {standard.follows}.")
     status_note.keep_current(library)
     if not plan.binds:
-        echo(f"The vault {plan.vault.alias!r} does not bind here. List it in `standards_source`.", "yellow")
+        echo(f"The vault {plan.vault.alias!r} does not bind here. Run `palace vault pin {plan.vault.alias}`.", "yellow")
+    if plan.vault.config.sync:
+        echo("To give it to the team, run `palace sync`, or `palace sync --branch` for a pull request.")
     echo("\nTo get the other rules checked, say to your agent:\n\n    Make Palace enforce my rules.\n")
     echo("Then approve its checks, in the client or with `palace review`.")
 

@@ -17,9 +17,9 @@ VaultOption = Annotated[Path | None, typer.Option("--vault", help="Use this chec
 Format = Annotated[str, typer.Option("--format", help="text, json or github.")]
 
 
-def chosen_format(style: str, as_json: bool) -> str:
-    if style not in _FORMATS:
-        raise one_of("format", style, _FORMATS)
+def chosen_format(style: str, as_json: bool, *others: str) -> str:
+    if style not in (*_FORMATS, *others):
+        raise one_of("format", style, (*_FORMATS, *others))
     return "json" if as_json else style
 
 

@@ -23,6 +23,7 @@ def build_app() -> "typer.Typer":
         demo,
         doctor,
         enforcing,
+        joining,
         linting,
         reading,
         recipes,
@@ -57,7 +58,7 @@ def build_app() -> "typer.Typer":
 
     for command in (
         *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
-        *(sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
+        *(joining.join, sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
         *(reading.standards, reading.search, reporting.log, reporting.report),
         *(enforcing.enforce, enforcing.try_rules),
         *(checking.check, linting.lint, recipes.recipes, agent_commands.ack),

@@ -22,7 +22,13 @@ def _to_sync(library: Library, alias: str | None) -> list[str]:
     raise PalaceError("No vault has `sync: true`. Add one with `palace vault add URL --alias team`.")
 
 
-def sync(alias: Annotated[str | None, typer.Argument()] = None, as_json: Json = False) -> None:
+def sync(
+    alias: Annotated[str | None, typer.Argument()] = None,
+    branch: Annotated[
+        bool, typer.Option("--branch", help="Push your changes to a new branch, for a pull request.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Commit your note changes, bring in the team's, and push. A read-only vault only pulls.
 
     Example: palace sync team
@@ -35,7 +41,7 @@ def sync(alias: Annotated[str | None, typer.Argument()] = None, as_json: Json = 
     results, code = [], 0
     for name in _to_sync(library, alias):
         try:
-            result = Sync(library, name).run(push=True, on_new_files=list_new_files)
+            result = Sync(library, name).run(push=True, on_new_files=list_new_files, offer=bool if branch else None)
         except PalaceError as error:
             results.append({"vault": name, "state": "failed", "error": str(error), "conflicts": []})
             code = 2
@@ -61,7 +67,9 @@ def _tell_of_sync(result: SyncResult) -> None:
         echo(f"{path} was not pushed, since it quotes you. Remove its Evidence section to share it.", "yellow")
     for notice in result.notices:
         echo(notice)
-    if result.state == "pinned":
+    if result.branch:
+        echo(f"Pushed {', '.join(result.pushed)} to the branch {result.branch}. Open a pull request from it.")
+    elif result.state == "pinned":
         echo(f"{result.vault}: pinned to a tag or commit, so nothing was synced.")
     else:
         echo(f"{result.vault}: pulled {count(len(result.pulled), 'file')}, pushed {count(len(result.pushed), 'file')}.")
@@ -69,11 +77,19 @@ def _tell_of_sync(result: SyncResult) -> None:
 
 def _own_note(library: Library, name: str, team: str) -> tuple[Vault, Note]:
     vaults, target = library.vaults_for(name)
-    for vault in vaults:
-        path = vault.alias != team and vault.resolve(vault.inside(target))
+    for vault in sorted(vaults, key=lambda vault: vault.alias == team):
+        path = vault.resolve(vault.inside(target))
         if path and not vault.ignores(note := vault.read(path)):
             return vault, note
-    raise PalaceError(f"There is no note {name!r} in your other vaults. Find its path with `palace search`.")
+    raise PalaceError(f"There is no note {name!r} in your vaults. Find its path with `palace search`.")
+
+
+def _offer_teams_own(library: Library, alias: str, path: str, direct: bool) -> offering.Shared:
+    if direct:
+        raise PalaceError(f"{path} is in {alias} already. `palace sync` pushes your changes to the team's branch.")
+    if not (branch := Sync(library, alias).run(push=True, offer=lambda changed: changed == path).branch):
+        raise PalaceError(f"{path} has no change that may go to {alias}: the team has this text, or it is private.")
+    return {"vault": alias, "path": path, "branch": branch, "direct": False}
 
 
 def share(
@@ -82,12 +98,16 @@ def share(
     direct: Annotated[bool, typer.Option("--direct", help="Push to the team's branch, not to a new one.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Offer one of your notes to the team, without your quotes.
+    """Offer one of your notes to the team, without your quotes; or your change to one of the team's.
 
     Example: palace share "Use uv, not pip" --to team
     """
     library, _ = here()
-    shared = offering.share(library, *_own_note(library, note, to), to, direct)
+    vault, found = _own_note(library, note, to)
+    if vault.alias == to:
+        shared = _offer_teams_own(library, to, found.path, direct)
+    else:
+        shared = offering.share(library, vault, found, to, direct)
     if as_json:
         show_json(shared)
     else:

@@ -36,13 +36,15 @@ def _adopt(root: str, alias: str | None) -> None:
 
 
 def _offer_starter_files(root: str, yes: bool) -> None:
-    if not (missing := vaults.missing_starter_files(root)):
+    # What is hidden, such as a workflow for CI, is for a vault that Palace starts.
+    if not (missing := [name for name in vaults.missing_starter_files(root) if not name.startswith(".")]):
         return
-    if agrees(f"Add the starter standards, template and tables ({count(len(missing), 'new file')})?", yes, False):
+    echo("\n  ".join(["The starter standards, template and tables:", *missing]))
+    if agrees(f"Add {count(len(missing), 'new file')}?", yes, False):
         vaults.copy_starter_files(root, missing)
         echo(f"Added {count(len(missing), 'file')}.")
     else:
-        echo("To add the starter standards, template and tables, run this again with --yes.")
+        echo("To add them, run this again with --yes.")
 
 
 def init(

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,8 +15,10 @@ from palace.config import Config, VaultConfig
 from palace.config_file import load_config
 from palace.errors import PalaceError
 from palace.globs import split_list
-from palace.sync import cloning
+from palace.project import client_folder, find_project
+from palace.sync import cloning, project_file
 from palace.sync.status import VaultStatus, describe_vaults
+from palace.sync.weakening import weakened
 from palace.vault.folder import STATUS_NOTE
 from palace.vault.write import locked
 
@@ -26,8 +29,8 @@ def configured() -> Config | None:
     return load_config() if os.environ.get("PALACE_VAULTS") or os.path.exists(folders.config_file()) else None
 
 
-def free_alias(config: Config | None, root: str) -> str:
-    taken = config.vaults if config else {}
+def free_alias(config: Config | None, root: str, also_taken: Collection[str] = ()) -> str:
+    taken = {*(config.vaults if config else ()), *also_taken}
     named = re.sub(r"[\s:,]+", "-", os.path.basename(root).lower())
     return next(alias for alias in ("personal", named, *(f"{named}-{n}" for n in range(2, 99))) if alias not in taken)
 
@@ -49,15 +52,16 @@ def copy_starter_files(root: str, names: list[str]) -> None:
         files.write_atomically(os.path.join(root, name), Path(folders.shipped("vault_template"), name).read_bytes())
 
 
-def create_personal_vault(*, starter: bool = True) -> str:
-    root = folders.data("vault")
+def create_personal_vault(*, starter: bool = True, taken: Collection[str] = ()) -> str:
+    root, here = folders.data("vault"), find_project(client_folder() or os.getcwd())
+    starter = starter and not (here and os.path.exists(project_file.path_in(here.root)))
     with locked(folders.config_file()):  # Several servers may start at once.
         known = configured()
         if not (known and any(vault.path == os.path.realpath(root) for vault in known.vaults.values())):
             names = [] if os.path.exists(root) else missing_starter_files(root)
             # Someone who joins a team gets the team's rules, not the starter ones beside them.
             copy_starter_files(root, [name for name in names if starter or not name.startswith("Standards" + os.sep)])
-            register({"path": root, "alias": free_alias(known, root), "default": True, "status_note": True})
+            register({"path": root, "alias": free_alias(known, root, taken), "default": True, "status_note": True})
     return root
 
 
@@ -87,6 +91,7 @@ def offer_status_note(root: str, yes: bool) -> None:
         return
     if agrees(f"Keep a note, {STATUS_NOTE}, that shows which rules are checked?", yes, False):
         edit_config(lambda data: data["vaults"][at].update(status_note=True))
+        echo(f"Palace keeps {STATUS_NOTE} there.")
     else:
         echo(f"To see in {STATUS_NOTE} which rules are checked, give the vault `status_note: true` in the config.")
 
@@ -168,11 +173,12 @@ def list_vaults(as_json: Json = False) -> None:
     """
     library, scope = here()
     vaults = describe_vaults(library, scope)
+    problems = scope.problems() + weakened(library)
     if as_json:
-        show_json({"vaults": vaults, "problems": as_rows(scope.problems())})
+        show_json({"vaults": vaults, "problems": as_rows(problems)})
     else:
         table(["Vault", "Mode", "Binds", "Notes", "Standards", "Sync", "Path"], map(_cells, vaults))
-        warn(scope.problems())
+        warn(problems)
 
 
 def _cells(vault: VaultStatus) -> list[object]:
@@ -193,6 +199,8 @@ def remove(alias: str) -> None:
     def drop(data: dict[str, Any]) -> None:
         del data["vaults"][list(before.vaults).index(alias)]
         _set_sources(data, [source for source in _sources(data) if source != alias])
+        if data.get("joined"):
+            data["joined"] = [entry for entry in data["joined"] if entry["alias"] != alias]
         for project in data.get("projects") or ():
             if project.get("vault") == alias:
                 del project["vault"]

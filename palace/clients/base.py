@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from palace import folders
 from palace.clients.event import EventKind, HookEvent, Payload
 from palace.conversation.state import Reply
 from palace.journal.database import Journal
@@ -112,11 +113,9 @@ class HookedAgent(Agent):
         return []
 
 
-def own_folder(project: str | None, name: str, variable: str = "") -> str:
-    """A client's folder in the project; or for the user, where a variable may move it."""
-    if project:
-        return os.path.join(project, name)
-    return os.environ.get(variable) or os.path.join(os.path.expanduser("~"), name)
+def own_folder(project: str | None, name: str) -> str:
+    """A client's folder in the project, or for the user."""
+    return os.path.join(project, name) if project else folders.client_home(name)
 
 
 def folders_down_to(cwd: str, root: str) -> list[str]:

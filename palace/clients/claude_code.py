@@ -109,8 +109,9 @@ class ClaudeCode(ClaudeProtocol):
     )
 
     def files(self, project: str | None) -> Files:
-        home = own_folder(project, ".claude", "CLAUDE_CONFIG_DIR")
-        servers = os.path.join(own_folder(project, "", "CLAUDE_CONFIG_DIR"), ".mcp.json" if project else ".claude.json")
+        home = own_folder(project, ".claude")
+        beside = project or os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~")
+        servers = os.path.join(beside, ".mcp.json" if project else ".claude.json")
         return Files(home, servers, os.path.join(home, "settings.json"), os.path.join(home, "skills"))
 
     def read(self, payload: Payload) -> HookEvent:

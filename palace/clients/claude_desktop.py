@@ -18,7 +18,8 @@ class ClaudeDesktop(Agent):
     def files(self, project: str | None) -> Files:
         if project:
             raise PalaceError("Claude Desktop has no project settings. Leave out --scope.")
-        home = os.path.join(own_folder(None, *_APPLICATIONS.get(sys.platform, (".config", ""))), "Claude")
+        usual, variable = _APPLICATIONS.get(sys.platform, (".config", ""))
+        home = os.path.join(os.environ.get(variable) or own_folder(None, usual), "Claude")
         return Files(home, os.path.join(home, "claude_desktop_config.json"))
 
 

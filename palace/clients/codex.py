@@ -28,7 +28,7 @@ class Codex(ClaudeProtocol):
     )
 
     def files(self, project: str | None) -> Files:
-        home = own_folder(project, ".codex", "CODEX_HOME")
+        home = own_folder(project, ".codex")
         skills = os.path.join(home, "skills")
         return Files(home, os.path.join(home, "config.toml"), os.path.join(home, "hooks.json"), skills)
 

@@ -6,13 +6,19 @@ import shlex
 import shutil
 from collections.abc import Iterator
 
+import yaml
+
 from palace import files
 from palace.clients.base import Client, Diagnosis
+from palace.clients.hook_managers import MANAGERS, Manager
+from palace.clients.install import installer
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import Launch
-from palace.errors import PalaceError
+from palace.config_file import yaml_fault
+from palace.errors import PalaceError, Unreadable
 from palace.git import Git, GitFailed
 from palace.standards.library import Library
+from palace.yaml_edit import edited_yaml
 
 _CHECKS = {"pre-commit": "--staged", "commit-msg": '--commit-message-file "$1"'}
 _BLOCK = re.compile(rb"# palace:begin\n.*?# palace:end\n", re.S)
@@ -27,6 +33,32 @@ def _hooks_folder(root: str) -> str:
         raise PalaceError(f"{root} is not in a git repository. Run this inside one.") from error
 
 
+def _is_huskys(folder: str) -> bool:
+    """husky writes this folder anew at each install. Its scripts run those in the folder above."""
+    return os.path.basename(folder) == "_"
+
+
+def _script_folder(root: str) -> str:
+    folder = _hooks_folder(root)
+    return os.path.dirname(folder) if _is_huskys(folder) else folder
+
+
+def _manager_of(root: str) -> Manager | None:
+    return next((manager for manager in MANAGERS if manager.settings_in(root)), None)
+
+
+def _is_run_by_its_manager(root: str, name: str) -> bool:
+    script = files.utf8_or_none(os.path.join(_script_folder(root), name)) or ""
+    return bool((manager := _manager_of(root)) and manager.name in script)
+
+
+def _change_settings(edits: Edits, manager: Manager, path: str) -> None:
+    try:
+        edits.set_bytes(path, edited_yaml(edits.read(path) or b"", lambda data: manager.change(data, edits.installing)))
+    except (yaml.YAMLError, AttributeError, TypeError, Unreadable) as error:
+        raise PalaceError(f"Cannot read {path} ({yaml_fault(error)[1]}). Mend it; nothing was changed.") from error
+
+
 def _take_out(edits: Edits, path: str) -> None:
     aside, script = f"{path}.before-palace", _BLOCK.sub(b"", edits.read(path) or b"")
     if script == _SHEBANG + _CHAIN:
@@ -36,21 +68,36 @@ def _take_out(edits: Edits, path: str) -> None:
         edits.set_bytes(path, None if script == _SHEBANG else script)
 
 
-def _put_in(edits: Edits, path: str, launch: Launch, arguments: str) -> None:
+def _put_in(edits: Edits, path: str, launch: Launch, arguments: str, run_by_sh: bool) -> None:
     script = _BLOCK.sub(b"", edits.read(path) or b"")
     if os.path.islink(path):
         raise PalaceError(f"{path} is a link. Add `palace check --hook {arguments}` to what it points at.")
-    if script and not os.access(path, os.X_OK):
+    if script and not (run_by_sh or os.access(path, os.X_OK)):
         raise PalaceError(f"{path} is switched off, and Palace would switch it on. Rename it or make it executable.")
     # A shell hook takes the block itself, since managers such as husky go by their file's name.
-    if script and not re.match(rb"#!.*\b(?:ba|da|z)?sh\b.*\n", script):
+    if script and not run_by_sh and not re.match(rb"#!.*\b(?:ba|da|z)?sh\b.*\n", script):
         edits.set_bytes(f"{path}.before-palace", script)
         script = _SHEBANG + _CHAIN
     pins = "".join(f"{name}={shlex.quote(value)} " for name, value in launch.variables.items())
     # Only a broken rule (exit code 1) stops the commit; a missing Palace does not.
     command = f"{pins}{shlex.quote(launch.program('palace'))} check --hook {arguments} || [ $? -ne 1 ] || exit 1"
-    first, _, rest = (script or _SHEBANG).partition(b"\n")
-    edits.set_bytes(path, first + os.fsencode(f"\n# palace:begin\n{command}\n# palace:end\n") + rest)
+    script = script or _SHEBANG
+    start = script.find(b"\n") + 1 if script.startswith(b"#!") else 0
+    edits.set_bytes(path, script[:start] + os.fsencode(f"# palace:begin\n{command}\n# palace:end\n") + script[start:])
+
+
+def _fault_of(root: str, name: str) -> str:
+    script = files.utf8_or_none(os.path.join(_script_folder(root), name)) or ""
+    if block := _BLOCK.search(script.encode()):
+        words = shlex.split(block[0].decode(), comments=True)
+        program = words[words.index("check") - 1]
+    elif (manager := _manager_of(root)) and _is_run_by_its_manager(root, name):
+        program = "palace" if "palace" in (files.utf8_or_none(manager.settings_in(root)) or "") else ""
+    else:
+        program = ""
+    if not program:
+        return f"the {name} hook is gone"
+    return "" if shutil.which(program) else f"{program} does not exist; Palace has moved"
 
 
 class GitHooks(Client):
@@ -62,27 +109,30 @@ class GitHooks(Client):
         return os.path.exists(os.path.join(project, ".git"))
 
     def plan(self, edits: Edits, project: str | None, *, skill: bool) -> None:
-        folder = _hooks_folder(project or os.getcwd())
+        root = project or os.getcwd()
+        folder, by_husky = _script_folder(root), _is_huskys(_hooks_folder(root))
         # With core.hooksPath the hooks may be tracked, and so shared with other machines.
         launch = Launch(portable=".git" not in folder.split(os.sep))
+        if manager := _manager_of(root):
+            _change_settings(edits, manager, manager.settings_in(root))
         for name, arguments in _CHECKS.items():
-            if edits.installing:
-                _put_in(edits, os.path.join(folder, name), launch, arguments)
+            # Until a manager has put its own hook in place, Palace's does the work.
+            if edits.installing and not _is_run_by_its_manager(root, name):
+                _put_in(edits, os.path.join(folder, name), launch, arguments, by_husky)
             else:
                 _take_out(edits, os.path.join(folder, name))
-        edits.programs |= {path for path in edits.planned if os.path.dirname(path) == folder}
+            if by_husky:  # Where an earlier release put it.
+                _take_out(edits, os.path.join(_hooks_folder(root), name))
+        edits.programs |= {path for path in edits.planned if os.path.dirname(path) == folder and not by_husky}
 
     def diagnose(self, library: Library, project: str | None) -> Iterator[Diagnosis]:
-        script = files.utf8_or_none(os.path.join(_hooks_folder(project or "."), "pre-commit")) or ""
-        if not (block := _BLOCK.search(script.encode())):
+        faults = [_fault_of(project or ".", name) for name in _CHECKS]
+        if all(fault.endswith("gone") for fault in faults) and (self.name, project) not in installer.record()["places"]:
             return
-        words = shlex.split(block[0].decode(), comments=True)
-        program = words[words.index("check") - 1]
-        if shutil.which(program):
-            yield Diagnosis("ok", f"git in {project}: the hooks are in place.")
+        if fault := next(filter(None, faults), ""):
+            yield Diagnosis("fault", f"git in {project}: {fault}. Run `palace install git` again.")
         else:
-            fault = f"{program} does not exist; Palace has moved. Run `palace install git` again."
-            yield Diagnosis("fault", f"git in {project}: {fault}")
+            yield Diagnosis("ok", f"git in {project}: the hooks are in place.")
 
 
 CLIENT = GitHooks()

@@ -11,7 +11,10 @@ from palace.enforcement.action import Action
 from palace.files import is_within
 from palace.standards.rulebook import Rulebook
 
-_USERS_COMMANDS = ("allow", "enforce", "mute", "pause", "uninstall", "restore", "vault add", "vault remove")
+_USERS_COMMANDS = (
+    *("allow", "enforce", "join", "learn", "mute", "pause", "uninstall", "restore"),
+    *("vault add", "vault pin", "vault remove"),
+)
 _USERS_OPTIONS = {
     "review": ("--accept", "--reject", "--require", "--edit", "--erase-sightings"),
     "import": ("--activate",),

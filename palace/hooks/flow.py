@@ -56,6 +56,11 @@ def handle(event: HookEvent, reply: Reply) -> list[str]:
     journal, faults = Journal(_JOURNAL_WAIT), list[str]()
     try:
         rulebook, library = _rulebook(journal, event.kind == "start", faults)
+        if event.kind == "start":
+            from palace.sync.project_file import what_waits
+
+            waiting = what_waits(_project(event, journal), rulebook.config if rulebook else None)
+            reply.notices += [f"Palace: {waiting}"] if waiting else []
         if rulebook:
             scope = Scope(rulebook, _project(event, journal))
             conversation = Conversation(journal, scope, event.client, event.session, event.agent_id, event.agent_type)

@@ -53,6 +53,15 @@ def _catch_up_with_edits(conversation: Conversation) -> None:
         status_note.keep_current(library)
 
 
+def _tell_of_stalled_vaults(conversation: Conversation) -> None:
+    from palace.sync.status import stalled
+
+    vaults = (conversation.config.vaults[alias] for alias in conversation.scope.vaults)
+    conversation.reply.notices += [
+        f"Palace: {said}" for vault in vaults if (said := stalled(conversation.journal, vault))
+    ]
+
+
 def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
     from palace.journal import upkeep
 
@@ -68,6 +77,7 @@ def _start(event: HookEvent, conversation: Conversation, waivers: Waivers) -> No
     if in_notes := [problem for problem in problems if problem.path]:
         more = f" And {len(in_notes) - 1} more; see `palace doctor`." if in_notes[1:] else ""
         conversation.reply.notices.append(f"Palace: {in_notes[0]}{more}")
+    _tell_of_stalled_vaults(conversation)
     Tracker(conversation).catch_up(starts_turn=True)
     conversation.reply.notices += take_notices(journal)
     _keep_files_current(conversation)

@@ -225,6 +225,7 @@ def workflows(journal: Journal, only: Filter) -> list[Workflow]:
     for rule, project, times in totals.behaviour(journal, only):
         commands = re.findall("`([^`]+)`", rule)
         found.append(Workflow("sequence" if rule.startswith("Run") else "failure and fix", commands, project, times))
+    found = [workflow for workflow in found if only.alone_in in (None, workflow.project)]
     return sorted(found, key=lambda workflow: -workflow.times)
 
 

@@ -35,7 +35,11 @@ def _facets(standard: Standard) -> Iterator[tuple[str, str]]:
 
 
 def _stats(library: Library, scope: Scope, only: Filter) -> Rows:
-    counts = Counter(facet for standard in scope.rulebook.standards if standard.active for facet in _facets(standard))
+    standards = scope.rulebook.standards if only.alone_in is None else scope.visible
+    counts = Counter(facet for standard in standards if standard.active for facet in _facets(standard))
+    for by, name in list(counts) if only.alone_in is not None else ():
+        if by == "project" and name != "(global)" and not scope.admits([f"project:{name.lower()}"]):
+            del counts[by, name]
     for kind, number in totals.by_kind(library.journal, _ACTIVITY, only).items():
         counts["events", kind] = number
     return [{"by": by, "name": name, "count": number} for (by, name), number in sorted(counts.items())]
@@ -55,7 +59,8 @@ def _history(library: Library, scope: Scope, only: Filter) -> Rows:
         for event in events.read(
             library.journal, "standard", since=only.since, limit=_HISTORY_ROWS, standard=only.standard
         )
-        if event["standard"] not in foreign
+        # Of a standard that is gone, nobody knows whose it was.
+        if event["standard"] not in foreign and (only.alone_in is None or scope.rulebook.find(event["standard"]))
     ]
 
 

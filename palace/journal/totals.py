@@ -14,6 +14,7 @@ class Filter(NamedTuple):
     agent: str = ""
     category: str = ""
     since: float = 0
+    alone_in: str | None = None  # The only project that may be named; empty for none.
 
 
 class Incidents(NamedTuple):

@@ -69,7 +69,7 @@ class Enforcement:
         self._library, self._project, self._scope = library, project, Scope(library.rulebook, project)
         self.vault: Vault = library.vault(alias or self._scope.lessons_vault)
         write.require_writable(self.vault)
-        sources, self.problems = _own_rule_files(project, path, self.vault.config.sync)
+        sources, self.problems = _own_rule_files(project, path, library.config.is_a_teams(self.vault.alias))
         if not sources:
             cause = f" {self.problems[0]}" if self.problems else ""
             raise PalaceError(
@@ -144,9 +144,9 @@ class Enforcement:
             )
         identity = {
             "type": "standard",
-            "applies_to": [f"project:{self._project.name}"],
+            "applies_to": [f"project:{self._project.shared_name}"],
             "source": f"imported from {source.origin}",
-            "import_id": files.fingerprint(self._project.name, source.origin, ""),
+            "import_id": files.fingerprint(self._project.shared_name, source.origin, ""),
         }
         title = f"{name} {source.origin.removesuffix(os.path.splitext(source.origin)[1]).replace('/', ' ')}"
         path = write.free_path(self.vault, f"{self.vault.standards_folder}/Projects", title)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from palace import files, languages
+from palace import files, folders, languages
 from palace.errors import PalaceError, Problem, Unreadable, one_of
 from palace.git import Git
 from palace.project import Project
@@ -23,6 +23,8 @@ from palace.vault.note import Note
 from palace.vault.properties import as_text
 from palace.vault.write import keep_backup, locked
 
+_IMPORT_OF_AGENTS = "@AGENTS.md"
+_CLAUDES_OWN_FILES = (["CLAUDE.md"], [".claude", "CLAUDE.md"], ["CLAUDE.local.md"])
 _FRAME_BYTES = 200  # For the block's own markers.
 
 
@@ -34,7 +36,7 @@ class _Content(NamedTuple):
 
 
 def _is_personal(library: Library, standard: Standard) -> bool:
-    return not library.config.vaults[standard.vault].sync and standard.vault not in library.config.sources
+    return not library.config.is_a_teams(standard.vault)
 
 
 def _text(standard: Standard) -> str:
@@ -65,13 +67,15 @@ class Export:
         self.problems = [problem for problem in scope.problems() if not problem.path]  # What could not be exported.
         self.notes: list[Problem] = []
         self._own_places: tuple[str, ...] = ()  # Where the target in hand keeps its rules.
+        self._opening = ""  # What its block starts with.
+        self._imported: set[str] = set()  # The lines that its file has through `@` imports.
         self._seen: set[str] = set()
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
         # User-level files serve every project, so they hold the global rules of every language.
         scope = Scope(scope.rulebook, None, languages.NAMES.values()) if user else scope
         binding = [standard for standard in scope.standards if standard.binding != "optional"]
         chosen = [standard for standard in binding if self._confidence(standard) >= min_confidence]
-        for name in dict.fromkeys(names):
+        for name in sorted(dict.fromkeys(names), key=lambda name: name != "agents"):  # Others may import AGENTS.md.
             self._plan_target(name, chosen)
 
     def _confidence(self, standard: Standard) -> float:
@@ -93,6 +97,8 @@ class Export:
             folder = target.older_folder
         if target.folder_may_be_file and os.path.isfile(os.path.join(self._root, folder)):
             file, folder = folder, ""
+        if self._user:
+            return [path and folders.in_home(path) for path in (file, folder)]
         return [path and os.path.join(self._root, *path.split("/")) for path in (file, folder)]
 
     def _plan_target(self, name: str, standards: list[Standard]) -> None:
@@ -100,12 +106,32 @@ class Export:
         if not (file or folder):
             raise PalaceError(f"{name} has no user-level rule file. Export it with --scope project.")
         self._own_places = tuple(os.path.realpath(path) for path in (file, folder) if path)
+        self._opening = _IMPORT_OF_AGENTS if self._would_hide_agents_file(name) else ""
+        self._imported = self._imported_by(file)
         standards = list(filter(self._unsaid, standards))
         apart = [standard for standard in standards if folder and (standard.paths or not file)]
         if file:
             self._plan_shared_file(name, file, [standard for standard in standards if standard not in apart])
         if folder:
             self._plan_own_files(name, folder, apart)
+
+    def _text_to_be(self, file: str) -> str:
+        return files.decode(self.planned[file][1] or b"") if file in self.planned else files.text_or_none(file) or ""
+
+    def _would_hide_agents_file(self, name: str) -> bool:
+        """Claude Code reads AGENTS.md only where there is no CLAUDE.md."""
+        if name != "claude" or self._user or not self._text_to_be(os.path.join(self._root, "AGENTS.md")):
+            return False
+        own = (files.text_or_none(os.path.join(self._root, *path)) or "" for path in _CLAUDES_OWN_FILES)
+        return not any(BLOCK.sub("", text).strip() for text in own)
+
+    def _imported_by(self, file: str) -> set[str]:
+        own = BLOCK.sub("", files.text_or_none(file) or "")
+        named = re.findall(r"(?m)^@(\S+)[ \t]*$", f"{self._opening}\n{own}")
+        texts = [self._text_to_be(os.path.normpath(os.path.join(os.path.dirname(file), path))) for path in named]
+        if named:
+            texts += [source.text for source in Reader(self._root, ReadOptions()).read(file)] if own else []
+        return {line.strip() for text in texts for line in text.split("\n")}
 
     def _wanted(self, standards: list[Standard], file: str) -> list[Standard] | None:
         """None if the file holds more, from an export by hand: keeping it current must not empty it."""
@@ -120,14 +146,15 @@ class Export:
         return wanted
 
     def _unsaid(self, standard: Standard) -> str:
-        """The standard's text; for an imported one, only what its own source does not say already."""
-        origin = standard.source.removeprefix("imported from ")
-        source = os.path.join(self._root, os.path.expanduser(origin))
-        if origin == standard.source or not os.path.realpath(source).startswith(self._own_places):
+        """The standard's text, without what the target says already: in the note's own source, or through imports."""
+        origin, lines = standard.source.removeprefix("imported from "), _text(standard).split("\n")
+        source = folders.in_home(origin[2:]) if origin.startswith("~/") else os.path.join(self._root, origin)
+        said = {"", *self._imported}
+        if origin != standard.source and os.path.realpath(source).startswith(self._own_places):
+            read = Reader(self._root, ReadOptions()).read(source)
+            said |= {line.strip() for rule_file in read for line in rule_file.text.split("\n")}
+        elif any(line.strip() not in said for line in lines) and (origin == standard.source or not self._imported):
             return _text(standard)
-        read = Reader(self._root, ReadOptions()).read(source)
-        said = {"", *(line.strip() for rule_file in read for line in rule_file.text.split("\n"))}
-        lines = _text(standard).split("\n")
         return "\n".join(line for line in lines if said.isdisjoint((line.strip(), line.strip().replace("\\", ""))))
 
     def _too_large(self, name: str, file: str, standard: Standard, advice: str = "") -> None:
@@ -157,7 +184,8 @@ class Export:
                 room -= size
                 sections.append(text)
                 included.append(standard)
-        self._plan(file, _Content("\n\n".join(sections), tuple(included)))
+        opening = [self._opening] if self._opening and sections else []
+        self._plan(file, _Content("\n\n".join(opening + sections), tuple(included)))
 
     def _plan_own_files(self, name: str, folder: str, standards: list[Standard]) -> None:
         target, in_use = TARGETS[name], set[str]()

@@ -188,8 +188,30 @@ def _located(given: str) -> tuple[str, Project | None]:
     else:
         folder = os.path.realpath(os.path.dirname(path))
         path = os.path.join(folder, os.path.basename(path))
-    from_home = os.path.relpath(folder, os.path.realpath(os.path.expanduser("~")))
-    return path, None if from_home.startswith((".claude", ".codex", ".gemini")) else find_project(folder)
+    homes = (os.path.realpath(folders.client_home(name)) for name in (".claude", ".codex", ".gemini"))
+    return path, None if any(files.is_within(folder, home) for home in homes) else find_project(folder)
+
+
+def _without_copies(sources: list[RuleFile]) -> list[RuleFile]:
+    """Projects keep one text under two names, for two clients."""
+    first = {(source.text, *source.paths, source.for_user): source for source in reversed(sources)}
+    return [source for source in sources if source in first.values()]
+
+
+def _orphans(scope: Scope, folder: str, taken: set[str]) -> list[Problem]:
+    """The notes that were imported from this folder of the project, and whose source no longer has rules of its own."""
+    root, found = scope.project.root if scope.project else "", []
+    for standard in scope.visible if root else ():
+        origin = standard.source.removeprefix("imported from ")
+        is_from_here = (
+            origin != standard.source and standard.contexts and files.is_within(os.path.join(root, origin), folder)
+        )
+        if is_from_here and origin[0] != "~" and standard.active and not standard.follows and origin not in taken:
+            message = (
+                f"Its source, {origin}, is gone or has no rules of its own. Delete this note, or keep it as yours."
+            )
+            found.append(Problem(standard.vault, standard.path, None, message))
+    return found
 
 
 def _row(library: Library, alias: str, source: str, path: str, outcome: Outcome) -> NoteRow:
@@ -215,7 +237,7 @@ def import_rules(library: Library, given: str, options: ReadOptions, *, activate
     with write.locked(vault.root):
         library.refresh()
         importer = _Importer(library, library.vault(vault.alias), project.name if project else "", activate)
-        for source in (source for file in reader.find(path) for source in reader.read(file)):
+        for source in _without_copies([source for file in reader.find(path) for source in reader.read(file)]):
             try:
                 taken.append((source.origin, *importer.take(source)))
             except PalaceError as error:
@@ -230,4 +252,10 @@ def import_rules(library: Library, given: str, options: ReadOptions, *, activate
     ]
     duplicates = _pairs_with(imported, clashes.duplicates(compared))
     contradictions = _pairs_with(imported, clashes.contradictions(compared))
-    return Imported(vault.alias, rows, duplicates, contradictions, reader.problems + importer.problems)
+    return Imported(
+        vault.alias,
+        rows,
+        duplicates,
+        contradictions,
+        reader.problems + importer.problems + _orphans(scope, path, {row["source"] for row in rows}),
+    )

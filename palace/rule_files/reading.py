@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from palace import files, globs
+from palace import files, folders, globs
 from palace.errors import Problem, Unreadable
 from palace.redact import is_sensitive
 from palace.rule_files import editorconfig, targets
@@ -31,6 +31,9 @@ _PATTERNS = (
 _USER_FILES = (".claude/CLAUDE.md", ".codex/AGENTS.md", ".gemini/GEMINI.md")
 _TOOL_FOLDERS = (".claude", ".cursor", ".github", ".windsurf", ".devin", ".clinerules")
 _SKIPPED = ("node_modules", "venv", "vendor", "target", "dist", "__pycache__")
+_NOT_RULES = ("worktrees", "workflows", "skills", "hooks", "commands", "agents")  # Directly in a tool's folder.
+_CLIENT_HOMES = (".claude", ".codex", ".gemini")
+_IMPORT_LINE = re.compile(r"(?m)^[ \t]*@\S+[ \t]*$")
 _EVERYTHING = ("**", "**/*", "*", "**/**")
 
 
@@ -62,14 +65,6 @@ def _rank(path: str) -> int | None:
         if (globs.matches(path, [pattern]) if "/" in pattern else globs.fits_name(name, pattern))
     )
     return next(ranks, None)
-
-
-def _walk(folder: str) -> Iterator[str]:
-    for parent, names, found in os.walk(folder):
-        names[:] = sorted(name for name in names if name not in _SKIPPED and (name[0] != "." or name in _TOOL_FOLDERS))
-        replaced = {"AGENTS.md"} if "AGENTS.override.md" in found else set()
-        paths = (os.path.join(parent, name) for name in sorted(found) if name not in replaced)
-        yield from (path for path in paths if _rank(path.replace(os.sep, "/")) is not None)
 
 
 def _within(path: str, folder: str) -> bool:
@@ -120,27 +115,63 @@ class Reader:
         self.root, self.home = root, os.path.realpath(os.path.expanduser("~"))
         self._options, self._read = options, read
         self.problems: list[Problem] = []
+        self._read_once: set[str] | None = None  # After `find`: what is read by itself, or was filled in already.
+
+    def _is_worth_walking(self, parent: str, name: str) -> bool:
+        folder = os.path.join(parent, name)
+        if name in _SKIPPED or (name[0] == "." and name not in _TOOL_FOLDERS):
+            return False
+        if os.path.exists(os.path.join(folder, ".git")) or (
+            os.path.basename(parent) in _TOOL_FOLDERS and name in _NOT_RULES
+        ):
+            return False
+        if not os.path.islink(folder):
+            return True
+        holds_rules = any(f"/{tools}/" in f"{folder}/".replace(os.sep, "/") for tools in _TOOL_FOLDERS)
+        leaves = self.root and files.is_within(folder, self.root) and not _within(folder, self.root)
+        if holds_rules and leaves and not self._options.follow:
+            message = "It was not imported: it is a link that leaves the project; pass --follow-imports to read it."
+            self.problems.append(Problem("", folder, None, message))
+            return False
+        return holds_rules and not _within(parent, folder)
+
+    def _walk(self, folder: str) -> Iterator[str]:
+        walked = set()
+        for parent, names, found in os.walk(folder, followlinks=True):
+            is_new = os.path.realpath(parent) not in walked or not os.path.islink(parent)
+            walked.add(os.path.realpath(parent))
+            names[:] = sorted(name for name in names if is_new and self._is_worth_walking(parent, name))
+            replaced = {"AGENTS.md"} if "AGENTS.override.md" in found else set()
+            paths = (os.path.join(parent, name) for name in sorted(found) if name not in replaced)
+            yield from (path for path in paths if _rank(self.usual_path(path)) is not None)
+
+    def usual_path(self, file: str) -> str:
+        """With forward slashes, and as if no client's home had been moved."""
+        for name in _CLIENT_HOMES:
+            if files.is_within(file, home := folders.client_home(name)):
+                file = os.path.join(self.home, name, os.path.relpath(file, home))
+        return file.replace(os.sep, "/")
 
     def find(self, path: str) -> list[str]:
         """The rule files at a path. For a project, also those of its parents and of the user, which apply to it."""
         if os.path.isfile(path):
             return [path]
-        found = [os.path.join(self.home, *name.split("/")) for name in _USER_FILES]
-        found += _walk(os.path.join(self.home, ".claude", "rules"))
+        found = [*map(folders.in_home, _USER_FILES), *self._walk(folders.in_home(".claude/rules"))]
         found += [str(parent / "CLAUDE.md") for parent in reversed(Path(path).parents[:-1])]
         if path != self.home:
-            found += _walk(path)
+            found += self._walk(path)
         # One file under two names, as when AGENTS.md links to CLAUDE.md, is read once, under its own.
         found = list(dict.fromkeys(filter(os.path.isfile, found)))
         name_of: dict[str, str] = {}
         for file in sorted(found, key=os.path.islink):
             name_of.setdefault(os.path.realpath(file), file)
+        self._read_once = set(name_of) if self._options.inline_rule_files else None
         return [file for file in found if file in name_of.values()]
 
     def _origin(self, file: str, inside: bool) -> str:
         if inside:
             file = os.path.relpath(file, self.root)
-        elif files.is_within(file, self.home):
+        elif files.is_within(file := os.path.normpath(self.usual_path(file)), self.home):
             file = f"~/{os.path.relpath(file, self.home)}"
         return file.replace(os.sep, "/")
 
@@ -156,6 +187,8 @@ class Reader:
             return []
         origin, frontmatter = self._origin(file, inside), read_frontmatter(text)
         values = {key.lower(): value for key, value in frontmatter.values.items()}
+        if values.get("paths") == [] and ".clinerules" in origin:
+            return []  # That is how Cline switches a rule off.
         written = text[frontmatter.body_start :]
         body, blocks = self._own_text(
             written if written.strip() else as_text(values.get("description")), file, boundary
@@ -167,7 +200,7 @@ class Reader:
         if inside:
             whole = _narrowed_to_folder(whole)
         exported = [standard for block in blocks for standard in _exported_standards(whole, block)]
-        return [whole, *exported] if body.strip() else exported
+        return [whole, *exported] if _IMPORT_LINE.sub("", body).strip() else exported
 
     def _own_text(self, body: str, file: str, boundary: str) -> tuple[str, list[str]]:
         """What people wrote, as rules in words; and the blocks that Palace exported, if those are wanted."""
@@ -175,7 +208,7 @@ class Reader:
         body, name = BLOCK.sub("", body), os.path.basename(file)
         if name == ".editorconfig":
             return "\n".join(f"- {rule}" for rule in editorconfig.rules_in("\n".join([body, *blocks]))), []
-        if "CLAUDE" in name or "GEMINI" in name or f"{os.sep}.claude{os.sep}" in file:
+        if "CLAUDE" in name or "GEMINI" in name or "/.claude/" in self.usual_path(file):
             body = self._with_imports(body, file, boundary, (os.path.realpath(file),))
         return body, blocks
 
@@ -190,6 +223,13 @@ class Reader:
         inner = inner[read_frontmatter(inner).body_start :].strip("\n")
         return inner if target.lower().endswith((".md", ".mdc", ".txt")) else f"````\n{inner}\n````"
 
+    def _is_read_elsewhere(self, target: str) -> bool:
+        if self._read_once is None:
+            return not self._options.inline_rule_files and _rank(target.replace(os.sep, "/")) is not None
+        is_known = target in self._read_once
+        self._read_once.add(target)
+        return is_known
+
     def _with_imports(self, text: str, file: str, boundary: str, trail: tuple[str, ...]) -> str:
         """Each `@path` that is alone on its line gives way to that file's text; any other is followed by it."""
         prose, pieces, position = markup.strip_comments(text.replace("%%", "__")).prose, list[str](), 0
@@ -197,7 +237,7 @@ class Reader:
             target = os.path.realpath(os.path.join(os.path.dirname(file), os.path.expanduser(found[1])))
             if not os.path.isfile(target) or target in trail or len(pieces) > 400:
                 continue
-            if not self._options.inline_rule_files and _rank(target.replace(os.sep, "/")) is not None:
+            if self._is_read_elsewhere(target):
                 continue
             try:
                 inner = self._imported(target, boundary, trail, sum(map(len, pieces)))

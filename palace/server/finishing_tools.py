@@ -75,9 +75,9 @@ def palace_insights(
 ) -> CallToolResult:
     """Figures from Palace's history, each with its counts: which rules earn their place, what to change,
     how agents compare, and how a rule changed. For when the user asks about those."""
-    result = topics.insights(
-        request.library, request.scope, topic, read_filter(request.scope, since, standard, agent, category)
-    )
+    only = read_filter(request.scope, since, standard, agent, category)
+    alone_in = request.scope.name if request.state.shared else None
+    result = topics.insights(request.library, request.scope, topic, only._replace(alone_in=alone_in))
     return paging.answer(paging.paged(result, ("rows",), cursor), request.problems())
 
 

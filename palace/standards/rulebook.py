@@ -102,7 +102,7 @@ class Scope:
         config = rulebook.config
         entries = [entry for entry in config.projects if project and project.is_named(entry["match"])]
         project_vault = next((entry["vault"] for entry in entries if entry.get("vault")), None)
-        self.vaults = config.binding_vaults(project_vault)
+        self.vaults = config.binding_vaults(project_vault, project)
         entries = [entry for entry in entries if "given_by" not in entry or entry["given_by"] in self.vaults]
         self.lessons_vault: str = project_vault or config.default
         self.enabled = all(entry.get("enabled", True) for entry in entries)
@@ -124,6 +124,8 @@ class Scope:
 
     def is_foreign(self, standard: Standard) -> bool:
         """Whether it belongs to another project or client."""
+        if standard.vault not in self.vaults and self.rulebook.config.vaults[standard.vault].only_joined:
+            return True
         return bool(standard.contexts) and not self.admits(standard.contexts)
 
     @property
@@ -151,7 +153,7 @@ class Scope:
         if not standard.active:
             return f"its status is {standard.status}"
         if standard.vault not in self.vaults:
-            return f"vault {standard.vault} does not bind here (see standards_source)"
+            return f"vault {standard.vault} does not bind here (see standards_source, and `palace join`)"
         if self.is_foreign(standard):
             return f"it is for {' or '.join(standard.contexts)}, and this is {self.name or 'no project'}"
         if standard.languages and self.languages().isdisjoint(standard.languages):

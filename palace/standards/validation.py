@@ -10,7 +10,7 @@ from palace.checks import engine
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, Outcome
 from palace.checks.shell.commands import Command
-from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote, Work
+from palace.checks.subjects import CannotCheck, Commit, File, Finding, Subject, VaultNote, Work
 from palace.errors import Problem
 from palace.standards.model import BROKEN_BLOCK, Rule, Standard
 from palace.standards.rulebook import Scope
@@ -26,6 +26,8 @@ def outcome_of(standard: Standard, rule: Rule, check: Check) -> Outcome:
 class Violation:
     def __init__(self, standard: Standard, rule: Rule, check: Check, subject: Subject, finding: Finding) -> None:
         self.standard, self.rule, self.check, self.subject, self.finding = standard, rule, check, subject, finding
+        if isinstance(subject, Commit) and subject.name:
+            finding.actual = f"commit {subject.name}: {finding.actual}"
         self.file = subject.path if isinstance(subject, File | VaultNote) else None
         self.outcome = outcome_of(standard, rule, check)
         self.blocks = self.outcome == "block"
@@ -127,12 +129,19 @@ def _run_checks(
 
 
 def _distinct(violations: list[Violation]) -> list[Violation]:
-    """Sibling rules can share one check, and one command can break a check twice."""
+    """Sibling rules can share one check, one command can break a check twice, and two vaults can hold one rule."""
     first: dict[tuple[str, str, str, str], Violation] = {}
     for violation in violations:
         sameness = (violation.standard.key, str(violation.check), violation.location, violation.finding.actual)
         first.setdefault(sameness, violation)
-    return list(first.values())
+    owners: dict[tuple[str, str, str], str] = {}
+    for violation in sorted(first.values(), key=lambda violation: not violation.blocks):
+        owners.setdefault((violation.rule.id, violation.location, violation.finding.actual), violation.standard.key)
+    return [
+        violation
+        for violation in first.values()
+        if owners[violation.rule.id, violation.location, violation.finding.actual] == violation.standard.key
+    ]
 
 
 def _not_just_moved(violations: list[Violation], subjects: list[Subject]) -> Iterator[Violation]:

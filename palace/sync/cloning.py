@@ -23,8 +23,17 @@ def is_url(place: str) -> bool:
     return bare_repository or (not os.path.isdir(place) and bool(remote or place.endswith(".git")))
 
 
+class Refused(PalaceError):
+    """The remote answered, and will not take the push."""
+
+
 def remote_failure(doing: str, error: GitFailed) -> PalaceError:
     said = str(error)
+    if re.search(r"(?i)remote rejected|hook declined|protected branch|not allowed to push|error: 403", said):
+        reasons = re.findall(r"remote: (.+?)(?= remote:| To \S+ !|$)|\[remote rejected\][^(]*\(([^)]*)\)", said)
+        return Refused(
+            f"The remote refused to let you {doing}: {'; '.join(map(''.join, reasons)).rstrip('.') or said}."
+        )
     if re.search(r"(?i)authenticat|password|username|permission denied|terminal prompts|host key", said):
         step = "Palace never asks for a password: set up an ssh key or a git credential helper, then try again."
     else:
@@ -32,11 +41,15 @@ def remote_failure(doing: str, error: GitFailed) -> PalaceError:
     return Unreachable(f"Cannot {doing}: {said.rstrip('.')}. {step}")
 
 
+def require_plain(url: str, ref: str) -> None:
+    for what, value in (("URL", url), ("ref", ref)):
+        if value.startswith("-") or re.match(r"[\w+.-]+::", value) or "\0" in value:
+            raise PalaceError(f"The {what} {redact(value)!r} looks like an option or a command. Give a plain {what}.")
+
+
 def clone(url: str, root: str, ref: str | None, *options: str) -> None:
     """The folder appears whole or not at all."""
-    for what, value in (("URL", url), ("ref", ref or "")):
-        if value.startswith("-") or re.match(r"\w+::", value):
-            raise PalaceError(f"The {what} {redact(value)!r} looks like an option or a command. Give a plain {what}.")
+    require_plain(url, ref or "")
     if os.path.lexists(root) and (not os.path.isdir(root) or os.listdir(root)):
         raise PalaceError(f"{root} is not empty. Choose another --path, or add that folder itself.")
     os.makedirs(os.path.dirname(root), exist_ok=True)

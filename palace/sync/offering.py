@@ -1,4 +1,4 @@
-"""Offer a personal note to a team's vault, through a temporary clone."""
+"""Offer changes to a team on a branch; a personal note goes through a temporary clone."""
 
 import os
 import posixpath
@@ -13,7 +13,7 @@ from palace.redact import secret_line
 from palace.standards.evidence import without_evidence
 from palace.standards.library import Library
 from palace.sync.cloning import clone, remote_failure
-from palace.sync.repository import Repository
+from palace.sync.repository import Repository, TreeEdit, edited
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
 from palace.vault.note import Note, join_lines
@@ -52,6 +52,23 @@ def _for_the_team(vault: Vault, note: Note) -> str:
     return text
 
 
+def _branch_name(about: str, identity: object) -> str:
+    slug = re.sub(r"[^a-z0-9]+", "-", about.lower()).strip("-")[:40].strip("-") or "note"
+    return f"palace/{slug}-{files.fingerprint(identity)[:4]}"
+
+
+def push_to_new_branch(repository: Repository, parent: str, edit: TreeEdit, message: str) -> str:
+    """Returns the branch. The same changes come to the same one, so offering them twice pushes once."""
+    branch = _branch_name(message, sorted(edit.items()))
+    try:
+        if not repository.git("ls-remote", "--", repository.remote, f"refs/heads/{branch}"):
+            commit = repository.make_commit(edited(repository.tree(parent), edit), [parent], message)
+            repository.git("push", "--quiet", "--", repository.remote, f"{commit}:refs/heads/{branch}")
+    except GitFailed as error:
+        raise remote_failure(f"push the branch {branch}", error) from None
+    return branch
+
+
 def share(library: Library, source: Vault, note: Note, alias: str, direct: bool) -> Shared:
     team = library.vault(alias)
     if not team.config.sync:
@@ -76,8 +93,7 @@ def share(library: Library, source: Vault, note: Note, alias: str, direct: bool)
         if (existing := tree.get(origin.prefix + path)) and (direct or existing == entry):
             raise PalaceError(f"{alias} already has {path}. Rename your note, or offer it on a branch.")
         commit = copy.make_commit(tree | {origin.prefix + path: entry}, [head], f"Add standard: {note.title}"[:72])
-        slug = re.sub(r"[^a-z0-9]+", "-", note.name.lower()).strip("-")[:40].strip("-") or "note"
-        branch = str(copy.branch) if direct else f"palace/{slug}-{files.fingerprint(commit)[:4]}"
+        branch = str(copy.branch) if direct else _branch_name(note.name, commit)
         try:
             copy.git("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}")
         except GitFailed as error:

@@ -5,7 +5,7 @@ import unicodedata
 
 from palace import files, globs
 from palace.errors import PalaceError, Unreadable
-from palace.redact import secret_line
+from palace.redact import NOT_SECRET, secret_line
 from palace.standards.evidence import without_evidence
 from palace.sync.repository import Entry, Repository, Tree, TreeEdit
 from palace.sync.work_tree import WorkTree
@@ -90,7 +90,7 @@ def refuse_unsafe(repository: Repository, outgoing: list[Version], remote: Tree)
         if number := secret_line("\n".join("" if line in shared_lines else line for line in text.split("\n"))):
             raise PalaceError(
                 f"{path}:{number} seems to hold a secret, so nothing was synced. Remove it, also from any "
-                "unpushed commit."
+                f"unpushed commit. If it is none, write {NOT_SECRET} on its line."
             )
         if path.lower().endswith(".md") and has_conflict_markers(text):
             raise PalaceError(f"{path} holds git conflict markers, so nothing was synced. Resolve them.")
@@ -100,15 +100,9 @@ def unpushed(repository: Repository, head: str | None, theirs: str | None) -> li
     """Every version of every file in the commits that a push would send."""
     if not head:
         return []
-    span = f"{theirs}..{head}" if theirs else head
-    fields = repository.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", span, "--")
-    versions = []
-    for header, path in zip(fields[::2], fields[1::2], strict=True):
-        if not path.startswith(repository.prefix):
-            raise PalaceError(
-                f"Unpushed commits change {path}, outside the vault. Push or move those yourself, then sync."
-            )
-        _, mode, _, blob, status = header.split()
-        if status != "D":
-            versions.append((path, Entry(mode, blob)))
-    return versions
+    versions = repository.versions_since(theirs, head)
+    if outside := next((path for path, _ in versions if not path.startswith(repository.prefix)), None):
+        raise PalaceError(
+            f"Unpushed commits change {outside}, outside the vault. Push or move those yourself, then sync."
+        )
+    return [(path, entry) for path, entry in versions if entry]

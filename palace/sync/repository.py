@@ -122,6 +122,25 @@ class Repository:
             tree[path] = Entry(mode, blob)
         return tree
 
+    def renames(self, before: Tree, after: Tree) -> dict[str, str]:
+        """Each old path, and its new one."""
+        left, came = (
+            {path: tree[path] for path in tree.keys() - other.keys()}
+            for tree, other in ((before, after), (after, before))
+        )
+        if not (left and came):
+            return {}
+        trees = map(self.write_tree, (left, came))
+        fields = self.git.fields("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", *trees)
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
+
+    def versions_since(self, old: str | None, new: str) -> list[tuple[str, Entry | None]]:
+        """Each state that the commits in between gave a file. None is a deletion."""
+        span = f"{old}..{new}" if old else new
+        fields = self.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", span, "--")
+        rows = ((path, header.split()) for header, path in zip(fields[::2], fields[1::2], strict=True))
+        return [(path, None if row[4] == "D" else Entry(row[1], row[3])) for path, row in rows]
+
     def filtered(self, paths: list[str]) -> set[str]:
         """The paths whose blobs are not their content, as with LFS or encryption."""
         request = os.fsencode("\0".join(paths))

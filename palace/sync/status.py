@@ -12,6 +12,8 @@ from palace.journal.records import SyncRecord, SyncState
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 
+_DAY = 86400
+
 
 class SyncStatus(TypedDict, total=False):
     state: str
@@ -54,7 +56,7 @@ def note_failure(journal: Journal, root: str, state: SyncState, message: str) ->
 
 
 def _age(seconds: float) -> str:
-    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+    for unit, length in (("days", _DAY), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             return f"{seconds // length:.0f} {unit}"
     return f"{seconds:.0f} seconds"
@@ -70,6 +72,15 @@ def sync_status(journal: Journal, vault: VaultConfig) -> SyncStatus:
             age = time.time() - known["at"]
             status |= {"age_seconds": round(age), "age": _age(age)}
     return status
+
+
+def stalled(journal: Journal, vault: VaultConfig) -> str:
+    """Why the team's changes do not arrive; empty if they do. A day without a network is no news."""
+    status = sync_status(journal, vault)
+    is_brief = status["state"] != "stopped" and (status.get("age_seconds") or 0) < _DAY
+    return (
+        "" if is_brief or not status.get("message") else f"vault {vault.alias} is not up to date. {status['message']}"
+    )
 
 
 def sync_problems(library: Library) -> list[Problem]:

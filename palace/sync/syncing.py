@@ -11,8 +11,9 @@ from palace.git import GitFailed
 from palace.journal.records import SyncState
 from palace.standards import history
 from palace.standards.library import Library
-from palace.sync.cloning import Unreachable, remote_failure
+from palace.sync.cloning import Refused, Unreachable, remote_failure
 from palace.sync.merging import Conflict, merge
+from palace.sync.offering import push_to_new_branch
 from palace.sync.outgoing import local_changes, refuse_unsafe, unpushed
 from palace.sync.repository import Busy, Repository, Tree, TreeEdit, difference, edited
 from palace.sync.status import note_failure, note_success
@@ -34,6 +35,7 @@ class SyncResult:
     conflicts: list[Conflict] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     held_back: list[str] = field(default_factory=list)
+    branch: str = ""  # Where the changes were offered.
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"conflicts": [conflict._asdict() for conflict in self.conflicts]}
@@ -61,8 +63,16 @@ class Sync:
         self._work_tree = WorkTree(self._repository)
         self._result = SyncResult(alias)
         self._by_the_user = False
+        self._own_commit = ""  # The one that this run made.
 
-    def run(self, *, push: bool, on_new_files: Callable[[list[str]], object] = len) -> SyncResult:
+    def run(
+        self,
+        *,
+        push: bool,
+        on_new_files: Callable[[list[str]], object] = len,
+        offer: Callable[[str], bool] | None = None,
+    ) -> SyncResult:
+        """With `offer`, the changes to the paths that it accepts go to a new branch, and not to the team's."""
         repository, journal, root = self._repository, self._library.journal, self._repository.vault.root
         self._by_the_user, wait = push, 60 if push else 0
         try:
@@ -72,11 +82,20 @@ class Sync:
             if repository.branch:
                 # The network is used outside the lock, so that a slow remote never holds up a write.
                 with locked(root + "\0network", wait):
-                    self._exchange(push and repository.vault.writable, on_new_files)
+                    if offer:
+                        self._offer(offer)
+                    else:
+                        self._exchange(push and repository.vault.writable, on_new_files)
             else:
                 self._result.state = "pinned"
         except Locked:
             raise  # Another Palace process is doing this very work.
+        except Refused as error:
+            note_success(journal, root, "current", "")  # The team's changes have arrived all the same.
+            step = (
+                "" if offer else " Your changes are kept here; `palace sync --branch` offers them for a pull request."
+            )
+            raise Refused(f"{error}{step}") from None
         except PalaceError as error:
             note_failure(journal, root, _STATE_AFTER.get(type(error), "stopped"), str(error))
             raise
@@ -105,8 +124,31 @@ class Sync:
                 return
             except GitFailed as error:
                 if not tries_left or not any(words in str(error) for words in _LOST_RACE):
-                    doing = f"push vault {self._alias!r} (your changes are committed locally)"
-                    raise remote_failure(doing, error) from None
+                    raise self._push_failure(error, head, theirs) from None
+
+    def _push_failure(self, error: GitFailed, head: str, theirs: str | None) -> PalaceError:
+        repository, failure = self._repository, remote_failure(f"push vault {self._alias!r}", error)
+        if not isinstance(failure, Refused):
+            return type(failure)(f"{failure} Your changes are committed locally.")
+        if theirs and head == self._own_commit and repository.git("log", "-1", "--format=%P", head) == theirs:
+            # That commit can never be pushed, so its changes become plain edits again.
+            with locked(repository.vault.root, wait=30):
+                self._work_tree.move(head, theirs, {}, {}, wanted=repository.tree(head))
+        return failure
+
+    def _offer(self, accepts: Callable[[str], bool]) -> None:
+        repository, theirs = self._repository, self._repository.fetch()
+        if not theirs:
+            raise PalaceError(f"The remote of vault {self._alias!r} is empty. Run `palace sync` to start it.")
+        with locked(repository.vault.root, wait=30):
+            head = self._integrate(theirs, commits=False)
+            committed, remote = repository.tree(head), repository.tree(theirs)
+            ours = edited(committed, self._outgoing(head, theirs, committed))
+            merged = merge(repository, self._base(head, theirs), ours, theirs).tree
+        changes = difference(remote, merged)
+        if edit := {path: entry for path, entry in changes.items() if accepts(path.removeprefix(repository.prefix))}:
+            self._result.branch = push_to_new_branch(repository, theirs, edit, _message(edit))
+            self._result.pushed = list(edit)
 
     def _integrate(self, theirs: str | None, *, commits: bool) -> str | None:
         """Bring in the remote's commits and, if `commits`, commit the local changes. Returns the new head."""
@@ -120,16 +162,17 @@ class Sync:
         committed = repository.tree(head)
         local = self._outgoing(head, theirs, committed) if commits else {}
         if theirs and behind:
-            new = self._pull(head, theirs, local, commits=commits)
-            self._announce(demands, f"{head}..{theirs}" if head else theirs)
-            return new
+            try:
+                return self._pull(head, theirs, local) if commits else self._follow(head, theirs)
+            finally:
+                self._announce(demands, f"{head}..{theirs}" if head else theirs)
         if not local:
             return head
         ours = edited(committed, local)
         self._work_tree.refuse_twins(ours)
-        new = repository.make_commit(ours, [head], _message(local))
-        self._work_tree.move(head, new, local, {})
-        return new
+        self._own_commit = repository.make_commit(ours, [head], _message(local))
+        self._work_tree.move(head, self._own_commit, local, {})
+        return self._own_commit
 
     def _outgoing(self, head: str | None, theirs: str | None, committed: Tree) -> TreeEdit:
         """The uncommitted changes that go to the team. Raises if anything in a push should not."""
@@ -145,36 +188,64 @@ class Sync:
         refuse_unsafe(repository, versions, repository.tree(theirs))
         return local
 
-    def _pull(self, head: str | None, theirs: str, local: TreeEdit, *, commits: bool) -> str:
-        repository = self._repository
-        forward = repository.contains(theirs, head)
-        base = head if forward else repository.git.maybe("merge-base", head or "", theirs)
-        if not forward and not (commits and base):
-            raise PalaceError(
-                f"Vault {self._alias!r} has commits of its own, so it was not updated. Run `palace sync`, "
-                "or `git pull` there."
-            )
+    def _base(self, head: str | None, theirs: str) -> str | None:
+        if head and not (base := self._repository.git.maybe("merge-base", head, theirs)):
+            raise PalaceError(f"Vault {self._alias!r} shares no history with its remote. Clone it again.")
+        return base if head else None
+
+    def _pull(self, head: str | None, theirs: str, local: TreeEdit) -> str:
+        repository, base = self._repository, self._base(head, theirs)
         committed, remote = repository.tree(head), repository.tree(theirs)
-        ours = edited(committed, local)
-        merged, conflicts = merge(repository, repository.tree(base), ours, remote)
-        incoming = list(difference(ours, merged))
+        merged, conflicts, copies = merge(repository, base, edited(committed, local), theirs)
         self._work_tree.refuse_twins(merged)
-        self._refuse_moving_code(incoming, conflicts)
-        if not commits:
-            self._refuse_overwriting(incoming, committed)
-        if forward and merged == remote:
-            new = theirs
-        else:
+        self._refuse_moving_code(list(difference(edited(committed, local), merged)), conflicts)
+        new = theirs
+        if merged != remote:
             # Uncommitted changes go on top of the remote's; only the user's own commits need a merge.
-            parents: list[str | None] = [theirs] if forward else [head, theirs]
-            new = repository.make_commit(merged, parents, _message(difference(remote, merged)))
+            parents: list[str | None] = [theirs] if base == head else [head, theirs]
+            new = self._own_commit = repository.make_commit(merged, parents, _message(difference(remote, merged)))
+        layout = self._work_tree.entries(filter(_is_layout, merged), committed)
+        self._move(head, new, {**local, **layout}, copies, merged | layout)
+        self._result.conflicts += conflicts
+        return new
+
+    def _follow(self, head: str | None, theirs: str) -> str | None:
+        """Bring in the team's changes around the local ones, and commit nothing.
+
+        The branch stays behind while it has commits of its own or a note is in conflict, so git still sees both.
+        """
+        repository, base = self._repository, self._base(head, theirs)
+        committed, remote = repository.tree(head), repository.tree(theirs)
+        notes = [
+            path for path in repository.git.dirty(repository.prefix or ".") if path in committed or path.endswith(".md")
+        ]
+        seen = self._work_tree.state_of([*notes, *difference(repository.tree(base), remote)], committed)
+        ours = edited(committed, seen)
+        merged, conflicts, _ = merge(repository, base, ours, theirs)
+        clashing = [conflict.path for conflict in conflicts]
+        wanted = edited(merged, {path: ours.get(path) for path in clashing + list(filter(_is_layout, ours))})
+        clashing = [path for path in clashing if not _is_layout(path)]
+        if any(conflict.copy and conflict.path not in ours for conflict in conflicts):
+            wanted |= {path: entry for path, entry in ours.items() if path not in remote and path not in merged}
+        self._work_tree.refuse_twins(wanted)
+        self._refuse_moving_code(list(difference(ours, wanted)), conflicts)
+        has_own_commits = base != head and merge(repository, base, committed, theirs)[:2] != (remote, [])
+        new = head if clashing or has_own_commits else theirs
+        self._move(head, new, seen, {}, wanted)
+        if clashing:
+            step = "Run `palace sync`" if repository.vault.writable else "Undo or move that edit"
+            raise PalaceError(f"{clashing[0]} was edited here and on the remote, so it was not updated. {step}.")
+        return new
+
+    def _move(self, head: str | None, new: str | None, seen: TreeEdit, copies: Tree, wanted: Tree) -> None:
+        repository = self._repository
+        incoming = list(difference(edited(repository.tree(head), seen), wanted))
         for path in incoming:
             key = f"{self._alias}:{path.removeprefix(repository.prefix)}"
             history.explain_next_change(self._library.journal, key, "came by sync")
-        self._work_tree.move(head, new, local, {copy: ours[path] for path, copy in conflicts if copy})
+        if incoming or copies or new != head:
+            self._work_tree.move(head, new, seen, copies, wanted)
         self._result.pulled += incoming
-        self._result.conflicts += conflicts
-        return new
 
     def _refuse_moving_code(self, incoming: list[str], conflicts: list[Conflict]) -> None:
         """Files outside the vault are the user's code. They move only when the user asks, and only if untouched."""
@@ -187,17 +258,6 @@ class Sync:
                 f"The remote also changed {min(outside)}, outside vault {self._alias!r}. Run `git pull` in "
                 f"{repository.top}."
             )
-
-    def _refuse_overwriting(self, incoming: list[str], committed: Tree) -> None:
-        dirty = set(self._repository.git.dirty())
-        for path, entry in self._work_tree.entries(incoming, committed).items():
-            # A file that is ignored is not listed as dirty; nor is one whose name only changes its case.
-            unknown = path not in committed and entry not in committed.values()
-            if entry != committed.get(path) and (path in dirty or unknown):
-                step = "Run `palace sync`" if self._repository.vault.writable else "Undo or move that edit"
-                raise PalaceError(
-                    f"{path} was edited here and on the remote, so vault {self._alias!r} was not updated. {step}."
-                )
 
     def _demands(self) -> dict[str, _Demand]:
         return {
@@ -229,6 +289,11 @@ class Sync:
         return ", ".join(dict.fromkeys(names)) or "The team"
 
 
+def _is_layout(path: str) -> bool:
+    """Obsidian's record of the open panes is each person's own, even where somebody committed it."""
+    return "/.obsidian/workspace" in f"/{path}"
+
+
 def _message(edit: TreeEdit) -> str:
     if not edit:
         return "Merge the team's changes"
@@ -238,7 +303,7 @@ def _message(edit: TreeEdit) -> str:
 
 
 def fetch_quietly(library: Library, alias: str) -> None:
-    """For a server: only ever fast-forward. A failure stays in the vault's sync state."""
+    """For a server: it never commits or pushes. A failure stays in the vault's sync state."""
     with suppress(PalaceError):
         for notice in Sync(library, alias).run(push=False).notices:
             leave_notice(library.journal, f"Palace: {notice}")

@@ -37,6 +37,15 @@ class WorkTree:
         with self._repository.scratch_index() as (index, _):
             return self._repository.tree(self._add(index, paths, committed))
 
+    def state_of(self, paths: list[str], committed: Tree) -> TreeEdit:
+        """How those files differ from the committed ones."""
+        known = {self._name_on_disk(path): path for path in committed}
+        # Where a name only changes its case, the file is there once, under the name that git knows.
+        names = {known.get(self._name_on_disk(path), path) for path in paths}
+        names = {path for path in names if not os.path.exists(os.path.join(self._file(path), ".git"))}
+        found = self.entries(names, committed)
+        return {path: found.get(path) for path in names if found.get(path) != committed.get(path)}
+
     def refuse_twins(self, tree: Tree) -> None:
         """On this disk two such names are one file, whose text would then be pushed over the other's."""
         spellings: dict[str, str] = {}
@@ -48,13 +57,17 @@ class WorkTree:
                     "was synced. Rename one of them."
                 )
 
-    def move(self, old: str | None, new: str, seen: TreeEdit, copies: Tree) -> None:
-        """Go from commit `old` to `new`. `seen` is how the files differ from `old`; `copies` are to be kept too."""
+    def move(self, old: str | None, new: str | None, seen: TreeEdit, copies: Tree, wanted: Tree | None = None) -> None:
+        """Go from commit `old` to `new`. `seen` is how the files differ from `old`; `copies` are to be kept too.
+
+        `wanted` is how the files are to stand, where that is not as in `new`.
+        """
         repository = self._repository
-        moving = difference(edited(repository.tree(old), seen), repository.tree(new))
+        files_then = repository.write_tree(wanted) if wanted is not None else new
+        moving = difference(edited(repository.tree(old), seen), repository.tree(files_then))
         self._refuse_folders_in_the_way(moving)
         self._try_filters(edited({}, moving))
-        intent = {"old": old, "new": new, "seen": seen, "copies": copies}
+        intent = {"old": old, "new": new, "seen": seen, "copies": copies, "files": files_then}
         files.write_atomically(self._intent, json.dumps(intent).encode())
         self.finish_move()
 
@@ -70,9 +83,10 @@ class WorkTree:
             for copy, entry in intent["copies"].items():
                 if not os.path.lexists(self._file(copy)):
                     self._keep_copy(copy, repository.content(original_name(copy), Entry(*entry)))
-            self._check_out(edited(before, seen), after)
-            self._update_index(difference(before, after))
-            self._git("update-ref", "-m", "palace sync", "HEAD", new, head or "")
+            self._check_out(edited(before, seen), repository.tree(intent.get("files", new)))
+            if new != old:
+                self._update_index(difference(before, after))
+                self._git("update-ref", "-m", "palace sync", "HEAD", new, head or "")
         os.unlink(self._intent)
 
     def _file(self, path: str) -> str:

@@ -7,10 +7,10 @@ jobs:
   lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.14"
       - run: pip install "${PALACE_SOURCE:?Set the repository variable PALACE_SOURCE}"
         env:
           PALACE_SOURCE: ${{ vars.PALACE_SOURCE }}

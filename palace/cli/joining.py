@@ -1,0 +1,163 @@
+"""`palace join` and `vault pin`."""
+
+import os
+import re
+from typing import Any
+
+import typer
+
+from palace import files, folders, project
+from palace.cli import vaults
+from palace.cli.config_edit import edit_config
+from palace.cli.output import Yes, agrees, echo, on_terminal
+from palace.config import Config, JoinedVault, VaultConfig
+from palace.config_file import load_config
+from palace.errors import PalaceError
+from palace.git import Git
+from palace.project import Project
+from palace.sync import cloning, project_file
+from palace.yaml_edit import edited_yaml
+
+
+def _this_project() -> Project:
+    if not (found := project.find_project(os.getcwd())):
+        raise PalaceError("This folder is in no project. Change to the project's folder first.")
+    return found
+
+
+def _remote_of(vault: VaultConfig) -> str:
+    git = Git(vault.path)
+    remote = git.maybe("config", f"branch.{git.maybe('branch', '--show-current')}.remote") or "origin"
+    return git.maybe("config", f"remote.{remote}.url") or ""
+
+
+def _same_repository(first: str, second: str) -> bool:
+    """Over https or ssh, with or without `.git`."""
+    plain = (re.sub(r"^\w+://|^[^/@]+@|(?<=//)[^/@]+@|(?:\.git)?/?$", "", url) for url in (first, second))
+    return len({re.sub(r"^[^/@]+@", "", url).replace(":", "/") for url in plain}) == 1
+
+
+def _is_that_vault(vault: VaultConfig, entry: JoinedVault, root: str) -> bool:
+    if entry["path"]:
+        return vault.path == project_file.folder_of(root, entry["path"])
+    return vault.ref == entry["ref"] and _same_repository(_remote_of(vault), entry["url"])
+
+
+def _place_for(entry: JoinedVault, here: Project, config: Config | None) -> str:
+    """The folder that the vault has, or will have."""
+    alias, own = entry["alias"], config.joined_in(here) if config else []
+    if config and (vault := config.vaults.get(alias)):
+        if _is_that_vault(vault, entry, here.root):
+            return vault.path
+        is_anothers = any(other["alias"] == alias and other not in own for other in config.joined)
+        if is_anothers or not vault.only_joined:
+            raise PalaceError(
+                f"The alias {alias!r} is taken by the vault in {vault.path}. Give yours another in "
+                f"{folders.config_file()}, or remove it with `palace vault remove`."
+            )
+    if entry["url"]:
+        return os.path.realpath(folders.data("vaults", f"{alias}-{files.fingerprint(entry['url'], entry['ref'])[:6]}"))
+    if not os.path.isdir(folder := project_file.folder_of(here.root, entry["path"])):
+        raise PalaceError(f"{project_file.NAME} names the folder {entry['path']}, which is not there.")
+    return folder
+
+
+def _record(here: Project, entries: list[JoinedVault], places: dict[str, str]) -> None:
+    """Make these the project's vaults. One that only projects use goes when none does."""
+    earlier = load_config().joined_in(here)
+
+    def change(data: dict[str, Any]) -> None:
+        others = [row for row in data.get("joined") or () if row["project"] not in {old["project"] for old in earlier}]
+        data["joined"] = others + [{key: value for key, value in entry.items() if value} for entry in entries]
+        known = {row.get("alias"): row for row in data["vaults"]}
+        for entry in entries:
+            row = known.get(entry["alias"])
+            settings = {"path": places[entry["alias"]], "sync": bool(entry["url"]), "ref": entry["ref"]}
+            if row and row.get("only_joined"):
+                row |= {key: value for key, value in settings.items() if value or key in row}
+            elif entry["alias"] not in load_config().vaults:
+                added = {"alias": entry["alias"], "only_joined": True} | settings
+                data["vaults"].append({key: value for key, value in added.items() if value})
+        in_use = {row["alias"] for row in data["joined"]}
+        data["vaults"] = [row for row in data["vaults"] if row.get("alias") in in_use or not row.get("only_joined")]
+
+    edit_config(change)
+
+
+def join(yes: Yes = False) -> None:
+    """Make the vaults that this project names in .palace/project.yaml bind here. Shows them, and asks first.
+
+    Example: palace join
+    """
+    here, config = _this_project(), vaults.configured()
+    wanted, joined = project_file.read(here), config.joined_in(here) if config else []
+    if not (wanted or joined):
+        raise PalaceError(f"This project names no vaults. `palace vault pin ALIAS` writes {project_file.NAME}.")
+    places = {entry["alias"]: _place_for(entry, here, config) for entry in wanted}
+    new, removed = project_file.differences(wanted, joined)
+    moved = [entry for entry in wanted if config and not _stands_at(config, entry["alias"], places[entry["alias"]])]
+    if not (new or removed or moved):
+        echo("You have joined this project's vaults already.")
+        return
+    for entry in (entry for entry in wanted if entry in new + moved):
+        cloned = f", cloned into {places[entry['alias']]}" if not os.path.isdir(places[entry["alias"]]) else ""
+        echo(f"To bind in {here.name}: {project_file.describe(entry)}{cloned}")
+    for entry in removed:
+        echo(f"To stop binding in {here.name}: {project_file.describe(entry)}", "yellow")
+    if not agrees("Go ahead?", yes, default=False):
+        echo("Nothing was changed." + ("" if on_terminal() else " To go ahead, run this again with --yes."))
+        raise typer.Exit(0 if on_terminal() else 1)
+    _join(here, wanted, places)
+
+
+def _stands_at(config: Config, alias: str, place: str) -> bool:
+    return alias in config.vaults and config.vaults[alias].path == place and os.path.isdir(place)
+
+
+def _join(here: Project, wanted: list[JoinedVault], places: dict[str, str]) -> None:
+    if os.environ.get("PALACE_VAULTS"):
+        raise PalaceError("PALACE_VAULTS is set, and it wins over the config file. Unset it, then join.")
+    for entry in wanted:
+        if not os.path.isdir(places[entry["alias"]]):
+            cloning.clone(entry["url"], places[entry["alias"]], entry["ref"] or None)
+    if not ((config := vaults.configured()) and config.vaults):
+        echo(
+            f"Your own lessons go to a new personal vault, {vaults.create_personal_vault(starter=False, taken=places)}."
+        )
+    _record(here, wanted, places)
+    echo(f"Joined. Here, these bind ahead of your own: {', '.join(places) or 'none'}.")
+
+
+def _entry_for(vault: VaultConfig, here: Project) -> JoinedVault:
+    entry = JoinedVault(project=here.shared_name, alias=vault.alias, url="", ref="", path="")
+    if files.is_within(vault.path, here.root) and not os.path.exists(os.path.join(vault.path, ".git")):
+        return entry | {"path": os.path.relpath(vault.path, here.root).replace(os.sep, "/")}
+    if not (url := _remote_of(vault)) or not os.path.exists(os.path.join(vault.path, ".git")):
+        raise PalaceError(
+            f"Vault {vault.alias!r} is neither a clone nor a folder of this project. Push it somewhere first."
+        )
+    # A password in the URL is the user's own.
+    return entry | {"url": re.sub(r"(?<=^http://)[^/@]+@|(?<=^https://)[^/@]+@", "", url), "ref": vault.ref}
+
+
+@vaults.app.command()
+def pin(alias: str) -> None:
+    """Name a vault in this project's .palace/project.yaml, so that whoever clones the project can join it.
+
+    Example: palace vault pin team
+    """
+    here, config = _this_project(), load_config()
+    entry, file = _entry_for(config.vault(alias), here), project_file.path_in(here.root)
+    named = [other["alias"] for other in project_file.read(here)]
+    if not files.is_within(os.path.realpath(file), here.root):
+        raise PalaceError(f"{file} is a link that leaves the project. Remove it first.")
+
+    def change(data: dict[str, Any]) -> None:
+        rows = data["vaults"] = data.get("vaults") or []
+        row = {key: value for key, value in entry.items() if value and key != "project"}
+        rows[slice(named.index(alias), named.index(alias) + 1) if alias in named else slice(len(rows), None)] = [row]
+
+    files.write_atomically(file, edited_yaml(files.bytes_or_none(file) or b"", change))
+    joined = [other for other in config.joined_in(here) if other["alias"] != alias] + [entry]
+    _record(here, joined, {other["alias"]: config.vault(other["alias"]).path for other in joined})
+    echo(f"{project_file.NAME} now names {project_file.describe(entry)}. Commit it; the others run `palace join`.")
