@@ -25,6 +25,12 @@ no-broad-except no-type-suppressions no-print no-debugger no-todo line-length fu
 no-mutable-defaults use-pathlib no-secrets
 """.split()
 
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
+"""
+
 missed = []
 
 
@@ -67,6 +73,18 @@ def add_events(rig: Rig, count: int) -> None:
     columns = "at, kind, session, standard, data, agent, project, rule"
     with closing(sqlite3.connect(rig.journal)) as db, db:
         db.executemany(f"INSERT INTO events ({columns}) VALUES (?, ?, ?, ?, ?, 'codex', 'shop', '')", rows)
+
+
+def write_transcripts(rig: Rig, count: int) -> None:
+    """Conversations of Claude Code, each with ten of the practice messages and 200 KB of tool output."""
+    lines = (Path(__file__).parent / "sets/practice/prompts.jsonl").read_text("utf-8").splitlines()
+    chance, texts = random.Random(5), [json.loads(line)["text"] for line in lines]
+    for number in range(count):
+        said = [f"{text} Then tidy module{chance.randrange(10**6)}." for text in chance.sample(texts, 10)]
+        output = [[{"type": "tool_result", "content": "output " * 3000}]] * 10
+        common = {"type": "user", "cwd": str(rig.project), "sessionId": f"s{number}"}
+        records = (json.dumps(common | {"message": {"content": content}}) for content in (*said, *output))
+        write(rig.home / f".claude/projects/shop/s{number}.jsonl", "\n".join(records))
 
 
 def hook_calls(rig: Rig, suffix: str = "") -> dict:
@@ -287,6 +305,17 @@ class Benchmarks:
             times |= medians(3, **{name: lambda: rig.run(BIN / "palace", "report", "--html", "report.html")})
         show("A report over 1,000,000 events / 100,000", times["large"], times["small"], 12)
 
+    def learn(self) -> None:
+        seconds, memory = {}, {}
+        for name, conversations in (("few", 100), ("many", 1000)):
+            rig = Rig(self.folder / f"learn-{name}", None, 0, 200)
+            write_transcripts(rig, conversations)
+            began = time.perf_counter()
+            memory[name] = float(rig.run(sys.executable, "-c", PEAK_MEMORY, BIN / "palace", "learn"))
+            seconds[name] = time.perf_counter() - began
+        show("Ten times the transcripts: time", seconds["many"], seconds["few"], 12, "s")
+        show("Ten times the transcripts: memory", memory["many"], memory["few"], 2, "MB")
+
     def imports(self) -> None:
         folder = self.options.rule_files
         texts = (
@@ -321,7 +350,7 @@ def megabytes(server: Server) -> float:
 
 
 def main() -> None:
-    parts = ("hook", "call", "cold", "start", "server", "diff", "trial", "report", "imports", "scale")
+    parts = ("hook", "call", "cold", "start", "server", "diff", "trial", "report", "learn", "imports", "scale")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vault", nargs="?", type=Path, help="a vault to copy; by default one is generated")
     parser.add_argument("--notes", type=int, default=6500, help="the size of a generated vault")

@@ -14,6 +14,7 @@ from scratch import Scratch, scratch
 from palace.completion.spec import validate_spec
 from palace.journal import sightings
 from palace.journal.database import Journal
+from palace.learning.detection import Message, stated_rule
 
 SETS = Path(__file__).parent / "sets"
 _REQUIRED = "---\nai_binding: required\n---\n"
@@ -130,10 +131,23 @@ def prompts(items: list[Item]) -> Score:
         if item["id"] in noticed:
             score.counts["precision"].append(item["durable"])
         if item["durable"] != (item["id"] in noticed):
-            score.mistakes.append(f"{'MISSED' if item['durable'] else 'FALSE ALARM'} | {json.dumps(item['text'])}")
+            score.mistakes.append(
+                f"{'MISSED' if item['durable'] else 'FALSE ALARM'} | {Message(item['text']).explain()}"
+            )
     for sessions in lessons.values():
         for first, second in combinations(map(by_id.__getitem__, sessions), 2):
             score.counts["merged rightly"].append(first["durable"] and first["group"] == second["group"])
+    return score
+
+
+def pastes(folder: Path) -> Score:
+    """Each paragraph of each Markdown file, pasted under a request to look at it."""
+    score = Score()
+    for path in sorted(path for path in folder.rglob("*") if path.suffix in (".md", ".mdc") and path.is_file()):
+        for paragraph in filter(str.strip, path.read_text("utf-8", "replace").split("\n\n")):
+            rule = stated_rule(f"Please look at this:\n\n{paragraph}")
+            score.counts["taken for a rule"].append(bool(rule))
+            score.mistakes += [f"FALSE ALARM | {json.dumps(rule)}"] if rule else []
     return score
 
 

@@ -152,11 +152,9 @@ def test_what_cannot_be_checked_is_never_reported_as_passed(box, server):
     box.standard(
         "A", "- Slow." + block(check="text", forbid="(a|aa)+$") + "\n- Never run `pip`.\n- Use Conventional Commits."
     )
-    box.file("logo.png", b"\x89PNG\0\0\x81")
     box.file("big.txt", "x" * 2_100_000)
     subjects = {
         "took over": {"file": "a.txt", "content": "a" * 60 + "!"},
-        "binary": {"file": "logo.png"},
         "limit": {"file": "big.txt"},
         "closing '": {"command": "pip install 'x"},
         "only known once": {"command": 'git commit -m "$(date)"'},

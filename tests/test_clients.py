@@ -43,7 +43,7 @@ class Agent:
             return "apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"
         return "Write", {"file_path": str(self.box.project / name), "content": line + "\n"}
 
-    def work(self, *steps, unattended=False):
+    def work(self, *steps, unattended=False, prompt="Work."):
         """`unattended` turns the client's own permission prompts and sandbox off."""
         with ScriptedModel(steps) as model:
             if self.is_codex:
@@ -62,13 +62,13 @@ class Agent:
                     "danger-full-access" if unattended else "workspace-write",
                     "--dangerously-bypass-hook-trust",
                     *(f"-c{each}" for each in settings),
-                    "Work.",
+                    prompt,
                 ]
             else:
                 command = [
                     "claude",
                     "-p",
-                    "Work.",
+                    prompt,
                     "--output-format",
                     "stream-json",
                     "--verbose",
@@ -258,3 +258,12 @@ def test_the_inspector_lists_and_calls_every_tool(box):
     }.items():  # fmt: skip
         assert call(tool, **arguments)["success"]
     assert {tool["name"] for tool in inspect("tools/list")["tools"]} == called
+
+
+def test_learn_reads_what_the_real_client_wrote(box, agent):
+    box.file("AGENTS.md", "Never use yarn, use pnpm.")
+    for task in ("Fix the login page", "Speed up the search", "Rename the cart"):
+        agent.work(agent.shell("echo Never use yarn"), "Always use tabs.", prompt=f"{task}, in a new branch.")
+    learned = box.cli("learn", "--json").json
+    assert [(each["text"], each["conversations"]) for each in learned["candidates"]] == [("In a new branch.", 3)]
+    assert learned["skipped"] == {}

@@ -7,13 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-DENSE = ("palace/learning/detection.py",)
-SOURCES = [
-    path
-    for folder in ("palace", "tools", "benchmarks")
-    for path in sorted((ROOT / folder).rglob("*.py"))
-    if not path.relative_to(ROOT).as_posix().startswith(DENSE)
-]
+SOURCES = [path for folder in ("palace", "tools", "benchmarks") for path in sorted((ROOT / folder).rglob("*.py"))]
 TESTS = sorted((ROOT / "tests").glob("*.py"))
 
 

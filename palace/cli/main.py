@@ -24,6 +24,7 @@ def build_app() -> "typer.Typer":
         doctor,
         enforcing,
         joining,
+        learning,
         linting,
         reading,
         recipes,
@@ -63,7 +64,7 @@ def build_app() -> "typer.Typer":
         *(enforcing.enforce, enforcing.try_rules),
         *(checking.check, linting.lint, recipes.recipes, agent_commands.ack),
         *(clients.install, clients.uninstall),
-        *(reviewing.review, waiving.allow, waiving.mute, waiving.pause, waiving.resume),
+        *(learning.learn, reviewing.review, waiving.allow, waiving.mute, waiving.pause, waiving.resume),
         *(rule_files.import_rules, rule_files.export),
     ):
         app.command(command.__name__.removesuffix("_rules"))(command)

@@ -89,7 +89,8 @@ def _waiting(queue: _Queue) -> Iterator[_Item]:
     for proposal in queue["proposals"]:
         if proposal["status"] == "proposed":
             quotes = "".join(f"\n  > {seen['quote']}" for seen in proposal["sightings"][-3:])
-            yield _Item(proposal["id"], f"Proposed: {proposal['rule']} ({proposal['note']}){quotes}", is_rule=True)
+            source = proposal["note"] or "from past conversations"
+            yield _Item(proposal["id"], f"Proposed: {proposal['rule']} ({source}){quotes}", is_rule=True)
     for row in queue["suggestions"]:
         heading = f"Suggestion ({row['priority']}), {row['kind']}: {row['subject']}"
         yield _Item(row["id"], f"{heading}\n  {counts_in_words(row['evidence'])}. {row['change']}")

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from palace.journal import slots
 from palace.journal.database import Journal
 
-Signal = Literal["explicit", "implicit", "violations", "behaviour"]
+Signal = Literal["explicit", "implicit", "violations", "behaviour", "repeated", "history"]
 
 _COLUMNS = "at, lesson, signal, session, project, rule, quote"
 
@@ -46,12 +46,19 @@ def merge(journal: Journal, lesson: str, into: str) -> None:
     journal.run("UPDATE sightings SET lesson = ? WHERE lesson = ?", into, lesson)
 
 
+def replace_history(journal: Journal, project: str, found: list[Sighting]) -> None:
+    journal.run("DELETE FROM sightings WHERE signal = 'history' AND project = ?", project)
+    journal.run_many(f"INSERT INTO sightings ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", found)
+    journal.insist()
+
+
 def erase(journal: Journal) -> int:
     """Remove every quote, from the file's free pages too. Returns how many sightings there were."""
     count = journal.run("SELECT count(*) FROM sightings")
     journal.run("PRAGMA secure_delete = ON")
     journal.run("DELETE FROM sightings")
     slots.TALLIES.clear(journal)
+    slots.CLAUSES.clear(journal)
     slots.INTERRUPTED.clear(journal)
     journal.run("PRAGMA wal_checkpoint(TRUNCATE)")
     journal.insist()

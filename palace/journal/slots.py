@@ -49,6 +49,7 @@ TASK: Slot[records.Task] = Slot("task")  # A project's root.
 
 # Learning and insights
 TALLIES: Slot[records.Tally] = Slot("habit", record="Tally")  # A lesson's id.
+CLAUSES: Slot[dict[str, list[int]]] = Slot("clause")  # A hash of project and clause: its message's hashes, by session.
 ACTIVITY: Slot[records.Activity] = Slot("doing")  # A conversation.
 INTERRUPTED: Slot[str] = Slot("interrupted")  # A session: the command that the user stopped.
 BACKLOG: Slot[int] = Slot("backlog")  # A vault's alias: how many observations wait.

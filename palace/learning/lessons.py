@@ -15,8 +15,8 @@ from palace.standards import likeness
 QUOTE_CHARACTERS = 200
 _COMPARED = 1000  # The latest wordings that a new one is compared with.
 _SAME_MEANING = 0.7
-# From how many conversations a signal's sightings must come to make a note. Behaviour is counted beforehand.
-_ENOUGH: dict[Signal, int] = {"explicit": 3, "implicit": 3, "behaviour": 2}
+# From how many conversations the sightings must come to make a note. Behaviour and repeats are counted beforehand.
+_ENOUGH: dict[Signal, int] = {"explicit": 3, "implicit": 3, "behaviour": 2, "repeated": 1}
 
 Similarities = Callable[[str, list[str]], list[float]]
 

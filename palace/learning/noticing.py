@@ -11,10 +11,13 @@ from palace.conversation.state import Conversation
 from palace.english.rivals import TOOL_NAMES
 from palace.english.words import tokens
 from palace.journal import slots
-from palace.learning.detection import own_words, stated_rule
+from palace.learning import clauses
+from palace.learning.detection import Message
 
 if TYPE_CHECKING:
     from palace.journal.sightings import Signal
+
+_MAX_CONVERSATIONS = 50
 
 
 def _sight(conversation: Conversation, lesson: str, signal: "Signal", rule: str, quote: str) -> bool:
@@ -29,16 +32,39 @@ def notice_prompt(conversation: Conversation, prompt: str, unrun: list[str]) -> 
     """`unrun` are the commands that the agent asked to run, and that never ran. Returns whether a note was written."""
     journal, session = conversation.journal, conversation.session
     interrupted = slots.INTERRUPTED.get(journal, session) and slots.INTERRUPTED.take(journal, session)
-    said = stated_rule(prompt)
-    _silence_contraries(conversation, said or own_words(prompt)[:300])
-    if said:
-        return _notice_rule(conversation, said)
+    message = Message(prompt)
+    _silence_contraries(conversation, message.rule or message.typed[:300])
+    if message.asks_to_remember:
+        conversation.reply.context.append(
+            "Palace: the user wants this to be remembered. Store it with palace_capture, so that it holds in every "
+            "later conversation and can be checked."
+        )
+    promoted = _notice_repeats(conversation, message)
+    if message.rule:
+        return _notice_rule(conversation, message.rule, reminds=not message.asks_to_remember) or promoted
     if refused := unrun[-1] if unrun else interrupted:
-        return _notice_refusal(conversation, own_words(prompt)[:500], refused)
-    return False
+        return _notice_refusal(conversation, message.typed[:500], refused) or promoted
+    return promoted
 
 
-def _notice_rule(conversation: Conversation, said: str) -> bool:
+def _notice_repeats(conversation: Conversation, message: Message) -> bool:
+    """Only hashes are kept until a clause comes in its third conversation."""
+    journal, promoted = conversation.journal, False
+    for clause in clauses.instructions_in(message):
+        lesson = clause.lesson(conversation.scope.name)
+        seen = slots.CLAUSES.get(journal, lesson) or {}
+        if len(seen) >= _MAX_CONVERSATIONS or not clauses.count(seen, conversation.session, clause):
+            continue
+        slots.CLAUSES.put(journal, lesson, seen)
+        rules = (rule.text for standard in conversation.scope.standards for rule in standard.rules)
+        if len(seen) >= clauses.ENOUGH_CONVERSATIONS and not any(map(clause.is_said_by, rules)):
+            from palace.learning.wording import clean_rule
+
+            promoted |= _sight(conversation, lesson, "repeated", clean_rule(clause.text), clause.text)
+    return promoted
+
+
+def _notice_rule(conversation: Conversation, said: str, reminds: bool) -> bool:
     from palace.learning import lessons
     from palace.redact import excerpt
     from palace.standards import likeness
@@ -48,14 +74,14 @@ def _notice_rule(conversation: Conversation, said: str) -> bool:
         return False
     lesson = lessons.lesson_for(conversation.journal, rule)
     for standard in conversation.scope.standards:
-        if known := next((own for own in standard.rules if likeness.same(rule, own.text)), None):
+        if known := next((own for own in standard.rules if likeness.covers(own.text, rule)), None):
             conversation.record("corrected", {"standard": standard.key, "rule": known.id, "lesson": lesson})
             lessons.sight(conversation, lesson, "explicit", rule, said)
             return False
     conversation.record("corrected", {"lesson": lesson})
     if _sight(conversation, lesson, "explicit", rule, said):
         return True
-    if not lessons.decision(conversation.journal, lesson) and conversation.first_time(f"reminded {lesson}"):
+    if reminds and not lessons.decision(conversation.journal, lesson) and conversation.first_time(f"reminded {lesson}"):
         conversation.reply.context.append(
             "Palace: if the user has just stated a lasting rule, and not a direction for this task alone, "
             "store it with palace_capture, so that they need not say it again."

@@ -6,7 +6,7 @@ from palace.journal import sightings
 from palace.journal.records import LessonStatus
 from palace.journal.sightings import Sighting
 from palace.learning import lessons, notes
-from palace.learning.wording import as_said, clean_rule
+from palace.learning.wording import as_said, clean_rule, stands_alone
 from palace.project import Project
 from palace.standards import changes, likeness
 from palace.standards.changes import NoteChange
@@ -20,10 +20,16 @@ _OPENS_AN_ORDER = ("Use ", "Never ", "Always ", "Do not ", "Don't ", "No ", "Pre
 
 
 def best_wording(seen: list[Sighting]) -> str:
-    """One that can be checked, if there is one; then one that opens as an order; then the shortest."""
+    """One that stands alone; then one that can be checked; then one that opens as an order; then the shortest."""
     wordings = (clean_rule(sighting.rule) if sighting.signal == "explicit" else sighting.rule for sighting in seen)
     return min(
-        wordings, key=lambda rule: (not checks_of(Statement(rule)), not rule.startswith(_OPENS_AN_ORDER), len(rule))
+        wordings,
+        key=lambda rule: (
+            not stands_alone(rule),
+            not checks_of(Statement(rule)),
+            not rule.startswith(_OPENS_AN_ORDER),
+            len(rule),
+        ),
     )
 
 
@@ -81,13 +87,16 @@ def promote(library: Library, project: Project | None, lesson: str, *, accepted:
 def _write(library: Library, scope: Scope, vault: Vault, lesson: str, accepted: bool) -> str:
     seen = [sighting for sighting in sightings.of_lesson(library.journal, lesson) if sighting.project == scope.name]
     rule = best_wording(seen)
-    if not accepted and any(likeness.same(rule, own.text) for standard in scope.standards for own in standard.rules):
+    if not accepted and any(likeness.covers(own.text, rule) for standard in scope.standards for own in standard.rules):
         return ""
     opposed = contraries(scope, rule)
     older = [standard for standard in opposed if is_untouched(library, standard)]
     by_a_person = [standard for standard in opposed if standard not in older]
     times_said = len({sighting.session for sighting in seen if sighting.signal == "explicit"})
-    binds = accepted or (times_said >= 3 and not vault.config.sync and not by_a_person)
+    said_plainly = {
+        sighting.session for sighting in seen if sighting.signal == "explicit" and stands_alone(sighting.rule)
+    }
+    binds = accepted or (len(said_plainly) >= 3 and not vault.config.sync and not by_a_person)
     applies_to = notes.scope_value(scope.name)
     replaced = notes.replacement(library, older if binds else [], vault.alias, applies_to)
     properties = {
@@ -101,7 +110,7 @@ def _write(library: Library, scope: Scope, vault: Vault, lesson: str, accepted: 
         **replaced.links,
     }
     quotes = [] if vault.config.sync else list(dict.fromkeys(sighting.quote for sighting in seen))[:5]
-    why = f"seen in {len({sighting.session for sighting in seen})} conversations"
+    why = "seen again and again"
     change = notes.new_note(vault, rule, properties, why, evidence=quotes)
     supersede(library, replaced.ended, change)
     status: LessonStatus = "learned" if binds else "proposed"

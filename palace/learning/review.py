@@ -65,10 +65,12 @@ def _wording(note: Standard | None, decided: Lesson, seen: list[Sighting]) -> st
     return decided.get("rule") or clean_rule(seen[0].rule)
 
 
-def _status(library: Library, name: str, note: Standard | None, decided: Lesson) -> LessonStatus:
+def _status(library: Library, name: str, note: Standard | None, decided: Lesson, seen: list[Sighting]) -> LessonStatus:
     if note and not note.lesson:
         return "proposed"
-    return promotion.status_of(library, name) if note or decided else "seen"
+    if note or decided:
+        return promotion.status_of(library, name)
+    return "proposed" if any(sighting.signal == "history" for sighting in seen) else "seen"
 
 
 def proposals(library: Library) -> list[Proposal]:
@@ -81,7 +83,7 @@ def proposals(library: Library) -> list[Proposal]:
         seen, note, decided = groups.get(name, []), known_notes.get(name), decisions.get(name, {})
         stored_at_once = decided.get("captured") or (note and note.source == "captured" and note.status != "proposed")
         if seen or not stored_at_once:
-            rule, status = _wording(note, decided, seen), _status(library, name, note, decided)
+            rule, status = _wording(note, decided, seen), _status(library, name, note, decided, seen)
             found.append(
                 Proposal(
                     id=name, rule=rule, status=status, note=note.key if note else None, sightings=list(map(_seen, seen))

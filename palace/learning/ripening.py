@@ -9,9 +9,17 @@ def promote_if_due(conversation: Conversation, lesson: str, signal: Signal) -> b
     """Returns whether a note was written."""
     if not lessons.is_due(conversation.journal, lesson, signal, conversation.scope.name):
         return False
-    from palace.learning.promotion import promote
+    from palace.learning.promotion import note_of, promote
     from palace.standards.library import Library
 
-    if told := promote(Library(conversation.journal), conversation.scope.project, lesson):
-        conversation.reply.notices.append(told)
-    return bool(told)
+    library = Library(conversation.journal)
+    if not (told := promote(library, conversation.scope.project, lesson)):
+        return False
+    conversation.reply.notices.append(told)
+    if signal in ("explicit", "repeated") and (note := note_of(library, lesson)) and not note.active:
+        conversation.reply.context.append(
+            f"Palace: the user has now said this in three conversations: “{note.summary}” If it is a lasting rule, "
+            "store it with palace_capture: one sentence that stands alone, a `check` if a program can judge it, "
+            f"and `replaces: {note.path}`. If it is not, do nothing."
+        )
+    return True

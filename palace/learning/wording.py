@@ -2,11 +2,15 @@
 
 import re
 
+from palace.english.words import listed, tokens
 from palace.errors import PalaceError
 from palace.redact import redact
 from palace.standards.model import Standard
 
 MAX_RULE_CHARACTERS = 1000
+_PLAIN_WORDS = 12
+# They point at something in the conversation, or at the speaker's doings, which a note cannot carry.
+_POINTERS = listed("it this that these those them there above such again same md remember ?")
 _CHATTER = (
     r"no+|nope|ugh+|ok(?:ay)?|hey|again|also|and|so|well|look|actually|please|pls|btw|fyi|remember(?: that| to)?"
     r"|note that|from now on|going forward|in (?:the )?future|for future reference|as a (?:general )?rule|new rule"
@@ -27,6 +31,12 @@ def clean_rule(said: str) -> str:
     first = text.partition(" ")[0]
     named = first in ("uv", "npm", "pnpm", "pip", "rg") or not first.isalpha() or not first.islower()
     return (text if named else text[:1].upper() + text[1:]) + "."
+
+
+def stands_alone(said: str) -> bool:
+    """Whether it is short and plain enough to be a rule with no one to word it."""
+    plain = re.sub(r"(?i)\b(?:in|for) this (?:repo\w*|project|codebase)\b", "", clean_rule(said))
+    return len(plain.split()) <= _PLAIN_WORDS and _POINTERS.isdisjoint(tokens(plain))
 
 
 def as_markdown(text: str) -> str:

@@ -78,6 +78,7 @@ class Server(MCPServer[SharedState]):
         self.resource("palace://standard/{vault}/{+path}", name="standard", mime_type="text/markdown")(standard)
         self.prompt()(standards)
         self.prompt()(authoring_tools.enforce)
+        self.prompt()(learning_tools.learn)
 
     @asynccontextmanager
     async def _running(self, _: object) -> AsyncIterator[SharedState]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from palace.conversation.state import leave_notice
 from palace.errors import PalaceError, Problem
-from palace.learning import capture, observations, reflection, updating
+from palace.learning import capture, history, observations, reflection, updating
 from palace.learning.capture import Capture
 from palace.rule_files.exporting import keep_current
 from palace.server import paging
@@ -186,7 +186,21 @@ def palace_observe(
     return paging.answer(observations.observe(request.library, request.scope, summary, tags or [], context or {}))
 
 
-def palace_reflect(request: ThisRequest, query: str | None = None, limit: int = 20) -> CallToolResult:
+def learn() -> str:
+    """Have the agent turn what you kept repeating into rules."""
+    return history.REQUEST
+
+
+def palace_reflect(
+    request: ThisRequest,
+    query: str | None = None,
+    limit: int = 20,
+    source: Literal["observations", "history"] = "observations",
+) -> CallToolResult:
     """Group the unprocessed observations, and mark them processed. Each group says whether to update an
-    existing rule, hook or skill, or to create one: propose that to the user. With `query`, only search them."""
+    existing rule, hook or skill, or to create one: propose that to the user. With `query`, only search them.
+    `history` lists what the user kept repeating, once they have run `palace learn`."""
+    if source == "history":
+        found = history.candidates(request.library, request.thorough_scope())
+        return paging.answer({"candidates": found[: max(limit, 1)], "total": len(found)})
     return paging.answer(*reflection.reflect(request.library, request.thorough_scope(), query or "", limit))

@@ -10,12 +10,14 @@ _NEGATORS = listed("no not never stop quit avoid without hate dislike than inste
 _BANNED = listed("banned forbidden prohibited disallowed wrong")
 _PERMITTED = listed("allowed permitted ok acceptable accepted")
 _LACKING = listed("forgot missing no without left")
+_UNDOING = listed("skip forget omit avoid")
+_CONDITIONS = listed("without unless until before except")
 _BREAKS = listed(", ; : . ! ? ( ) but so")
 # They frame a rule, and say nothing of its subject.
 _FRAME = listed("""
 project repo repository codebase code rule convention style house standard policy team future forward today prefer
 preference remember stick write written writing add put time times many say said told asked whole general mind
-reference note btw fyi default work ugh thanks habit allowed permitted banned forbidden run running call ok
+reference note btw fyi work ugh thanks habit allowed permitted banned forbidden run running call ok
 standing hard exception exceptions reach see give come belong follow nope yes hey wrong avoid hate quit
 """)
 _SAME_WORD = {
@@ -29,6 +31,8 @@ _SAME_WORD = {
 RIVAL_STEMS = tuple(frozenset(map(stem, group)) for group in (*rivals.TOOLS, *rivals.STYLES))
 # A rule that names one of these is about that tool. The words left out are also everyday ones.
 _TOOL_STEMS = frozenset(map(stem, rivals.TOOL_NAMES - {"requests", "black", "grep", "rg"}))
+# What a tool is for anyway, so that to say it does not narrow a rule.
+_PURPOSES = frozenset(map(stem, listed("dependency manager manage install container python node plain")))
 
 
 def _complains(clause: list[str], end: str) -> bool:
@@ -41,6 +45,7 @@ class Stance:
     def __init__(self, text: str) -> None:
         self.favours: set[str] = set()
         self.opposes: set[str] = set()
+        self.purpose: set[str] = set()  # What follows "for", as in "use black for formatting".
         self.words = tokens(text.replace("_", " ").replace("pull request", "pr"))
         clause: list[str] = []
         for word in [*self.words, "."]:
@@ -61,18 +66,22 @@ class Stance:
             if self._negates(clause, at):
                 points_back = word == "instead" and clause[at + 1 : at + 2] != ["of"]
                 if not (misses_something or points_back):
-                    negated = not (word == "without" and negated)  # "Do not X without Y" is for Y.
+                    # "Do not X without Y" and "do not skip Y" are for Y.
+                    cancels = word == "without" or (word in _UNDOING and clause[at - 1] in ("not", "never"))
+                    negated = not (cancels and negated)
             elif word in ("unless", "until") or (word in ("use", "always") and clause[at - 1 : at] == ["and"]):
                 negated = False
             elif word not in STOP_WORDS and word not in _FRAME:
                 side = self.opposes if negated else self.favours
-                side.add(stem(_SAME_WORD.get(word, word)))
+                side.add(term := stem(_SAME_WORD.get(word, word)))
+                if "for" in clause[:at]:
+                    self.purpose.add(term)
 
     def _negates(self, clause: list[str], at: int) -> bool:
         word = clause[at]
         if word == "over":
             return bool(self.favours)
-        return word in _NEGATORS or (word == "to" and "prefer" in clause[: at - 1])
+        return word in _NEGATORS or word == "forget" or (word == "to" and "prefer" in clause[: at - 1])
 
     def clashes(self, other: "Stance") -> set[str]:
         """What one is plainly for and the other plainly against."""
@@ -108,6 +117,10 @@ def same_polarity(first: str, second: str) -> bool:
     return bool((own.favours and other.favours) or (own.opposes and other.opposes))
 
 
+def _chooses_a_tool(own: Stance) -> bool:
+    return len(own.topic & _TOOL_STEMS) > 1 or not own.topic - _TOOL_STEMS - _PURPOSES
+
+
 def same(first: str, second: str) -> bool:
     own, other = stance(first), stance(second)
     if own.words == other.words:
@@ -116,7 +129,8 @@ def same(first: str, second: str) -> bool:
         return False
     shared, share = own.topic & other.topic, overlap(first, second)
     if own.favours & other.favours & _TOOL_STEMS or (own.opposes & other.opposes & _TOOL_STEMS and share >= 0.5):
-        return len(shared) > 1 or share >= 0.5 or max(len(own.topic), len(other.topic)) <= 3
+        # "Run `bun run test`" shares a tool with "use bun", but it does not choose one.
+        return len(shared) > 1 or (_chooses_a_tool(own) and _chooses_a_tool(other))
     unshared = min(len(own.topic - shared), len(other.topic - shared))
     if not unshared:
         return len(shared) >= 2 or (bool(shared) and own.topic == other.topic)
@@ -124,15 +138,39 @@ def same(first: str, second: str) -> bool:
     return len(shared) >= max(3, 2 * unshared)
 
 
+def covers(rule: str, said: str) -> bool:
+    """Whether a rule already says what was said, down to each tool that it is against."""
+    own, other = stance(rule), stance(said)
+    bans_as_much = other.opposes & _TOOL_STEMS <= own.opposes or not own.topic - _TOOL_STEMS - _PURPOSES
+    return same(rule, said) and bans_as_much
+
+
+def _forbids_what_is_asked(ban: Stance, order: Stance) -> bool:
+    banned = ban.opposes - ban.favours
+    if not banned & (order.favours - order.opposes) or (ban.numbers and ban.numbers == order.numbers):
+        return False
+    if not _CONDITIONS.isdisjoint(ban.words):
+        return bool(ban.favours & order.opposes)  # "Never push without tests" agrees with "test before you push".
+    return banned - ban.purpose <= order.topic  # A narrower ban is an exception, and no contradiction.
+
+
+def _replaces(new: Stance, old: Stance) -> bool:
+    """As "use ruff, not flake8" does to "use flake8 for linting"."""
+    picked = old.favours - old.purpose
+    return bool(picked) and picked == new.opposes and len(new.favours - new.purpose) in (1, 2) and not new.purpose
+
+
 def opposite(first: str, second: str) -> bool:
     own, other = stance(first), stance(second)
-    clashes = own.clashes(other)
+    if _replaces(own, other) or _replaces(other, own):
+        return True
     same_pick = any(group & own.favours & other.favours for group in RIVAL_STEMS) and own.numbers == other.numbers
-    if not clashes and (same_pick or not own.picks_a_rival(other)):
+    forbids = _forbids_what_is_asked(own, other) or _forbids_what_is_asked(other, own)
+    if not forbids and (same_pick or not own.picks_a_rival(other)):
         return False
     contested = frozenset().union(*(group for group in RIVAL_STEMS if group & own.topic and group & other.topic))
     beyond = min(
         len(own.topic - contested - own.numbers - other.topic), len(other.topic - contested - other.numbers - own.topic)
     )
     # Beyond the clash, one wording says nothing that the other does not.
-    return beyond == 0 or (len(clashes) >= 2 and beyond == 1)
+    return beyond == 0 or (len(own.clashes(other)) >= 2 and beyond == 1)
