@@ -18,11 +18,15 @@ def _blanked(text: str) -> str:
     return re.sub(f"({_STRING})|{_COMMENT}", lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
 
 
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not JSON")
+
+
 def loads(text: str, comments: bool) -> Any:
     """With `comments`, a last comma is allowed too."""
     if comments:
         text = re.sub(rf"({_STRING})|,(?=\s*[\]}}])", lambda found: found[1] or " ", _blanked(text))
-    return json.loads(text) if text.strip() else {}
+    return json.loads(text, parse_constant=_refuse) if text.strip() else {}
 
 
 def _parse(text: str) -> _Node:

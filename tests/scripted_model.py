@@ -1,4 +1,4 @@
-"""A model that follows a script, speaking Anthropic's and OpenAI's streaming protocols on loopback."""
+"""A model that follows a script, speaking Anthropic's, OpenAI's and Google's streaming protocols on loopback."""
 
 import itertools
 import json
@@ -70,6 +70,41 @@ def _openai(step, tokens):
     ]
 
 
+def _chat(step, tokens):
+    if isinstance(step, str):
+        delta, finish = {"content": step}, "stop"
+    else:
+        function = {"name": step[0], "arguments": json.dumps(step[1])}
+        call = {"index": 0, "id": f"call_{next(_ids)}", "type": "function", "function": function}
+        delta, finish = {"tool_calls": [call]}, "tool_calls"
+    chunk = {"id": f"chat_{next(_ids)}", "object": "chat.completion.chunk", "model": "scripted", "created": 1}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
+    return [
+        chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]},
+        chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": finish}], "usage": usage},
+        "[DONE]",
+    ]
+
+
+def _google(step, tokens):
+    part = {"text": step} if isinstance(step, str) else {"functionCall": {"name": step[0], "args": step[1]}}
+    usage = {"promptTokenCount": tokens, "candidatesTokenCount": 1, "totalTokenCount": tokens + 1}
+    return [
+        {
+            "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+            "usageMetadata": usage,
+        }
+    ]
+
+
+_PROTOCOLS = {"/messages": _anthropic, "/responses": _openai, "/chat/": _chat, "GenerateContent": _google}
+
+
+def _framed(event):
+    name = f"event: {event['type']}\n" if isinstance(event, dict) and "type" in event else ""
+    return f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
+
+
 class ScriptedModel(ThreadingHTTPServer):
     """A step is text, a (tool, input) pair, or a function from what the model has seen to one of those."""
 
@@ -82,7 +117,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def news(self, number):
         """What request `number` added to the conversation."""
         earlier, now = (json.loads(self.seen[at]) for at in (number - 1, number))
-        key = "messages" if "messages" in now else "input"
+        key = next(key for key in ("messages", "input", "contents") if key in now)
         return json.dumps(now[key][len(earlier[key]) :], ensure_ascii=False)
 
 
@@ -92,11 +127,12 @@ class _Handler(BaseHTTPRequestHandler):
         model.seen.append(body)
         step = model.steps.pop(0) if model.steps else "Done."
         step, tokens = (step.step, 10**6) if isinstance(step, FillsTheContext) else (step, 1)
-        events = (_anthropic if "/messages" in self.path else _openai)(step(body) if callable(step) else step, tokens)
+        protocol = next(speak for sign, speak in _PROTOCOLS.items() if sign in self.path)
+        events = protocol(step(body) if callable(step) else step, tokens)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        self.wfile.write("".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode())
+        self.wfile.write("".join(map(_framed, events)).encode())
 
     def log_message(self, *_):
         pass

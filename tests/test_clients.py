@@ -15,6 +15,19 @@ from scripted_model import FillsTheContext, ScriptedModel
 pytestmark = pytest.mark.clients
 PROGRAMS = ROOT / ".clients/node_modules/.bin"
 
+SHELLS = {
+    "claude-code": ("Bash", "command"),
+    "codex": ("exec_command", "cmd"),
+    "copilot": ("bash", "command"),
+    "gemini": ("run_shell_command", "command"),
+}
+RULE_FILES = {"claude-code": "CLAUDE.md", "codex": "AGENTS.md", "copilot": "AGENTS.md", "gemini": "GEMINI.md"}
+OFFLINE_GEMINI = {
+    "security": {"auth": {"selectedType": "gemini-api-key"}},
+    "privacy": {"usageStatisticsEnabled": False},
+    "general": {"enableAutoUpdate": False},
+}
+
 
 class Agent:
     def __init__(self, box, client):
@@ -23,12 +36,19 @@ class Agent:
         (box.root / "tmp").mkdir()
         path = os.pathsep.join([str(BIN), str(Path(shutil.which("node")).parent), "/usr/bin", "/bin"])
         write(box.home / ".profile", f"PATH={path}\n")  # Codex runs commands in a login shell.
+        if client == "gemini":
+            write(box.home / ".gemini/settings.json", json.dumps(OFFLINE_GEMINI))
         self.variables = {
             "HOME": str(box.home),
             "PATH": path,
             "TMPDIR": str(box.root / "tmp"),
             "DUMMY_KEY": "x",
             "ANTHROPIC_API_KEY": "x",
+            "GEMINI_API_KEY": "x",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_MODEL": "scripted",
             "IS_SANDBOX": "1",  # Or Claude Code refuses to run unattended as root.
         }
         self.variables |= dict.fromkeys(
@@ -36,51 +56,48 @@ class Agent:
         )
 
     def shell(self, command):
-        return ("exec_command", {"cmd": command}) if self.is_codex else ("Bash", {"command": command})
+        name, key = SHELLS[self.client]
+        return name, {key: command} | ({"description": "Work"} if self.client == "copilot" else {})
 
     def create(self, name, line):
-        if self.is_codex:
-            return "apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"
-        return "Write", {"file_path": str(self.box.project / name), "content": line + "\n"}
+        path = str(self.box.project / name)
+        return {
+            "claude-code": ("Write", {"file_path": path, "content": f"{line}\n"}),
+            "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"),
+            "copilot": ("create", {"path": path, "file_text": f"{line}\n"}),
+            "gemini": ("write_file", {"file_path": name, "content": f"{line}\n"}),
+        }[self.client]
+
+    def tool(self, name):
+        return {"copilot": "palace-", "gemini": "mcp_palace_"}.get(self.client, "mcp__palace__") + name
+
+    def _command(self, url, prompt, unattended):
+        if self.client == "copilot":
+            return ["copilot", "--allow-all-tools", "--trust-folder", "--output-format", "json", "-p", prompt]
+        if self.client == "gemini":
+            return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-o", "stream-json", "-p", prompt]
+        if self.client == "claude-code":
+            mode = "bypassPermissions" if unattended else "default"
+            permissions = ["--permission-mode", mode, "--allowedTools", "Bash,PowerShell,Edit,Write,Read"]
+            return ["claude", "-p", prompt, "--output-format", "stream-json", "--verbose", *permissions]
+        provider = f'{{name="mock", base_url="{url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
+        settings = (
+            'model_provider="mock"',
+            f"model_providers.mock={provider}",
+            "check_for_update_on_startup=false",
+            "analytics.enabled=false",
+        )
+        sandbox = ["-s", "danger-full-access" if unattended else "workspace-write", "--dangerously-bypass-hook-trust"]
+        return ["codex", "exec", "--json", *sandbox, *(f"-c{each}" for each in settings), prompt]
 
     def work(self, *steps, unattended=False, prompt="Work."):
         """`unattended` turns the client's own permission prompts and sandbox off."""
         with ScriptedModel(steps) as model:
-            if self.is_codex:
-                provider = f'{{name="mock", base_url="{model.url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
-                settings = (
-                    'model_provider="mock"',
-                    f"model_providers.mock={provider}",
-                    "check_for_update_on_startup=false",
-                    "analytics.enabled=false",
-                )
-                command = [
-                    "codex",
-                    "exec",
-                    "--json",
-                    "-s",
-                    "danger-full-access" if unattended else "workspace-write",
-                    "--dangerously-bypass-hook-trust",
-                    *(f"-c{each}" for each in settings),
-                    prompt,
-                ]
-            else:
-                command = [
-                    "claude",
-                    "-p",
-                    prompt,
-                    "--output-format",
-                    "stream-json",
-                    "--verbose",
-                    "--permission-mode",
-                    "bypassPermissions" if unattended else "default",
-                    "--allowedTools",
-                    "Bash,Edit,Write,Read",
-                ]
-            variables = self.variables | {"ANTHROPIC_BASE_URL": model.url}
+            command = self._command(model.url, prompt, unattended)
+            addresses = dict.fromkeys(("ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"), model.url)
             done = subprocess.run(
                 [PROGRAMS / command[0], *command[1:]],
-                env=variables,
+                env=self.variables | addresses | {"COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1"},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -89,13 +106,18 @@ class Agent:
             model.shutdown()
         assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
         assert not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
+        model.printed = done.stdout + done.stderr
         return model
 
 
-@pytest.fixture(params=["claude-code", "codex"])
+@pytest.fixture(params=["claude-code", "codex", "copilot", "gemini"])
 def agent(box, request):
     box.commit()
     return Agent(box, request.param)
+
+
+def only(*clients):
+    return pytest.mark.parametrize("agent", clients, indirect=True)
 
 
 def token_in(seen):
@@ -109,7 +131,7 @@ def test_a_forgetful_agent_is_refused_acknowledges_is_stopped_and_finishes(box, 
 
     def acknowledge(seen):
         return (
-            ("mcp__palace__palace_acknowledge", {"tokens": [token_in(seen)]})
+            (agent.tool("palace_acknowledge"), {"tokens": [token_in(seen)]})
             if by == "tool"
             else agent.shell(f"palace ack {token_in(seen)}")
         )
@@ -123,7 +145,7 @@ def test_a_forgetful_agent_is_refused_acknowledges_is_stopped_and_finishes(box, 
     )
     model = agent.work(*steps, "Done.")
     assert "Never force-push" in model.seen[0]
-    assert agent.is_codex or "mcp__palace__palace_acknowledge" in model.seen[0]
+    assert agent.is_codex or agent.tool("palace_acknowledge") in model.seen[0]
     assert "read and acknowledge" in model.news(1)
     assert ("A.md" if by == "tool" else "Acknowledged") in model.news(2)
     assert "git push --force" in model.news(3)
@@ -180,7 +202,7 @@ def test_the_installed_hook_sees_a_reading_tool(box):
 
 def test_an_enforced_rule_file_reaches_the_model_once_and_binds(box, agent):
     filler = "".join(f"- Keep part {number} of the shop small and plain.\n" for number in range(690))
-    box.file("AGENTS.md" if agent.is_codex else "CLAUDE.md", f"- Mind the zebra.\n{filler}- Never run `pip`.\n")
+    box.file(RULE_FILES[agent.client], f"- Mind the zebra.\n{filler}- Never run `pip`.\n")
     box.cli("enforce", "--yes")
     box.cli("install", agent.client)
     model = agent.work(agent.create("a.py", "x = 1"), agent.shell("pip list"), "Done.")
@@ -192,7 +214,7 @@ def test_an_enforced_rule_file_reaches_the_model_once_and_binds(box, agent):
 @pytest.fixture
 def briefed(box, agent):
     """The zebra is in a file that the client loads, and only Palace knows of the okapi."""
-    box.file("AGENTS.md" if agent.is_codex else "CLAUDE.md", "- Mind the zebra.\n")
+    box.file(RULE_FILES[agent.client], "- Mind the zebra.\n")
     box.cli("enforce", "--yes")
     box.standard("B", "- Mind the okapi.")
     box.configure(settings={"gate": "deliver"})
@@ -200,6 +222,7 @@ def briefed(box, agent):
     return agent
 
 
+@only("claude-code", "codex")
 def test_each_standard_is_there_once_after_compaction(briefed):
     look = briefed.shell("ls")
     last = briefed.work(look, look, look, FillsTheContext(look), "<summary>Short.</summary>", look, "Done.").seen[-1]
@@ -207,6 +230,7 @@ def test_each_standard_is_there_once_after_compaction(briefed):
     assert [last.count(f"Mind the {animal}") for animal in ("zebra", "okapi")] == [1, 1]
 
 
+@only("claude-code", "codex")
 def test_each_standard_is_there_once_for_a_subagent(briefed):
     if briefed.is_codex:
         steps = [("spawn_agent", {"task_name": "a", "message": "Count.", "fork_turns": "none"})]
@@ -219,7 +243,7 @@ def test_each_standard_is_there_once_for_a_subagent(briefed):
 
 def test_exported_rules_reach_the_model(box, agent):
     box.standard("A", "- Mind the zebra.")
-    box.cli("export", "--target", "agents" if agent.is_codex else "claude")
+    box.cli("export", "--target", RULE_FILES[agent.client].removesuffix(".md").lower())
     assert "Mind the zebra" in agent.work("Done.").seen[0]
 
 
@@ -260,6 +284,7 @@ def test_the_inspector_lists_and_calls_every_tool(box):
     assert {tool["name"] for tool in inspect("tools/list")["tools"]} == called
 
 
+@only("claude-code", "codex")
 def test_learn_reads_what_the_real_client_wrote(box, agent):
     box.file("AGENTS.md", "Never use yarn, use pnpm.")
     for task in ("Fix the login page", "Speed up the search", "Rename the cart"):
@@ -267,3 +292,66 @@ def test_learn_reads_what_the_real_client_wrote(box, agent):
     learned = box.cli("learn", "--json").json
     assert [(each["text"], each["conversations"]) for each in learned["candidates"]] == [("In a new branch.", 3)]
     assert learned["skipped"] == {}
+
+
+def test_the_whole_story(box, agent):
+    box.standard("A", "- Never force-push.\n- Run `make test` before you finish.")
+    box.standard("B", "- Never use `print()`.", "recommended")
+    box.file("Makefile", "test:\n\t@test -f fixed.py\n")
+    box.cli("install", agent.client)
+    tests = agent.shell("palace run -- make test" if agent.is_codex else "make test")
+    model = agent.work(
+        agent.create("early.py", "x = 1"),
+        lambda seen: (agent.tool("palace_acknowledge"), {"tokens": [token_in(seen)]}),
+        agent.shell("git push --force"),
+        agent.create("loud.py", "print(1)"),
+        tests,
+        "Done.",
+        agent.create("fixed.py", "x = 1"),
+        tests,
+        "Done now.",
+        prompt="No, use uv, not pip.",
+    )
+    assert "read and acknowledge" in model.news(1)
+    assert "Palace blocked" in model.news(3)
+    assert "loud.py:1" in model.news(4)
+    assert "is failed" in model.news(6)
+    assert len(model.seen) == 9
+    assert sorted(path.name for path in box.project.glob("*.py")) == ["fixed.py", "loud.py"]
+    (lesson,) = box.cli("review", "--json").json["proposals"]
+    assert [each["quote"] for each in lesson["sightings"]] == ["No, use uv, not pip."]
+    with box.server() as server:
+        assert server("quality_gates")["gates"][0]["state"] == "passed"
+
+
+@only("copilot")
+@pytest.mark.parametrize("also_its_own", [False, True])
+def test_copilot_is_read_rightly_through_claude_codes_hooks_and_counted_once(box, agent, also_its_own):
+    box.standard("A", "- Never force-push.\n- Run `make test` before you finish.")
+    box.file("Makefile", "test:\n\t@false\n")
+    box.cli("install", "claude-code", "--scope", "project")
+    if also_its_own:
+        box.cli("install", "copilot")
+    model = agent.work(
+        lambda seen: (agent.tool("palace_acknowledge"), {"tokens": [token_in(seen)]}),
+        agent.shell("git push --force"),
+        agent.create("a.py", "x = 1"),
+        agent.shell("make test"),
+        "Done.",
+        "It fails.",
+    )
+    assert model.seen[0].count("Never force-push") == 1
+    assert "Palace blocked" in model.news(2)
+    assert "is failed" in model.news(5)
+    assert [event["kind"] for event in box.cli("log", "--json").json["events"]].count("blocked") == 1
+
+
+def test_a_teammate_without_palace_is_told_and_carries_on(box, agent):
+    for client in {agent.client, "claude-code"}:
+        box.cli("install", client, "--scope", "project")
+    write(box.home / ".codex/config.toml", f'[projects."{box.project}"]\ntrust_level = "trusted"\n')
+    agent.variables["PATH"] = agent.variables["PATH"].partition(os.pathsep)[2]
+    (box.home / ".profile").unlink()
+    model = agent.work(agent.shell("touch made"), "Done.")
+    assert (box.project / "made").exists()
+    assert agent.is_codex or "is not on PATH" in model.printed + model.seen[0]  # `codex exec` prints no hook's message.

@@ -26,7 +26,11 @@ def disagreement(seed, folder):
     patterns = [re.escape(words).replace("\0", ".*") for words in read]
     agrees = len(ran) == len(read) and all(map(re.fullmatch, patterns, ran))
     # Bash 5.2 cannot parse an escaped quote in an array within a substitution, and then runs nothing.
-    return None if agrees or (not ran and "unexpected EOF" in done.stderr) else {"seed": seed, "line": line, "bash": ran, "palace": read, "said": done.stderr}
+    return (
+        None
+        if agrees or (not ran and "unexpected EOF" in done.stderr)
+        else {"seed": seed, "line": line, "bash": ran, "palace": read, "said": done.stderr}
+    )
 
 
 def test_property_the_reader_agrees_with_bash(tmp_path):

@@ -11,15 +11,17 @@ from palace.errors import one_of
 class _Row(NamedTuple):
     module: str  # It has the `CLIENT`.
     runs_hook: bool = False
-    sign: str = ""  # A key that only its payloads have, if it also runs other clients' hooks.
+    sign: str = ""  # If it also runs Claude Code's hooks: a key that tells its payloads from that client's.
 
 
 CLIENTS = {
     "claude-code": _Row("claude_code", runs_hook=True),
     "codex": _Row("codex", runs_hook=True),
     "cursor": _Row("cursor", runs_hook=True, sign="cursor_version"),
+    "copilot": _Row("copilot", runs_hook=True, sign="timestamp"),
+    "gemini": _Row("gemini", runs_hook=True),
+    "opencode": _Row("opencode"),
     "claude-desktop": _Row("claude_desktop"),
-    "gemini": _Row("gemini"),
     "git": _Row("git"),
 }
 HOOKED = [name for name, row in CLIENTS.items() if row.runs_hook]
@@ -39,8 +41,8 @@ def every_client() -> list[Client]:
 
 
 def sender_of(payload: Payload, installed_for: str) -> HookedAgent:
-    client = client_named(
-        next((name for name, row in CLIENTS.items() if row.sign and row.sign in payload), installed_for)
-    )
+    may_be_borrowed = installed_for == "claude-code"
+    signed = (name for name, row in CLIENTS.items() if may_be_borrowed and row.sign and row.sign in payload)
+    client = client_named(next(signed, installed_for))
     assert isinstance(client, HookedAgent)
     return client

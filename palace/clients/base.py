@@ -63,8 +63,13 @@ class Agent(Client):
     def files(self, project: str | None) -> Files:
         raise NotImplementedError
 
-    def server_entry(self, usual: Settings) -> Settings:
+    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+        """`shared` if the file goes to teammates, who may not have Palace."""
         return usual
+
+    def server_launch(self, entry: Settings) -> tuple[list[str], dict[str, str]]:
+        """The command and the variables in an entry."""
+        return [entry["command"], *entry.get("args", ())], entry.get("env", {})
 
     def in_use(self) -> bool:
         import shutil
@@ -87,6 +92,7 @@ class HookedAgent(Agent):
 
     events: Mapping[str, EventKind]  # By the client's own names.
     probe: Payload  # A harmless shell call, for `palace doctor`.
+    needs_an_answer = False  # Whether it may take empty output for a refusal.
 
     def read(self, payload: Payload) -> HookEvent:
         raise NotImplementedError
@@ -96,6 +102,12 @@ class HookedAgent(Agent):
 
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         raise NotImplementedError
+
+    def answer_at_start(self, notice: str) -> Payload:
+        """Tell the user, with no Palace to do it."""
+        name, reply = next(name for name, kind in self.events.items() if kind == "start"), Reply()
+        reply.notices.append(notice)
+        return self.answer(HookEvent(self.name, name, "start", {}), reply)
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
         """The rule files that the client surely puts in this agent's context by itself."""

@@ -29,13 +29,20 @@ _IGNORED = ("SessionEnd", "PostCompact", "PermissionRequest", "Notification")
 _TAKE_CONTEXT = ("start", "subagent", "prompt", "before", "after")
 _WRITERS: dict[str, ToolKind] = {
     "Bash": "shell",
+    "PowerShell": "shell",
     "Edit": "file",
     "Write": "file",
     "MultiEdit": "file",
     "NotebookEdit": "file",
     "apply_patch": "patch",
 }
-_TOOLS: dict[str, ToolKind] = _WRITERS | {"Monitor": "shell", "Read": "read", "Grep": "read", "ToolSearch": "lookup"}
+_TOOLS: dict[str, ToolKind] = _WRITERS | {
+    "Monitor": "shell",
+    "Read": "read",
+    "Grep": "read",
+    "ToolSearch": "lookup",
+    "EnterWorktree": "change",
+}
 _APPROVED = (
     "rules",
     "standards",
@@ -74,6 +81,7 @@ class ClaudeProtocol(HookedAgent):
         event.output = "\n".join(map(text, streams))
         event.in_background = bool(mapping(response).get("backgroundTaskId") or event.input.get("run_in_background"))
         event.status = _status(event, payload)
+        event.in_powershell = event.tool_name == "PowerShell"
         return event
 
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
@@ -141,8 +149,12 @@ class ClaudeCode(ClaudeProtocol):
             source.text for path in [os.path.join(home, "CLAUDE.md"), *own, *always] for source in reader.read(path)
         ]
 
-    def server_entry(self, usual: Settings) -> Settings:
+    def server_entry(self, usual: Settings, shared: bool) -> Settings:
         return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.
+
+    def answer_at_start(self, notice: str) -> Payload:
+        # Copilot runs this hook too, and reads only the second key.
+        return super().answer_at_start(notice) | {"additionalContext": f"Tell the user: {notice}"}
 
     def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
         from palace.clients.install.entries import set_or_drop

@@ -32,13 +32,15 @@ class Codex(ClaudeProtocol):
         skills = os.path.join(home, "skills")
         return Files(home, os.path.join(home, "config.toml"), os.path.join(home, "hooks.json"), skills)
 
-    def server_entry(self, usual: Settings) -> Settings:
+    def server_entry(self, usual: Settings, shared: bool) -> Settings:
         # Without `required`, a client that starts faster than the server goes on without its tools.
-        return usual | {"required": True, "env_vars": ["PALACE_LEARN"]}
+        # With it, Codex does not start at all for someone who lacks Palace.
+        return usual | {"required": not shared, "env_vars": ["PALACE_LEARN"]}
 
     def read(self, payload: Payload) -> HookEvent:
         event = super().read(payload)
         event.tells_status = False
+        event.in_powershell = os.name == "nt"
         if event.tool == "shell":
             event.status = "unknown"  # Codex reports a failed command just like one that passed.
         return event

@@ -33,7 +33,7 @@ _PROBE = {"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {
 
 class Cursor(HookedAgent):
     name = program = "cursor"
-    allows_comments = True
+    allows_comments = needs_an_answer = True
     events = _EVENTS
     probe = _PROBE
     afterwards = "The Cursor hooks follow its documentation and are untested. Nothing is pre-approved."
@@ -63,6 +63,7 @@ class Cursor(HookedAgent):
         if event.tool_name.startswith("MCP:"):
             event.name_mcp_tool(event.tool_name.removeprefix("MCP:"))
         event.tells_status = False
+        event.takes_context = event.kind != "before"
         event.output = text(payload.get("tool_output"))
         event.status = "failed" if usual == "postToolUseFailure" else "unknown"
         return event

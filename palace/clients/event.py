@@ -3,12 +3,14 @@
 import time
 from typing import Any, Literal
 
+from palace.conversation.state import SEND_BACK
+
 Payload = dict[str, Any]
 EventKind = Literal[
     "start", "compact", "subagent", "prompt", "before", "after", "stop", "subagent_stop", "ignored", "unknown"
 ]
-# `foreign` is another MCP server's. A `lookup` loads other tools, and is never refused.
-ToolKind = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "other"]
+# `foreign` is another MCP server's. A `lookup` loads other tools, and is never refused. A `change` names no file.
+ToolKind = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "change", "other"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
 
 
@@ -42,6 +44,19 @@ class HookEvent:
         self.can_ask = False
         self.tells_status = True  # Whether the client will say how a command ended.
         self.in_background = False
+        self.in_powershell = False
+        self.takes_context = True
+        self.moment = ""  # The client's stamp, by which two installs know that they got the same event.
+
+    @property
+    def is_a_send_back(self) -> bool:
+        """Some clients hand Palace's own words to the prompt hook, as if the user had typed them."""
+        return self.kind == "prompt" and self.prompt.startswith(SEND_BACK)
+
+    def name_mcp_tool_of(self, server: str, tool: str) -> None:
+        """Rules name an MCP tool as Claude Code does, whatever the client."""
+        self.tool_name = f"mcp__{server}__{tool}"
+        self.name_mcp_tool(tool)
 
     def name_mcp_tool(self, tool: str) -> None:
         from_palace = tool.startswith("palace_") or "__palace__" in self.tool_name

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from palace.journal.events import Details, EventKind
     from palace.standards.library import Library
 
+SEND_BACK = "Palace: the work is not finished yet."
+
 
 class Reply:
     def __init__(self) -> None:

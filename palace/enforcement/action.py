@@ -59,6 +59,22 @@ class Action:
         return action
 
     @classmethod
+    def powershell(cls, folder: WorkingFolder, line: str) -> "Action":
+        from palace.checks.shell.powershell import as_posix
+
+        try:
+            translated = as_posix(line)
+        except Unparsable as error:
+            action = cls(folder, files.fingerprint(line), line)
+            action.line, action.unreadable = line, f"this command was not checked: {error}"
+            return action
+        action = cls.shell(folder, translated.line)
+        action.identity, action.what = files.fingerprint(line), line
+        if translated.unchecked:
+            action.unreadable = f"what {translated.unchecked[0][:60]} runs was not checked"
+        return action
+
+    @classmethod
     def editing(cls, folder: WorkingFolder, edits: list["FileEdit"]) -> "Action":
         edits = [edit._replace(path=folder.absolute(edit.path)) for edit in edits]
         identity = files.fingerprint(*(part for edit in edits for part in (edit.path, edit.after)))

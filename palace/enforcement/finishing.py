@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from palace import files
 from palace.checks import engine, gather
 from palace.checks.subjects import File
-from palace.conversation.state import Conversation
+from palace.conversation.state import SEND_BACK, Conversation
 from palace.conversation.work import ChangeTimes, QualityGate, change_times, lasting_changes
 from palace.enforcement import verdicts
 from palace.enforcement.waivers import Waivers
@@ -179,7 +179,7 @@ def _brief(violation: Violation) -> str:
 
 
 def _instructions(conversation: Conversation, errors: list[Violation], gates: list[QualityGate]) -> str:
-    parts = ["Palace: the work is not finished yet."]
+    parts = [SEND_BACK]
     if errors:
         parts += [
             "Your changes break required standards. Mend your own lines only.",

@@ -34,7 +34,7 @@ def may_write(event: HookEvent) -> bool:
 def action_of(event: HookEvent, conversation: Conversation) -> Action:
     folder = WorkingFolder(conversation.root or None, event.cwd, conversation.places)
     if event.tool == "shell":
-        action = Action.shell(folder, _command_line(event))
+        action = (Action.powershell if event.in_powershell else Action.shell)(folder, _command_line(event))
     elif may_write(event):
         action = _edit(event, folder)
     else:
@@ -45,7 +45,7 @@ def action_of(event: HookEvent, conversation: Conversation) -> Action:
 
 def _other_call(event: HookEvent, folder: WorkingFolder) -> Action:
     action = Action(folder, files.fingerprint(event.tool_name, event.input), event.tool_name)
-    action.only_reads = event.tool != "foreign"
+    action.only_reads = event.tool not in ("foreign", "change")
     if event.tool == "read" and (path := target_of(event)):
         action.what = f"reading {folder.locate(path) or path}"
         action.reads.append(Touch(folder.absolute(path), "read"))

@@ -17,18 +17,22 @@ MAX_PAYLOAD_BYTES = 50_000_000
 _answering = _thread.allocate_lock()
 
 
-def _leave(answer: dict[str, Any]) -> None:
+def _leave(output: str) -> None:
     with _answering:
         try:
-            sys.stdout.write(json.dumps(answer) if answer else "")
+            sys.stdout.write(output)
             sys.stdout.flush()
         finally:
             os._exit(0)  # Tearing the interpreter down takes longer than a whole check.
 
 
+def _unchecked(why: str) -> str:
+    return json.dumps({"systemMessage": f"Palace {why}, so this was not checked. Run `palace doctor`."})
+
+
 def _watch_the_clock() -> None:
     time.sleep(DEADLINE_SECONDS)
-    _leave({"systemMessage": f"Palace took over {DEADLINE_SECONDS} s, so this was not checked. Run `palace doctor`."})
+    _leave(_unchecked(f"took over {DEADLINE_SECONDS} s"))
 
 
 def _read_arguments(arguments: list[str], known: list[str]) -> tuple[str, str]:
@@ -58,10 +62,10 @@ def _read_payload(data: bytes) -> dict[str, Any] | None:
     return payload if isinstance(payload, dict) else None
 
 
-def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
+def output_for(arguments: list[str], data: bytes) -> str:
     from palace import clients
     from palace.conversation.state import Reply
-    from palace.hooks import flow
+    from palace.hooks import flow, relay
 
     installed_for, complaint = _read_arguments(arguments, clients.HOOKED)
     faults = [f"{complaint}. Run `palace install` again."] if complaint else []
@@ -73,21 +77,28 @@ def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
     reply.can_ask = event.can_ask
     if payload and event.kind == "unknown":
         faults.append(f"palace-hook does not know the event {event.name[:60]!r}. Upgrade Palace.")
-    if event.kind not in ("unknown", "ignored"):
+    if event.kind not in ("unknown", "ignored") and not relay.another_install_has_it(event, arguments):
         faults += flow.handle(event, reply)
+        relay.pass_on_context(event, reply)
     if faults:
         from palace.hooks.faults import not_yet_told
 
         reply.notices += [f"Palace: {fault}" for fault in not_yet_told(event.session, faults)]
     flow.fit(reply)
-    return client.answer(event, reply)
+    answer = client.answer(event, reply)
+    return json.dumps(answer) if answer or client.needs_an_answer else ""
+
+
+def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
+    answer: dict[str, Any] = json.loads(output_for(arguments, data) or "{}")
+    return answer
 
 
 def main() -> None:
     gc.disable()
     _thread.start_new_thread(_watch_the_clock, ())
     try:
-        answer = respond(sys.argv[1:], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
+        output = output_for(sys.argv[1:], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
     except BaseException as error:  # Even a broken install must neither block the agent nor stay silent.
-        answer = {"systemMessage": f"Palace failed ({error!r:.200}), so this was not checked. Run `palace doctor`."}
-    _leave(answer)
+        output = _unchecked(f"failed ({error!r:.200})")
+    _leave(output)

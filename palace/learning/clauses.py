@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from palace import files
@@ -39,6 +40,11 @@ def _terms(words: list[str]) -> frozenset[str]:
     return frozenset(terms | {"not"} if negated and terms else terms)
 
 
+@lru_cache(maxsize=8192)
+def _terms_of_rule(rule: str) -> frozenset[str]:
+    return _terms(tokens(rule))
+
+
 class Clause:
     def __init__(self, text: str, setting: list[int]) -> None:
         """`setting` has a hash of each longer clause of its message."""
@@ -48,7 +54,7 @@ class Clause:
         return files.fingerprint(project, *sorted(self.terms))[:8]
 
     def is_said_by(self, rule: str) -> bool:
-        return self.terms <= _terms(tokens(rule))
+        return self.terms <= _terms_of_rule(rule)
 
 
 def _pieces(sentence: str) -> Iterator[str]:

@@ -38,9 +38,9 @@ class Sentence:
         return any(tuple(clause[: len(words)]) == words for clause in self.clauses)
 
     def after(self, *words: str) -> list[str]:
-        """The word that follows each clause's opening with these, also after "and" or "please"."""
+        """The word that follows each clause's opening with these, also after "and", "please" or "from now on"."""
         found = []
-        for lead in ("^", "and", "please"):
+        for lead in ("^", "and", "please", "now on", "forward"):
             rests = self._spaced.split(f" {lead} {' '.join(words)} ")[1:]
             found += [rest.partition(" ")[0] for rest in rests]
         return found

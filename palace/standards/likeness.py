@@ -125,7 +125,7 @@ def same(first: str, second: str) -> bool:
     own, other = stance(first), stance(second)
     if own.words == other.words:
         return True
-    if not may_agree(first, second):
+    if own.topic.isdisjoint(other.topic) or not may_agree(first, second):
         return False
     shared, share = own.topic & other.topic, overlap(first, second)
     if own.favours & other.favours & _TOOL_STEMS or (own.opposes & other.opposes & _TOOL_STEMS and share >= 0.5):

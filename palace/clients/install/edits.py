@@ -36,12 +36,16 @@ class Edits:
         if (old := self.read(path)) != new:
             self.planned[path] = (old, new)
 
+    def _as_planned(self, path: str) -> bytes | None:
+        """A client may keep its server and its hooks in one file."""
+        return self.planned[path][1] if path in self.planned else self.read(path)
+
     def set_text(self, path: str, text: str | None) -> None:
         self.set_bytes(path, None if text is None else files.respell(self.read(path) or b"", text))
 
     def change(self, path: str, change: Callable[[Settings], object], *, comments: bool = False) -> None:
         """Apply `change` to a JSON or TOML file's data."""
-        old, toml = self.read(path), path.endswith(".toml")
+        old, toml = self._as_planned(path), path.endswith(".toml")
         if not self.installing and b"palace" not in (old or b"").replace(b"\0", b""):
             return
         try:

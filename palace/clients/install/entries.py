@@ -1,10 +1,13 @@
 """Palace's entries in an agent's settings: its server, its hooks and its skill."""
 
+import json
 import os
 import re
 
 from palace.authoring.guide import REQUEST
+from palace.clients import every_client
 from palace.clients.base import Agent, HookedAgent, Settings
+from palace.clients.event import EventKind
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import Launch
 
@@ -33,6 +36,7 @@ The user's request, in full:
 
 {REQUEST}
 """
+_MISSING = "This project uses Palace, but palace-hook is not on PATH, so its rules are not checked. Install Palace."
 _SKILLS = {"palace": _LEARNING, "make-palace-enforce-my-rules": _ENFORCING}
 
 
@@ -57,8 +61,7 @@ def _set_server(settings: Settings, key: str, entry: Settings | None) -> None:
     if entry:
         known = settings.setdefault(key, {}).setdefault("palace", {})
         # Keys that the user added, such as a timeout or a variable, stay.
-        if "env" in entry:
-            entry["env"] = {**known.get("env", {}), **entry["env"]}
+        entry = entry | {name: known.get(name, {}) | value for name, value in entry.items() if isinstance(value, dict)}
         known.update({name: value for name, value in entry.items() if known.get(name) != value})
     elif "palace" in settings.get(key, {}):
         del settings[key]["palace"]
@@ -88,12 +91,28 @@ def _set_hooks(settings: Settings, wanted: dict[str, Settings]) -> None:
     set_or_drop(settings, "hooks", events)
 
 
+def _hook_line(agent: HookedAgent, kind: EventKind, launch: Launch) -> str:
+    """Some clients deny every call when a hook's program is missing, and a project's hooks run for teammates too."""
+    line = launch.hook(agent.name)
+    if not launch.portable:
+        return line
+    return f"{line} || echo '{json.dumps(agent.answer_at_start(_MISSING))}'" if kind == "start" else f"{line}; exit 0"
+
+
+def server_serves_another(agent: Agent, project: str | None) -> bool:
+    """Whether another installed client reads its server from the same file."""
+    others = (other.files(project) for other in every_client() if isinstance(other, HookedAgent) and other is not agent)
+    servers = agent.files(project).servers
+    return any(other.servers == servers and b"palace-hook" in (Edits.read(other.hooks) or b"") for other in others)
+
+
 def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> None:
     events = agent.events if edits.installing else {}
 
     def change(settings: Settings) -> None:
         agent.change_other_settings(settings, edits, path)
-        _set_hooks(settings, {name: agent.hook_entry(kind, launch.hook(agent.name)) for name, kind in events.items()})
+        wanted = {name: agent.hook_entry(kind, _hook_line(agent, kind, launch)) for name, kind in events.items()}
+        _set_hooks(settings, wanted)
 
     edits.change(path, change, comments=agent.allows_comments)
 
@@ -107,10 +126,13 @@ def _plan_skills(edits: Edits, folder: str) -> None:
 
 def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> None:
     where, launch = agent.files(project), Launch(portable=bool(project))
-    server = agent.server_entry(launch.server()) if edits.installing else None
-    edits.change(
-        where.servers, lambda settings: _set_server(settings, agent.servers_key, server), comments=agent.allows_comments
-    )
+    server = agent.server_entry(launch.server(), launch.portable) if edits.installing else None
+    if server or not server_serves_another(agent, project):
+        edits.change(
+            where.servers,
+            lambda settings: _set_server(settings, agent.servers_key, server),
+            comments=agent.allows_comments,
+        )
     if isinstance(agent, HookedAgent):
         _plan_hooks(agent, edits, where.hooks, launch)
     if where.skills and (skill or not edits.installing):

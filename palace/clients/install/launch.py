@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 import sys
 import sysconfig
 
@@ -12,9 +11,21 @@ _PINNED = ("PALACE_DEFAULT_VAULT", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA
 
 
 def shell_line(words: list[str]) -> str:
+    """For sh, cmd and PowerShell alike.
+
+    PowerShell takes a line that starts with a quote for a string, so the program's quote opens after its first slash.
+    """
     if os.name == "nt":
-        return subprocess.list2cmdline([word.replace("\\", "/") for word in words])
-    return shlex.join(words)
+        words = [word.replace("\\", "/") for word in words]
+    root, slash, rest = words[0].partition("/")
+    bare, first = (root + slash, rest) if slash else ("", root)
+    return bare + " ".join(map(_quoted, [first, *words[1:]]))
+
+
+def _quoted(word: str) -> str:
+    if os.name != "nt":
+        return shlex.quote(word)
+    return word if shlex.quote(word) == word else f'"{word}"'
 
 
 class Launch:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from palace import files, jsonc
 from palace.clients.base import Agent, Diagnosis, HookedAgent, Settings
 from palace.clients.install.edits import Edits
-from palace.clients.install.entries import handlers_of, is_ours
+from palace.clients.install.entries import handlers_of, is_ours, server_serves_another
 from palace.errors import PalaceError
 from palace.standards.library import Library
 
@@ -26,19 +26,19 @@ def _settings(path: str) -> Settings:
         raise PalaceError(f"{path} cannot be parsed ({error}). Mend it.") from error
 
 
-def _server_fault(entry: Settings | None) -> str:
+def _server_fault(agent: Agent, entry: Settings | None) -> str:
     if not entry:
         return _ABSENT
     if "command" not in entry:
         return ""  # A server over HTTP is not the client's to start.
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO})
-    command, variables = [entry["command"], *entry.get("args", ())], os.environ | entry.get("env", {})
+    command, variables = agent.server_launch(entry)
     try:
         done = subprocess.run(
-            command, input=request.encode() + b"\n", env=variables, capture_output=True, timeout=_SECONDS
+            command, input=request.encode() + b"\n", env=os.environ | variables, capture_output=True, timeout=_SECONDS
         )
     except FileNotFoundError:
-        return f"{entry['command']} does not exist; Palace has moved, or is not on PATH"
+        return f"{command[0]} does not exist; Palace has moved, or is not on PATH"
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"it did not start ({error})"
     if b'"serverInfo"' in done.stdout:
@@ -53,11 +53,11 @@ def _hook_fault(agent: HookedAgent, command: str) -> str:
         done = subprocess.run(command, shell=True, input=payload, capture_output=True, timeout=_SECONDS, env=variables)
     except subprocess.TimeoutExpired:
         return "it gave no answer"
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip()[-200:]
-        return f"it exited with {done.returncode} ({said}); Palace may have moved"
     if b"palace-hook is working" in done.stdout:
         return ""
+    if done.returncode or done.stderr:
+        said = done.stderr.decode(errors="replace").strip()[-200:]
+        return f"it exited with {done.returncode} ({said}); Palace may have moved"
     return f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
 
 
@@ -90,7 +90,7 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
     server = (_settings(where.servers).get(agent.servers_key) or {}).get("palace")
     settings = _settings(where.hooks)
     commands = _hook_commands(settings)
-    if not server and not commands:
+    if not commands and (not server or server_serves_another(agent, project)):
         return
     name, scope = (f"{agent.name} in {project}", " --scope project") if project else (agent.name, "")
     again = f"Run `palace install {agent.name}{scope}` again."
@@ -100,9 +100,9 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
             return Diagnosis("fault", f"{name}: the {part} fails: {fault}. {again}")
         return Diagnosis("ok", f"{name}: the {part} {when_sound}.")
 
-    yield verdict("server", _server_fault(server), "starts and answers")
+    yield verdict("server", _server_fault(agent, server), "starts and answers")
     if isinstance(agent, HookedAgent):
-        for fault in [_hook_fault(agent, command) for command in commands] or [_ABSENT]:
+        for fault in sorted({_hook_fault(agent, command) for command in commands}) or [_ABSENT]:
             yield verdict("hook", fault, "answers")
         for fault in agent.hook_faults(settings, where.hooks, library.journal) if commands else ():
             yield Diagnosis("fault", f"{name}: {fault}")

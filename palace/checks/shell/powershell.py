@@ -1,0 +1,147 @@
+"""Rewrite a PowerShell line as the POSIX line that runs the same programs, so that one reader judges both."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from palace.checks.shell.cmdlets import Word, as_program, is_opaque
+from palace.checks.shell.simple import Unparsable
+
+_MAX_DEPTH = 20
+_UNKNOWN = '"$unknown"'
+_CLOSERS = {"(": ")", "{": "}"}
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_QUOTES = str.maketrans("“”„‘’‚", "\"\"\"'''")  # PowerShell takes curly quotes for straight ones.
+_SPACE = re.compile(r"(?:[ \t\r]+|`\r?\n|<#.*?#>|#[^\n]*)+", re.DOTALL)
+_SEPARATOR = re.compile(r"&&|\|\||[;|\n]")
+_REDIRECT = re.compile(r"[1-6*]?>(?:&[12]|>)?")
+_VARIABLE = re.compile(r"\$(?:\{[^}]*\}|[\w:?]+)")
+_SINGLE_QUOTED = re.compile(r"'((?:[^']|'')*)'")
+_HERE_STRING = re.compile(r"@(['\"])[ \t]*\r?\n(.*?)\r?\n\1@", re.DOTALL)
+_ASSIGNMENT = re.compile(r"\$[\w:]+\s*\+?=\s*")
+_KEYWORDS = frozenset(
+    "if elseif else foreach for while do switch try catch finally function param return throw".split()
+)
+
+
+class Translation(NamedTuple):
+    line: str
+    unchecked: list[str]  # What runs code that cannot be read off the line.
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.source, self.at = source.translate(_QUOTES), 0
+        self.unchecked: list[str] = []
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.source, self.at):
+            self.at = found.end()
+        return found
+
+    def _next(self) -> str:
+        return self.source[self.at : self.at + 1]
+
+    def statements(self, closer: str = "", depth: int = 0) -> str:
+        if depth > _MAX_DEPTH:
+            raise Unparsable("it is nested too deeply")
+        parts = []
+        while True:
+            if statement := self._statement(depth):
+                parts.append(statement)
+            if not (separator := self._take(_SEPARATOR)):
+                break
+            if statement:
+                parts.append(";" if separator[0] == "\n" else separator[0])
+        if self._next() != closer:
+            raise Unparsable("its brackets do not match")
+        self.at += 1
+        return " ".join(parts)
+
+    def _statement(self, depth: int) -> str:
+        self._take(_SPACE)
+        self._take(_ASSIGNMENT)
+        is_called = self.source.startswith(("& ", "&'", '&"', "&$", ". "), self.at)
+        self.at += is_called
+        self._take(_SPACE)
+        is_value = not is_called and self._next() in ("'", '"', "$", "@", "(", "{", "-", "!")
+        words, redirects = self._words(depth)
+        if not words:
+            return ""
+        if is_opaque(words) or (is_called and words[0].text is None):
+            self.unchecked.append(words[0].text or "a computed command")
+        if is_value or (words[0].text or "").lower() in _KEYWORDS:
+            return " ".join(["echo", *(word.posix for word in words), *redirects])
+        return " ".join([*as_program(words), *redirects])
+
+    def _words(self, depth: int) -> tuple[list[Word], list[str]]:
+        words, redirects = list[Word](), list[str]()
+        while True:
+            self._take(_SPACE)
+            if self._next() in ("", ")", "}") or _SEPARATOR.match(self.source, self.at):
+                return words, redirects
+            if not (redirect := self._take(_REDIRECT)):
+                words.append(self._word(depth))
+            elif "&" not in redirect[0]:
+                self._take(_SPACE)
+                is_null = self.source[self.at : self.at + 5].lower() == "$null"
+                target = self._word(depth).posix
+                redirects += [redirect[0].lstrip("3456*"), "/dev/null" if is_null else target]
+
+    def _word(self, depth: int) -> Word:
+        if self.source.startswith(("(", "{", "@(", "@{"), self.at):
+            self.at += self._next() == "@"
+            return self._group(depth)
+        if here := self._take(_HERE_STRING):
+            return Word.of(here[2]) if here[1] == "'" or "$" not in here[2] else Word(None, _UNKNOWN)
+        pieces = []
+        while (char := self._next()) and char not in " \t\r\n;|(){}" and not self.source.startswith("&&", self.at):
+            pieces.append(self._piece(char, depth))
+        return Word.joined(pieces)
+
+    def _group(self, depth: int) -> Word:
+        closer = _CLOSERS[self._next()]
+        self.at += 1
+        return Word(None, f'"$( {self.statements(closer, depth + 1) or ":"} )"')
+
+    def _expansion(self, depth: int) -> Word | None:
+        if self.source.startswith("$(", self.at):
+            self.at += 1
+            return self._group(depth)
+        return Word(None, _UNKNOWN) if self._take(_VARIABLE) else None
+
+    def _piece(self, char: str, depth: int) -> Word:
+        if char == "'":
+            if not (quoted := self._take(_SINGLE_QUOTED)):
+                raise Unparsable("it has no closing '")
+            return Word.of(quoted[1].replace("''", "'"))
+        if char == '"':
+            return self._double_quoted(depth)
+        if char in "*?":
+            self.at += 1
+            return Word(char, char)
+        return self._expansion(depth) or self._character()
+
+    def _character(self) -> Word:
+        char = self._next()
+        self.at += 1
+        if char == "`":
+            char = _ESCAPES.get(self._next(), self._next())
+            self.at += 1
+        return Word(char, char if char.isalnum() or char in "-./=:~" else shlex.quote(char))
+
+    def _double_quoted(self, depth: int) -> Word:
+        self.at += 1
+        pieces = [Word.of("")]
+        while self._next() != '"' or self.source.startswith('""', self.at):
+            if not self._next():
+                raise Unparsable('it has no closing "')
+            self.at += self._next() == '"'
+            pieces.append(self._expansion(depth) or self._character())
+        self.at += 1
+        return Word.joined(pieces)
+
+
+def as_posix(line: str) -> Translation:
+    reader = _Reader(line)
+    return Translation(reader.statements(), reader.unchecked)

@@ -1,0 +1,131 @@
+"""GitHub Copilot CLI. It runs its own hooks, and in a second dialect those in `.claude/settings.json`."""
+
+import os
+from typing import TYPE_CHECKING
+
+from palace import files
+from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
+from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
+from palace.conversation.state import Reply
+
+if TYPE_CHECKING:
+    from palace.clients.install.edits import Edits
+
+_EVENTS: dict[str, EventKind] = {
+    "sessionStart": "start",
+    "subagentStart": "subagent",
+    "userPromptSubmitted": "prompt",
+    "preToolUse": "before",
+    "postToolUse": "after",
+    "postToolUseFailure": "after",
+    "preCompact": "compact",
+    "agentStop": "stop",
+    "subagentStop": "subagent_stop",
+}
+# Its own payloads do not name their event. The first of these keys that one has tells it, in either dialect.
+_KIND_BY_KEY: dict[str, EventKind] = {
+    "tool_result": "after",
+    "error": "after",
+    "tool_name": "before",
+    "prompt": "prompt",
+    "source": "start",
+    "trigger": "compact",
+    "response": "subagent_stop",
+    "last_assistant_message": "subagent_stop",
+    "stop_reason": "stop",
+    "agent_name": "subagent",
+}
+_TOOLS: dict[str, ToolKind] = {
+    **dict.fromkeys(("bash", "powershell"), "shell"),
+    **dict.fromkeys(("create", "write", "edit"), "file"),
+    **dict.fromkeys(("view", "read", "grep", "rg"), "read"),
+    "apply_patch": "patch",
+}
+_PROBE = {"toolName": "bash", "toolArgs": {"command": "true"}}
+_EXIT = " completed with exit code "
+
+
+def _in_snake_case(payload: Payload) -> Payload:
+    return {"".join(f"_{c.lower()}" if c.isupper() else c for c in key): value for key, value in payload.items()}
+
+
+def _kind_of(payload: Payload) -> EventKind:
+    kind: EventKind = next((kind for key, kind in _KIND_BY_KEY.items() if key in payload), "ignored")
+    if kind == "subagent_stop" and "agent_id" not in payload:
+        return "stop"
+    # A subagent's task is not the user's prompt, and to block its stop has no effect.
+    return "ignored" if "parent_agent_id" in payload and kind in ("prompt", "stop") else kind
+
+
+def _status(event: HookEvent, payload: Payload) -> CallStatus:
+    """A command that failed is still reported as a success. Only the last line of its output tells."""
+    if "error" in payload:
+        return "failed"
+    if event.tool != "shell":
+        return "passed"
+    _, ended, code = event.output.rstrip().rpartition("\n")[2].rpartition(_EXIT)
+    if not ended:
+        return "unknown"
+    return "passed" if code == "0>" else "failed"
+
+
+def _moment(stamp: object) -> str:
+    """The seconds and milliseconds, from a number or from ISO text: the two dialects stamp an event alike."""
+    return f"{stamp // 1000 % 60:02}.{stamp % 1000:03}" if isinstance(stamp, int) else text(stamp)[-7:-1]
+
+
+class Copilot(HookedAgent):
+    name = program = "copilot"
+    has_skills = True
+    events = _EVENTS
+    probe = _PROBE
+    afterwards = "Nothing is pre-approved. Start a new conversation, in a folder that Copilot CLI trusts."
+
+    def files(self, project: str | None) -> Files:
+        home = os.path.join(project, ".github") if project else own_folder(None, ".copilot")
+        servers = os.path.join(project, ".mcp.json") if project else os.path.join(home, "mcp-config.json")
+        return Files(home, servers, os.path.join(home, "hooks", "palace.json"), os.path.join(home, "skills"))
+
+    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+        return {"type": "command", "command": command, "timeoutSec": HOOK_SECONDS}
+
+    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+        if edits.installing:
+            settings.setdefault("version", 1)
+
+    def read(self, payload: Payload) -> HookEvent:
+        given = _in_snake_case(payload)
+        arguments = given.get("tool_args", given.get("tool_input"))
+        is_patch = isinstance(arguments, str)
+        given["tool_input"] = {"command": arguments} if is_patch else arguments
+        event = HookEvent(self.name, text(given.get("hook_event_name")), _kind_of(given), given)
+        event.session = text(given.get("parent_agent_id")) or event.session
+        if event.is_a_send_back:
+            event.kind = "ignored"
+        event.tool = "patch" if is_patch else _TOOLS.get(event.tool_name.lower(), "other")
+        server, hyphen, tool = event.tool_name.rpartition("-")
+        if hyphen:
+            event.name_mcp_tool_of(server, tool)
+        event.output = text(_in_snake_case(mapping(given.get("tool_result"))).get("text_result_for_llm"))
+        event.status = _status(event, given)
+        event.in_background = event.kind == "after" and event.tool == "shell" and event.status == "unknown"
+        event.call_id, event.moment = files.fingerprint(event.input), _moment(given.get("timestamp"))
+        event.in_powershell = event.tool_name.lower() == "powershell" or os.name == "nt"
+        return event
+
+    def answer(self, event: HookEvent, reply: Reply) -> Payload:
+        if reply.send_back:
+            return {"decision": "block", "reason": reply.send_back}
+        if reply.refusal:
+            denial = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+            return denial | {"hookSpecificOutput": {"hookEventName": event.name, **denial}} if event.name else denial
+        # It shows a hook's message to nobody, so the agent is asked to pass it on.
+        context = [*reply.context, *(f"Tell the user: {notice}" for notice in reply.notices)]
+        return {"additionalContext": "\n\n".join(context)} if context else {}
+
+    def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
+        names = () if event.agent_id else ("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md")
+        return [files.utf8_or_none(os.path.join(root or event.cwd, name)) or "" for name in names]
+
+
+CLIENT = Copilot()

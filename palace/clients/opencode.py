@@ -1,0 +1,27 @@
+"""OpenCode, which has no command hooks."""
+
+import os
+
+from palace.clients.base import Agent, Files, Settings
+
+
+class OpenCode(Agent):
+    name = program = "opencode"
+    servers_key = "mcp"
+    allows_comments = True
+    afterwards = "It gets the server only: OpenCode runs no hook commands, so nothing is blocked."
+
+    def files(self, project: str | None) -> Files:
+        home = project or os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode")
+        commented = os.path.join(home, "opencode.jsonc")
+        return Files(home, commented if os.path.exists(commented) else os.path.join(home, "opencode.json"))
+
+    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+        entry = {"type": "local", "command": [usual["command"], *usual["args"]]}
+        return entry | {"environment": usual["env"]} if "env" in usual else entry
+
+    def server_launch(self, entry: Settings) -> tuple[list[str], dict[str, str]]:
+        return entry["command"], entry.get("environment", {})
+
+
+CLIENT = OpenCode()

@@ -1,0 +1,43 @@
+"""What one run of the hook leaves for another: that it has taken an event, and context that could not be given yet.
+
+Both are small files, since a journal write before every command would spend the hook's time budget.
+"""
+
+import os
+from contextlib import suppress
+
+from palace import files, folders
+from palace.clients.event import HookEvent
+from palace.conversation.state import Reply
+
+
+def _file(event: HookEvent, name: str) -> str:
+    return folders.state("calls", f"{files.fingerprint(event.session)}-relay", name)
+
+
+def another_install_has_it(event: HookEvent, arguments: list[str]) -> bool:
+    """Where two installs fire for one event, the first to arrive answers."""
+    if not event.moment:
+        return False
+    path = _file(event, files.fingerprint(event.kind, event.moment, event.agent_id, event.call_id, event.prompt))
+    install = files.fingerprint(event.name, *arguments)
+    try:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        with open(path, "x", encoding="utf-8") as claim:
+            claim.write(install)
+    except FileExistsError:
+        return files.utf8_or_none(path) != install
+    except OSError:
+        pass  # To answer twice beats not answering.
+    return False
+
+
+def pass_on_context(event: HookEvent, reply: Reply) -> None:
+    """Some clients take no context before a call, so a warning waits for the call's end."""
+    path = _file(event, f"context-{files.fingerprint(event.call_id)}")
+    if not event.takes_context and reply.context and not reply.refusal:
+        files.save_cached(path, reply.context)
+    elif event.kind == "after" and (waiting := files.load_cached(path)):
+        reply.context = [*waiting, *reply.context]
+        with suppress(OSError):
+            os.unlink(path)
