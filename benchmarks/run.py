@@ -176,7 +176,7 @@ class Benchmarks:
             7, sdk=lambda: rig.run(sys.executable, "-c", sdk), forget=forget, cold=first_standards, warm=first_standards
         )
         show("Spawn to first standards, warm / SDK import", times["warm"], times["sdk"], 1.75)
-        show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 3)
+        show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 2)
 
     def server(self) -> None:
         rig = self.rig
@@ -188,6 +188,8 @@ class Benchmarks:
                 time.sleep(0.2)
             at_rest = medians(30, call=lambda: server("standards"))["call"]
             show("palace_standards while indexing / at rest", statistics.median(building), at_rest, 3)
+            times = medians(60, vaults=lambda: server("vaults"), standards=lambda: server("standards"))
+            show("palace_standards / palace_vaults", times["standards"], times["vaults"], 5)
             self.checks(server)
             self.search(server, "Search over MCP / FTS5 in process")
             listed = [[tool["name"], tool["description"], tool["inputSchema"]] for tool in server.tools()]
@@ -222,10 +224,10 @@ class Benchmarks:
         chance, own, theirs = random.Random(4), [], []
         sql = "SELECT title, snippet(notes, 1, '', '', '…', 30) FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 10"
         for path in chance.sample(notes, 200):
-            # One to three words in a row, as they stand in a note.
+            # Two or three words in a row, as they stand in a note.
             words = re.findall(r"[A-Za-z]{4,}", path.read_text("utf-8", "replace")) or ["note"]
-            start = chance.randrange(len(words))
-            query = words[start : start + chance.randint(1, 3)]
+            start = chance.randrange(max(len(words) - 2, 1))
+            query = words[start : start + chance.randint(2, 3)]
             times = medians(
                 1,
                 own=lambda query=query: server("search", query=" ".join(query)),
@@ -233,7 +235,7 @@ class Benchmarks:
             )
             own.append(times["own"])
             theirs.append(times["theirs"])
-        show(title, statistics.median(own), statistics.median(theirs), 15)
+        show(title, statistics.median(own), statistics.median(theirs), 5)
 
     def freshness(self, server: Server) -> None:
         began = time.perf_counter()

@@ -11,7 +11,9 @@ from box import BIN, ROOT, Answer, block, write
 from palace.enforcement import briefing
 from palace.hooks.main import respond
 
-PAYLOADS = sorted((ROOT / "tests/payloads").glob("*/*.json"))
+PAYLOADS = [
+    path for client in ("claude-code", "codex") for path in sorted((ROOT / "tests/payloads" / client).glob("*.json"))
+]
 
 
 def process(*arguments, stdin, cwd=None, **variables):

@@ -183,3 +183,10 @@ def test_a_rule_id_survives_other_edits_and_a_rename(box):
     before = ids()
     write(note, note.read_text().replace("- Be", "Intro.\n\n- Be brief.\n- Be")).rename(box.vault / "B.md")
     assert before.items() < ids().items()
+
+
+def test_a_long_cell_leaves_the_columns_of_a_table_in_line(box):
+    box.standard("Short", "- Be kind.")
+    box.standard("Long " * 30 + "end", "- Be brief.")
+    _, *rows = box.cli("standards").out.splitlines()[:3]
+    assert {row.index("personal:") for row in rows} == {76}

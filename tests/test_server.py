@@ -6,7 +6,7 @@ import urllib.error
 import urllib.request
 
 import pytest
-from box import BIN, connect, write
+from box import BIN, connect, eventually, write
 from mcp import StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
@@ -196,3 +196,12 @@ def test_the_shared_server_needs_its_token_and_refuses_foreign_hosts(box):
             assert "Choose another --port" in box.cli("serve", "--http", "--port", url.split(":")[2][:-4], code=2).err
         finally:
             process.terminate()
+
+
+def test_in_a_large_vault_a_note_that_becomes_a_standard_is_in_the_very_next_answer(box):
+    notes = [box.note(f"Notes/n{number}.md", "plain") for number in range(250)]
+    with box.server() as server:
+        eventually(lambda: server("search", query="plain")["index_complete"])
+        for count, note in enumerate(notes[:15], 1):
+            note.write_text("---\nai_binding: required\n---\n- Be kind.")
+            assert len(server("standards")["standards"]) == count

@@ -18,6 +18,7 @@ from palace.standards.rulebook import Scope
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Accept what is offered, without asking.")]
 
+_CELL_CHARACTERS = 64
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -34,24 +35,33 @@ def show_json(value: Any) -> None:
     typer.echo(json.dumps(value, indent=2, ensure_ascii=False))
 
 
+def _shortened(cell: str) -> str:
+    """Both ends stay, since a path is known by its end."""
+    half = _CELL_CHARACTERS // 2
+    return cell if len(cell) <= _CELL_CHARACTERS else f"{cell[: half - 1]}…{cell[-half:]}"
+
+
 def table(headers: list[str], rows: Iterable[Iterable[object]]) -> None:
-    cells = [[" ".join(printable("" if cell is None else cell).split()) for cell in row] for row in rows]
+    """Only the last column may be long. `--json` has every value whole."""
+    whole = ([" ".join(printable("" if cell is None else cell).split()) for cell in row] for row in rows)
+    cells = [[*map(_shortened, row[:-1]), row[-1]] for row in whole]
+    widths = [max(map(len, column)) for column in zip(headers, *cells, strict=True)]
     if sys.stdout.isatty():
         from rich import box
         from rich.console import Console
-        from rich.table import Table
+        from rich.table import Column, Table
         from rich.text import Text
 
-        grid = Table(*headers, box=box.SIMPLE_HEAD, pad_edge=False)
-        for column in grid.columns:
-            column.overflow = "fold"
+        # Only long columns give way on a narrow screen, so that ids and figures stay on one line.
+        columns = (
+            Column(header, overflow="fold", no_wrap=width <= 14) for header, width in zip(headers, widths, strict=True)
+        )
+        grid = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
         for row in cells:
             grid.add_row(*map(Text, row))
         Console().print(grid)
         return
-    # A pipe gets whole lines, so that grep works.
-    widths = [min(max(map(len, column)), 48) for column in zip(headers, *cells, strict=True)]
-    for row in (headers, *cells):
+    for row in (headers, *cells):  # A pipe gets one line for each row, so that grep works.
         echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 

@@ -35,7 +35,7 @@ def clean_rule(said: str) -> str:
 
 def stands_alone(said: str) -> bool:
     """Whether it is short and plain enough to be a rule with no one to word it."""
-    plain = re.sub(r"(?i)\b(?:in|for) this (?:repo\w*|project|codebase)\b", "", clean_rule(said))
+    plain = re.sub(r"(?i)\bthis (?:repo\w*|project|codebase)\b", "", clean_rule(said))
     return len(plain.split()) <= _PLAIN_WORDS and _POINTERS.isdisjoint(tokens(plain))
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from palace.errors import PalaceError, Problem
 from palace.standards.library import Library
-from palace.vault.watch import watch
+from palace.vault.watch import Watcher
 
 if TYPE_CHECKING:
     from palace.search.finder import Finder
@@ -36,6 +36,7 @@ class Indexer:
         self._opening = threading.Lock()
         self._builder: subprocess.Popen[bytes] | None = None
         self._threads: list[threading.Thread] = []
+        self.watcher = Watcher(lambda: [vault.root for vault in library.vaults.values()], self.hint)
 
     def _open(self) -> tuple["Index", "Meaning | None"]:
         # Whoosh is imported late, so that the first standards need not wait for it.
@@ -104,8 +105,7 @@ class Indexer:
         if self.stopping.wait(0.3):  # The client's first questions come first.
             return
         if watching:
-            arguments = (lambda: [vault.root for vault in self.library.vaults.values()], self.hint, self.stopping)
-            self._threads.append(threading.Thread(target=watch, args=arguments, daemon=True))
+            self._threads.append(threading.Thread(target=self.watcher.run, args=(self.stopping,), daemon=True))
             self._threads[-1].start()
         while not self.stopping.is_set():
             self._hint.clear()

@@ -57,8 +57,9 @@ class ToolRequest:
         return self._scope
 
     def thorough_scope(self) -> Scope:
-        """Looks at every note, where `scope` trusts the watcher to report a note that became a standard."""
-        self._scope = Scope(self.library.refresh(), self.project)
+        """Sure of every edit so far, where `scope` may be a moment late for a note that became a standard."""
+        watched = self.state.indexer.watcher.is_caught_up()
+        self._scope = Scope(self.library.current() if watched else self.library.refresh(), self.project)
         return self._scope
 
     @property

@@ -65,15 +65,16 @@ class Library:
 
     def current(self) -> Rulebook:
         """Look at the known standards and at every folder, and scan only if one of them changed."""
-        vaults = self.vaults.values()
-        if (
-            self.hinted
-            or sum(len(vault.notes) for vault in vaults) < _ALWAYS_SCANNED
-            or not self.rulebook.is_current()
-            or any(files.stamp(folder) != stamp for vault in vaults for folder, stamp in vault.folders.items())
-        ):
-            return self.refresh()
-        return self.rulebook
+        with self._lock:  # A scan that is under way has already taken the hint.
+            vaults = self.vaults.values()
+            if (
+                self.hinted
+                or sum(len(vault.notes) for vault in vaults) < _ALWAYS_SCANNED
+                or not self.rulebook.is_current()
+                or any(files.stamp(folder) != stamp for vault in vaults for folder, stamp in vault.folders.items())
+            ):
+                return self.refresh()
+            return self.rulebook
 
     def refresh(self) -> Rulebook:
         """Look at every note."""

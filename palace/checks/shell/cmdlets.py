@@ -83,7 +83,7 @@ def _arguments(program: str, words: list[Word]) -> list[str]:
     return [*switches, *paths, *targets]
 
 
-def _with_slashes(word: Word) -> str:
+def with_slashes(word: Word) -> str:
     """A backslash in a word with no space is a Windows path's."""
     is_path = word.text is not None and "\\" in word.text and not any(map(str.isspace, word.text))
     return shlex.quote(word.text.replace("\\", "/")) if word.text and is_path else word.posix
@@ -96,7 +96,7 @@ def as_program(words: list[Word]) -> list[str]:
         return ["echo", *inner]
     if not (program := _PROGRAMS.get(name)):
         # Windows finds a program whatever its case.
-        return [shlex.quote(name.replace("\\", "/")) if name else words[0].posix, *map(_with_slashes, rest)]
+        return [shlex.quote(name.replace("\\", "/")) if name else words[0].posix, *map(with_slashes, rest)]
     if program == "touch" and any((word.text or "").lower() == "directory" for word in rest):
         program = "mkdir"
     arguments = _arguments(program, rest)

@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import NamedTuple
 
-from palace.checks.shell.cmdlets import Word, as_program, is_opaque
+from palace.checks.shell.cmdlets import Word, as_program, is_opaque, with_slashes
 from palace.checks.shell.simple import Unparsable
 
 _MAX_DEPTH = 20
@@ -85,7 +85,7 @@ class _Reader:
             elif "&" not in redirect[0]:
                 self._take(_SPACE)
                 is_null = self.source[self.at : self.at + 5].lower() == "$null"
-                target = self._word(depth).posix
+                target = with_slashes(self._word(depth))
                 redirects += [redirect[0].lstrip("3456*"), "/dev/null" if is_null else target]
 
     def _word(self, depth: int) -> Word:

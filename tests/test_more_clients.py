@@ -1,0 +1,185 @@
+"""Copilot, Gemini, OpenCode and PowerShell, without the real clients. `test_clients.py` has those."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from box import BIN, ROOT, write
+
+from palace.checks.shell.commands import commands_in
+from palace.checks.shell.powershell import as_posix
+from palace.clients.install.launch import shell_line
+from palace.hooks.main import output_for, respond
+
+PWSH = shutil.which("pwsh")
+SHELLS = [["sh", "-c"], pytest.param([PWSH, "-NoProfile", "-c"], marks=pytest.mark.skipif(not PWSH, reason="no pwsh"))]
+QUOTING = {
+    'tool \'it\'\'s\' "a `"b`" ""c"""': ["it's", 'a "b" "c"'],
+    "tool a `\n  b <# c #> 'x; y' 2>&1": ["a", "b", "x; y"],
+    "& 'tool' -m @'\nline $1\ntwo\n'@": ["-m", "line $1\ntwo"],
+    "$x = 1; if ($x) { tool --force }": ["--force"],
+    "Write-Output 'tool a'; tool “b c”": ["b c"],
+    "$out = tool a | Out-Null": ["a"],
+}
+
+
+def replay(box, client, name, installed_for=None, **changes):
+    text = (ROOT / f"tests/payloads/{client}/{name}.json").read_text().replace("/home/user/project", str(box.project))
+    return respond([installed_for or client], json.dumps(json.loads(text) | changes).encode())
+
+
+def gate(box):
+    with box.server() as server:
+        return server("quality_gates")["gates"][0]["state"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "state"), [("completed with exit code 0>", "passed"), ("completed with exit code 2>", "failed")]
+)
+def test_copilots_exit_code_decides_a_gate(open_box, ending, state):
+    open_box.standard("A", "- Run `make test` before you finish.")
+    call = {"toolArgs": {"command": "make test"}}
+    replay(open_box, "copilot", "preToolUse-bash", **call)
+    result = {"resultType": "success", "textResultForLlm": f"completed with exit code 0>\n<shellId: 0 {ending}"}
+    replay(open_box, "copilot", "postToolUse-bash", **call, toolResult=result)
+    assert gate(open_box) == state
+
+
+def test_copilot_is_known_under_claude_codes_hooks_and_answered_once(open_box):
+    open_box.standard("A", "- Never force-push.")
+    push = {"command": "git push -f"}
+    borrowed = replay(open_box, "copilot", "PreToolUse-Bash-claude-style", "claude-code", tool_input=push)
+    assert borrowed["permissionDecision"] == borrowed["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert replay(open_box, "copilot", "preToolUse-bash", toolArgs=push) == {}
+    assert replay(open_box, "copilot", "preToolUse-bash", toolArgs=push, timestamp=1)["permissionDecision"] == "deny"
+
+
+@pytest.mark.parametrize(("added", "state"), [("", "passed"), ("\nExit Code: 2", "failed")])
+def test_geminis_exit_code_is_told_from_the_programs_own_words(open_box, added, state):
+    open_box.standard("A", "- Run `make test` before you finish.")
+    call = {"tool_input": {"command": "make test"}}
+    replay(open_box, "gemini", "BeforeTool-run_shell_command", **call)
+    response = {"llmContent": f"Output: ok\nExit Code: 1{added}", "returnDisplay": "ok\nExit Code: 1"}
+    replay(open_box, "gemini", "AfterTool-run_shell_command", **call, tool_response=response)
+    assert gate(open_box) == state
+
+
+def test_gemini_stays_acknowledged_unless_the_user_compresses(box):
+    box.standard("A", "- Be kind.")
+    token = replay(box, "gemini", "SessionStart")["hookSpecificOutput"]["additionalContext"].rpartition("palace ack ")[
+        2
+    ]
+    replay(box, "gemini", "BeforeTool-run_shell_command", tool_input={"command": f"palace ack {token[:10]}"})
+    replay(box, "gemini", "PreCompress")
+    assert replay(box, "gemini", "BeforeTool-run_shell_command") == {}
+    replay(box, "gemini", "PreCompress", trigger="manual")
+    assert replay(box, "gemini", "BeforeTool-run_shell_command")["decision"] == "deny"
+
+
+def test_a_warning_reaches_gemini_after_the_call(box):
+    box.standard("A", "- Never run `pip`.", "recommended")
+    call = {"tool_input": {"command": "pip install a"}}
+    assert "hookSpecificOutput" not in replay(box, "gemini", "BeforeTool-run_shell_command", **call)
+    assert "pip" in str(replay(box, "gemini", "AfterTool-run_shell_command", **call))
+
+
+def test_cursor_always_gets_json_and_a_worktree_waits_for_the_gate(box):
+    box.standard("A", "- Be kind.")
+    assert output_for(["cursor"], json.dumps({"hook_event_name": "preToolUse", "tool_name": "Read"}).encode()) == "{}"
+    assert "acknowledge" in box.before("EnterWorktree", name="feat").refusal
+
+
+@pytest.mark.parametrize("scope", ["user", "project"])
+@pytest.mark.parametrize("client", ["copilot", "gemini", "opencode"])
+def test_install_passes_doctor_and_uninstall_leaves_nothing(box, monkeypatch, client, scope):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    written = box.cli("install", client, "--scope", scope).out.splitlines()[0].removeprefix("Wrote ")
+    said = box.cli("doctor").out
+    assert "the server starts and answers" in said
+    assert ("the hook answers" in said) is (client != "opencode")
+    box.cli("uninstall", "--all")
+    assert not os.path.exists(written)
+
+
+def test_copilot_and_claude_code_share_a_projects_server(box):
+    for client in ("copilot", "claude-code"):
+        box.cli("install", client, "--scope", "project")
+    box.cli("uninstall", "copilot", "--scope", "project")
+    assert "palace" in (box.project / ".mcp.json").read_text()
+    box.cli("uninstall", "claude-code", "--scope", "project")
+    assert not (box.project / ".mcp.json").exists()
+
+
+def test_a_settings_file_with_nan_is_refused(box):
+    write(box.home / ".claude/settings.json", '{"x": NaN}')
+    assert "NaN is not JSON" in box.cli("install", "claude-code", code=2).err
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_projects_hooks_let_someone_without_palace_carry_on(box, shell):
+    box.cli("install", "copilot", "--scope", "project")
+    hooks = json.loads((box.project / ".github/hooks/palace.json").read_text())["hooks"]
+    start, before = (
+        subprocess.run(
+            [*shell, hooks[name][0]["command"]],
+            env={"PATH": "/usr/bin:/bin", "HOME": str(box.home)},
+            capture_output=True,
+            text=True,
+        )
+        for name in ("sessionStart", "preToolUse")
+    )
+    assert (start.returncode, before.returncode, before.stdout) == (0, 0, "")
+    assert "is not on PATH" in start.stdout
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_hook_line_runs_from_a_path_with_spaces(box, shell):
+    program = write(box.root / "Jane Doe/hook", '#!/bin/sh\nprintf "%s|" "$@"')
+    program.chmod(0o755)
+    line = shell_line([str(program), "--env", "A=/b c", "B="])
+    assert subprocess.run([*shell, line], capture_output=True, text=True).stdout.strip() == "--env|A=/b c|B=|"
+
+
+@pytest.mark.parametrize("line", QUOTING)
+def test_powershell_is_read_in_its_own_quoting(line):
+    assert [each.words[1:] for each in commands_in(as_posix(line).line) if each.program == "tool"] == [QUOTING[line]]
+
+
+@pytest.mark.skipif(not PWSH, reason="no pwsh")
+@pytest.mark.parametrize("line", QUOTING)
+def test_real_powershell_agrees(box, line):
+    write(box.root / "bin/tool", f'#!/bin/sh\nprintf "%s|" "$@" >> {box.root}/log').chmod(0o755)
+    subprocess.run(
+        [PWSH, "-NoProfile", "-c", line], env=os.environ | {"PATH": f"{box.root}/bin:/usr/bin:/bin"}, check=True
+    )
+    assert (box.root / "log").read_text().split("|")[:-1] == QUOTING[line]
+
+
+@pytest.mark.parametrize(
+    ("line", "refused"),
+    [
+        ("Set-Content a.txt x; Git.exe push --force", True),
+        ("git add . ; if ($?) { git push -f }", True),
+        (r"& 'C:\Program Files\Git\git.exe' push -f", True),
+        (r"Set-Content -Path dist\a.js -Value 1", True),
+        (r"'x' > .\dist\a.js", True),
+        (r"Remove-Item -Recurse -Force build, out", True),
+        (r"Get-Content dist\a.js | Select-String 'git push -f'", False),
+        (r"Copy-Item dist\a.js -Destination b.js; cd 'C:\temp\'; git push", False),
+        ("Set-Content notes.txt dist/a.js", False),
+    ],
+)
+def test_powershell_commands_are_checked(open_box, line, refused):
+    open_box.standard("A", "- Never force-push.\n- Never edit files in `dist/`.\n- Never run `rm -rf`.")
+    answer = open_box.before("PowerShell", command=line)
+    assert (bool(answer.refusal), "not checked" in answer.notice) == (refused, False)
+
+
+@pytest.mark.parametrize(
+    "line", ["iex $cmd", "& $tool push", "[IO.File]::Delete('a')", "git push 'x", "Start-Process git"]
+)
+def test_what_powershell_hides_is_said_to_be_unchecked(open_box, line):
+    open_box.standard("A", "- Never force-push.")
+    assert "not checked" in open_box.before("PowerShell", command=line).notice
