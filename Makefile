@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint coverage stress bench accuracy test-clients generated
+.PHONY: demo test lint coverage stress bench accuracy test-clients test-upgrade generated
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -43,6 +43,9 @@ accuracy: $(READY)
 test-clients: $(READY) .clients/node_modules
 	unshare --net $$([ "$$(id -u)" = 0 ] || echo --map-root-user) \
 		sh -c 'ip link set lo up && $(BIN)/pytest -q -m clients $(ARGS)'
+
+test-upgrade: $(READY)
+	UPGRADE=1 $(BIN)/pytest -n auto -q tests/test_upgrade.py $(ARGS)
 
 generated: $(READY)
 	$(BIN)/python tools/generate.py

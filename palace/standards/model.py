@@ -31,7 +31,7 @@ class Rule(NamedTuple):
 
     @property
     def needs_judgement(self) -> bool:
-        return all(check.get("outcome") == "remind" for check in self.checks)
+        return not self.checks or all(check.get("outcome") == "remind" for check in self.checks)
 
 
 class Detail(NamedTuple):

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
 from palace.checks.subjects import File
 from palace.english.stems import keywords
@@ -19,8 +20,10 @@ def _words(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _words_of_rule(text: str) -> set[str]:
-    return _words(text)
+def _read_rule(text: str, context: str) -> tuple[set[str], set[str]]:
+    """Its words, and the languages that it names."""
+    said = f"{text[:400]} {context[:100]}"
+    return _words(said), {NAMES[word] for word in re.findall(r"[a-z+#]{4,}", said.lower()) if word in NAMES}
 
 
 def _added(file: File) -> str:
@@ -33,18 +36,18 @@ def by_relevance(rules: list[tuple[Standard, Rule]], changed: list[File]) -> lis
     languages = {language_of(file.path) for file in changed}
     names = _words(" ".join(file.path for file in changed)[:_READ_CHARACTERS] + " " + " ".join(filter(None, languages)))
     content = _words("\n".join(map(_added, changed[:200]))[:_READ_CHARACTERS])
-    said = [_words_of_rule(f"{rule.text[:400]} {rule.context[:100]}") for _, rule in rules]
-    spread = Counter(word for words in said for word in words)
+    said = [_read_rule(rule.text, rule.context) for _, rule in rules]
+    weights = dict.fromkeys(content, 1) | dict.fromkeys(names, _NAME_WEIGHT)
+    wanted = set(weights)
+    shared = [words & wanted for words, _ in said]
+    spread = Counter(chain.from_iterable(shared))
+    worth = {word: weights[word] * math.log(1 + len(rules) / count) for word, count in spread.items()}
 
     def score(at: int) -> float:
-        standard, rule = rules[at]
-        weights = dict.fromkeys(said[at] & content, 1) | dict.fromkeys(said[at] & names, _NAME_WEIGHT)
-        shared = sum(weight * math.log(1 + len(rules) / spread[word]) for word, weight in weights.items())
-        named = {
-            NAMES.get(word) for word in re.findall(r"[a-z+#]{4,}", f"{rule.context[:100]} {rule.text[:400]}".lower())
-        } - {None}
-        for_another_language = named and named.isdisjoint(languages)
+        standard, (words, named) = rules[at][0], said[at]
+        if named and named.isdisjoint(languages):
+            return -1
         limited_to_these = bool(standard.paths or standard.languages)
-        return -1 if for_another_language else shared / math.sqrt(len(said[at]) + 4) + limited_to_these
+        return sum(map(worth.__getitem__, shared[at])) / math.sqrt(len(words) + 4) + limited_to_these
 
     return [rules[at] for at in sorted(range(len(rules)), key=score, reverse=True)]

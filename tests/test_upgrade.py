@@ -1,0 +1,67 @@
+"""Install over the first release, outside the checkout: `make test-upgrade`. It needs git history and a package index."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from box import ROOT, snapshot, write
+
+import palace
+
+pytestmark = pytest.mark.skipif(not os.environ.get("UPGRADE"), reason="run by `make test-upgrade`")
+FIRST_RELEASE = "6863d72"
+
+
+def run(*command, stdin=None, **options):
+    done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    return done.stdout
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_upgrade_keeps_everything_and_runs_the_readmes_first_screen(tmp_path, source):
+    home, project, programs = tmp_path / "home", tmp_path / "shop", tmp_path / "venv/bin"
+    scratch = {"cwd": project, "env": {"HOME": str(home), "PATH": f"{programs}:/usr/bin:/bin"}}
+    write(project / "CLAUDE.md", "- Use `uv`, never bare `pip`.\n")
+    home.mkdir()
+    run("git", "init", "-q", **scratch)
+    run(sys.executable, "-m", "venv", programs.parent)
+    run(programs / "pip", "install", "-q", f"git+{ROOT.as_uri()}@{FIRST_RELEASE}")
+    run("palace", "init", home / "vault", **scratch)
+    run("palace", "install", "claude-code", **scratch)
+    write(home / "vault/Git.md", "---\nai_binding: required\n---\n- Never force-push.\n")
+    line = json.loads((home / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+
+    def hook(event, **fields):
+        payload = {"session_id": "s", "cwd": str(project), "hook_event_name": event, **fields}
+        return run("sh", "-c", line, stdin=json.dumps(payload), **scratch)
+
+    def kept():
+        stored = [snapshot(home / folder) for folder in ("vault", ".config", ".claude")]
+        return stored, json.loads(run("palace", "review", "--json", **scratch))["proposals"]
+
+    hook("UserPromptSubmit", prompt="tabs, not spaces")
+    before = kept()
+    assert len(before[1]) == 1
+
+    if source == "wheel":
+        run(programs / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path / "dist", ROOT)
+    run(
+        programs / "pip",
+        "install",
+        "-qU",
+        *(tmp_path.glob("dist/*.whl") if source == "wheel" else [f"git+{ROOT.as_uri()}"]),
+    )
+    assert palace.__version__ in run("palace", "--version", **scratch)
+    assert kept() == before
+    assert "Never force-push" in hook("PreToolUse", tool_name="Bash", tool_input={"command": "git push -f"})
+
+    run("palace", "enforce", "--yes", **scratch)
+    run("palace", "review", **scratch)
+    hook("SessionStart", source="startup")
+    assert "Found: pip install flask" in hook(
+        "PreToolUse", tool_name="Bash", tool_input={"command": "cd api && pip install flask"}
+    )
+    run("palace", "doctor", **scratch)
