@@ -135,7 +135,8 @@ def prompts(items: list[Item]) -> Score:
                 f"{'MISSED' if item['durable'] else 'FALSE ALARM'} | {Message(item['text']).explain()}"
             )
     for sessions in lessons.values():
-        for first, second in combinations(map(by_id.__getitem__, sessions), 2):
+        grouped = [by_id[session] for session in sessions if "group" in by_id[session]]  # Not every set has groups.
+        for first, second in combinations(grouped, 2):
             score.counts["merged rightly"].append(first["durable"] and first["group"] == second["group"])
     return score
 

@@ -1,4 +1,4 @@
-"""Install over the first release, outside the checkout: `make test-upgrade`. It needs git history and a package index."""
+"""Install over the first release, outside the checkout: `make test-upgrade`. It needs history and an index."""
 
 import json
 import os

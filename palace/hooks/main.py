@@ -27,12 +27,12 @@ def _leave(output: str) -> None:
 
 
 def _unchecked(why: str) -> str:
-    return json.dumps({"systemMessage": f"Palace {why}, so this was not checked. Run `palace doctor`."})
+    return json.dumps({"systemMessage": f"{why}, so this was not checked. Run `palace doctor`."})
 
 
 def _watch_the_clock() -> None:
     time.sleep(DEADLINE_SECONDS)
-    _leave(_unchecked(f"took over {DEADLINE_SECONDS} s"))
+    _leave(_unchecked(f"Palace took over {DEADLINE_SECONDS} s"))
 
 
 def _read_arguments(arguments: list[str], known: list[str]) -> tuple[str, str]:
@@ -100,5 +100,5 @@ def main() -> None:
     try:
         output = output_for(sys.argv[1:], sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
     except BaseException as error:  # Even a broken install must neither block the agent nor stay silent.
-        output = _unchecked(f"failed ({error!r:.200})")
+        output = _unchecked(f"Palace failed ({error!r:.200})")
     _leave(output)

@@ -10,6 +10,7 @@ from palace.checks.shell.simple import UNKNOWN, Simple, Unparsable, moved
 from palace.checks.subjects import Subject
 from palace.globs import fits_name, matches
 
+_MAX_COMMANDS = 10_000
 _HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
 _CHANGING = ("--delete", "--unset", "--unset-all", "--unset-upstream", "--set-upstream-to", "-u", "--edit")
 
@@ -296,6 +297,8 @@ def _unwrap(
 def commands_in(line: str, folder: str = "", depth: int = 0, wrapper: Command | None = None) -> list[Command]:
     """Wrappers and what they wrap, in order. Raises `Unparsable`."""
     simples = reader.read(line, folder, depth)
+    if len(simples) > _MAX_COMMANDS:
+        raise Unparsable(f"it has more commands than the limit of {_MAX_COMMANDS:,}")
     found, proven = [], set(_proven(simples, last_runs=False))
     for simple in simples:
         for command in _unwrap(simple, depth, wrapper):
