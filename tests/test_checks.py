@@ -306,3 +306,10 @@ def test_a_costly_rule_object_is_stopped_in_time(box, server):
 def test_a_check_with_no_fix_says_what_to_write_in_words(box, server, keys, subject, words):
     box.standard("A", "- Say why." + block(**keys))
     assert words in server("standards_validate", **subject)["violations"][0]["fix"]
+
+
+def test_two_notes_of_one_vault_that_hold_a_rule_are_both_named(box):
+    for name in "AB":
+        box.standard(name, "- Never force-push.")
+    report = box.cli("check", "--command", "git push -f", "--json", code=1).json
+    assert [found["standard"] for found in report["violations"]] == ["A.md", "B.md"]

@@ -136,11 +136,11 @@ def _distinct(violations: list[Violation]) -> list[Violation]:
         first.setdefault(sameness, violation)
     owners: dict[tuple[str, str, str], str] = {}
     for violation in sorted(first.values(), key=lambda violation: not violation.blocks):
-        owners.setdefault((violation.rule.id, violation.location, violation.finding.actual), violation.standard.key)
+        owners.setdefault((violation.rule.id, violation.location, violation.finding.actual), violation.standard.vault)
     return [
         violation
         for violation in first.values()
-        if owners[violation.rule.id, violation.location, violation.finding.actual] == violation.standard.key
+        if owners[violation.rule.id, violation.location, violation.finding.actual] == violation.standard.vault
     ]
 
 
