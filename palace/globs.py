@@ -14,6 +14,11 @@ def matches(path: str, globs: Iterable[str]) -> bool:
     A glob with no inner slash fits at any depth. A path that ends in a slash names a folder.
     A glob that starts with ! takes back what it fits.
     """
+    return _matches(path, tuple(globs))
+
+
+@lru_cache(maxsize=512)  # Many checks ask the same of one file, such as whether it is a test.
+def _matches(path: str, globs: tuple[str, ...]) -> bool:
     fits = None
     for glob in globs:
         negated = glob.startswith("!")
@@ -49,7 +54,16 @@ def _segments(glob: str) -> tuple[str, ...]:
     return tuple(parts if anchored else ["**", *parts])
 
 
+@lru_cache(maxsize=4096)
+def _needed_text(glob: str) -> str:
+    """Text that every fitting path holds. It rules out most paths at a glance."""
+    pieces = (piece for segment in _segments(glob) if {*"?["}.isdisjoint(segment) for piece in segment.split("*"))
+    return max(pieces, key=len, default="")
+
+
 def _fits(path: str, glob: str) -> bool:
+    if _needed_text(glob) not in path:
+        return False
     names = path.split("/")
     reached = {0}
     for segment in _segments(glob):

@@ -114,10 +114,12 @@ class Code:
     def fitting(self, rule: RuleObject) -> list[Span]:
         """A rule that was verified for other grammars names nodes that this one lacks, and fits nothing."""
         if (key := repr(rule)) not in self._fitted:
-            self._fitted[key] = self._fit(rule) if self.grammar in _NODE_KINDS else []
+            self._fitted[key] = self._fit(rule)
         return self._fitted[key]
 
     def _fit(self, rule: RuleObject) -> list[Span]:
+        if self.grammar not in _NODE_KINDS or not rule_objects.may_fit(rule, self.text):
+            return []
         if rule_objects.may_be_slow(rule, self.text):
             return [] if self.fault_in(rule) else rule_objects.spans_in_time(self.text, self.grammar, rule)
         try:
@@ -151,7 +153,7 @@ class Code:
             **dict.fromkeys(code, "code"),
         }
         nodes = self._parsed().find_all({"rule": {"any": [{"kind": kind} for kind in roles]}})
-        return [(node.range().start.index, node.range().end.index, roles[node.kind()]) for node in nodes]
+        return [(*rule_objects.span_of(node), roles[node.kind()]) for node in nodes]
 
     def role_at(self, offset: int) -> Role:
         if not self._edges:

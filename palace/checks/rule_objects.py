@@ -4,9 +4,10 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from palace.checks.patterns import needed_text
+from palace.checks.patterns import may_hold, needed_text
 from palace.checks.subjects import CannotCheck
 
 MAX_DEPTH = 12
@@ -50,18 +51,21 @@ def verify_shape(rule: RuleObject) -> None:
         raise CannotCheck(f"the rule has more than the limit of {MAX_PARTS} parts")
 
 
+@lru_cache(maxsize=4096)
 def longest_word(pattern: str) -> str:
     return max(re.findall(r"(?<![\w$])[A-Za-z_]\w*", pattern), key=len, default="")
 
 
-def needed_letters(rule: RuleObject) -> str:
-    """Letters that every file with a match holds. Most rules are ruled out by them without a parse."""
-    found = [needed_letters(part) for key, part in _parts(rule) if key in ("all", *_RELATIONS)]
-    if isinstance(pattern := rule.get("pattern"), str):
-        found.append(longest_word(pattern))
-    if isinstance(regex := rule.get("regex"), str) and not regex.startswith("(?"):
-        found.append(needed_text(regex))
-    return max(found, key=len, default="")
+def may_fit(rule: RuleObject, text: str) -> bool:
+    """Whether the text has the letters that a match needs. Most rules are ruled out by them without a parse."""
+    pattern, regex = rule.get("pattern"), rule.get("regex")
+    if isinstance(pattern, str) and not may_hold(text, longest_word(pattern)):
+        return False
+    if isinstance(regex, str) and not regex.startswith("(?") and not may_hold(text, needed_text(regex)):
+        return False
+    if "any" in rule and not any(may_fit(part, text) for part in rule["any"]):
+        return False
+    return all(may_fit(part, text) for key, part in _parts(rule) if key in ("all", *_RELATIONS))
 
 
 def _steps(rule: RuleObject, nodes: int, lines: int, from_above: bool = False) -> int:
@@ -85,8 +89,13 @@ def parse(text: str, grammar: str) -> Any:
     return SgRoot(text.encode("utf-8", "replace").decode(), grammar).root()
 
 
+def span_of(node: Any) -> Span:
+    place = node.range()
+    return place.start.index, place.end.index
+
+
 def spans_in(root: Any, rule: RuleObject) -> list[Span]:
-    return [(node.range().start.index, node.range().end.index) for node in root.find_all({"rule": rule})]
+    return list(map(span_of, root.find_all({"rule": rule})))
 
 
 def spans_in_time(text: str, grammar: str, rule: RuleObject) -> list[Span]:

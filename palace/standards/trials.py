@@ -4,15 +4,16 @@ import os
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 from palace.checks import diffs
 from palace.checks.gather import WorkingFolder, from_disk
 from palace.checks.kinds import kind_of
-from palace.checks.kinds.base import Check, TrialSource
+from palace.checks.kinds.base import Check, Kind, TrialSource
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.simple import Unparsable
-from palace.checks.subjects import CannotCheck, Commit, File, Subject, Work
+from palace.checks.subjects import CannotCheck, Commit, File, Finding, Subject, Work
 from palace.errors import PalaceError
 from palace.files import decode_utf8, is_within
 from palace.journal import slots
@@ -44,11 +45,22 @@ class _Case(NamedTuple):
     subjects: list[Subject]
 
 
+class _Part(NamedTuple):
+    check: Check
+    kind: Kind[Any, Any]
+    triggers: set[str]
+
+
+class _Hit(NamedTuple):
+    subject: Subject
+    finding: Finding
+
+
 class _Tried:
     def __init__(self, candidate: Candidate) -> None:
         self.standard = candidate.standard
-        parts = [part for check in candidate.checks for part in kind_of(check).expand(check)]
-        self.parts = [(part, kind_of(part), set(kind_of(part).triggers(part))) for part in parts]
+        checks = [part for check in candidate.checks for part in kind_of(check).expand(check)]
+        self._parts = [_Part(check, kind_of(check), set(kind_of(check).triggers(check))) for check in checks]
         self.trial = Trial(
             files=TrialCount(tried=0, hit=0),
             commits=TrialCount(tried=0, hit=0),
@@ -56,12 +68,15 @@ class _Tried:
             samples=[],
         )
 
+    def parts_for(self, source: TrialSource) -> list[_Part]:
+        return [part for part in self._parts if source in part.kind.tried_on]
 
-def _sample(case: _Case, subject: Subject, line: int | None, actual: str) -> Sample:
-    path = subject.path if isinstance(subject, File) else ""
-    located = f"{path}:{line}" if path and line else path
+
+def _sample(case: _Case, hit: _Hit) -> Sample:
+    path = hit.subject.path if isinstance(hit.subject, File) else ""
+    located = f"{path}:{hit.finding.line}" if path and hit.finding.line else path
     where = located if case.name == path else f"{case.name} {located}".strip()
-    return {"where": where, "actual": "(hidden)" if path and is_sensitive(path) else excerpt(actual, 160)}
+    return {"where": where, "actual": "(hidden)" if path and is_sensitive(path) else excerpt(hit.finding.actual, 160)}
 
 
 class _Run:
@@ -70,46 +85,42 @@ class _Run:
         self.tried = list(map(_Tried, candidates))
 
     def wants(self, source: TrialSource) -> bool:
-        return any(source in kind.tried_on for tried in self.tried for _, kind, _ in tried.parts)
+        return any(tried.parts_for(source) for tried in self.tried)
 
     def reads(self, path: str) -> bool:
-        return any(
-            "files" in kind.tried_on and kind.looks_into(part, path) and self._scope.covers(tried.standard, path)
-            for tried in self.tried
-            for part, kind, _ in tried.parts
-        )
+        return any(self._parts_reading(tried, path) for tried in self.tried)
+
+    def _parts_reading(self, tried: _Tried, path: str) -> list[_Part]:
+        if not self._scope.covers(tried.standard, path):
+            return []
+        return [part for part in tried.parts_for("files") if part.kind.looks_into(part.check, path)]
 
     def judge(self, source: TrialSource, case: _Case) -> None:
-        triggers = [subject.triggers() for subject in case.subjects]
+        triggers = {subject: subject.triggers() for subject in case.subjects}
         for tried in self.tried:
-            tally, samples = tried.trial[source], self._hits(tried, source, case, triggers)
-            if samples is None:
+            parts = self._parts_reading(tried, case.name) if source == "files" else tried.parts_for(source)
+            if not parts:
                 continue
+            tally = tried.trial[source]
             tally["tried"] += 1
-            tally["hit"] += bool(samples)
-            if samples and tally["hit"] <= _SAMPLES_A_SOURCE:
-                tried.trial["samples"].append(samples[0])
+            if hit := self._first_hit(tried.standard, parts, case.name, triggers, tally):
+                tally["hit"] += 1
+                if tally["hit"] <= _SAMPLES_A_SOURCE:
+                    tried.trial["samples"].append(_sample(case, hit))
 
-    def _hits(self, tried: _Tried, source: TrialSource, case: _Case, triggers: list[set[str]]) -> list[Sample] | None:
-        """None if the checks are not about such a case."""
-        parts = [(part, kind, names) for part, kind, names in tried.parts if source in kind.tried_on]
-        if source == "files":
-            covered = self._scope.covers(tried.standard, case.name)
-            parts = [(part, kind, names) for part, kind, names in parts if covered and kind.looks_into(part, case.name)]
-        for part, _, names in parts:
-            for subject, own in zip(case.subjects, triggers, strict=True):
-                if own.isdisjoint(names) or not concerns(self._scope, tried.standard, subject):
-                    continue
-                try:
-                    found = findings_of(self._scope, tried.standard, part, subject, self._folder.locate)
-                except CannotCheck as error:
-                    tally = tried.trial[source]
-                    tally["not_checked"] = tally.get("not_checked", 0) + 1
-                    tally.setdefault("why_not", excerpt(f"{case.name}: {error}", 200))
-                    continue
-                if found:
-                    return [_sample(case, subject, found[0].line, found[0].actual)]
-        return [] if parts else None
+    def _first_hit(
+        self, standard: Standard, parts: list[_Part], name: str, triggers: dict[Subject, set[str]], tally: TrialCount
+    ) -> _Hit | None:
+        for part, (subject, own) in product(parts, triggers.items()):
+            if own.isdisjoint(part.triggers) or not concerns(self._scope, standard, subject):
+                continue
+            try:
+                if found := findings_of(self._scope, standard, part.check, subject, self._folder.locate):
+                    return _Hit(subject, found[0])
+            except CannotCheck as error:
+                tally["not_checked"] = tally.get("not_checked", 0) + 1
+                tally.setdefault("why_not", excerpt(f"{name}: {error}", 200))
+        return None
 
 
 def _file_cases(root: str, paths: list[str]) -> Iterator[_Case]:

@@ -59,10 +59,9 @@ def _regex_matches(check: SyntaxCheck, code: Code, language: str) -> Iterator[Sp
 
 def _rule_matches(check: SyntaxCheck, code: Code) -> Iterator[Span]:
     """A match is its first line, so that an edit inside an old function does not make that function new."""
-    if "rule" in check and may_hold(code.text, rule_objects.needed_letters(check["rule"])):
-        for start, end in code.fitting(check["rule"]):
-            line_end = code.text.find("\n", start, end)
-            yield start, end if line_end < 0 else line_end
+    for start, end in code.fitting(check["rule"]) if "rule" in check else ():
+        line_end = code.text.find("\n", start, end)
+        yield start, end if line_end < 0 else line_end
 
 
 def _verify_rule(rule: dict[str, Any], named: list[str], otherwise: list[str]) -> None:

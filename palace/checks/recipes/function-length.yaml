@@ -2,7 +2,7 @@ about: forbids functions of more than $max lines
 fix: Split the function into parts of at most $max lines.
 parameters: {max: 50}
 except: [$tests]
-python: {kind: function_definition, regex: &long '(?-u)\A(?:[\x00-\x09\x0b-\x7f]*(?u:[^\x00-\x7f][^\n]*)?\n){$max}'}
+python: {kind: function_definition, regex: &long '\A(?:.*\n){$max}'}
 script: {any: [{kind: function_declaration}, {kind: method_definition}, {kind: arrow_function, inside: {kind: variable_declarator}}], regex: *long}
 go: {any: [{kind: function_declaration}, {kind: method_declaration}], regex: *long}
 rust: {kind: function_item, regex: *long}
