@@ -166,6 +166,10 @@ class Benchmarks:
             with Server(rig) as server:
                 assert server("standards")["standards"]
 
+        def first_verdict() -> None:
+            with Server(rig) as server:
+                assert server("standards_validate", command="pip install flask")["violations"]
+
         def forget() -> None:
             shutil.rmtree(rig.cache, ignore_errors=True)
             for path in rig.journal.parent.glob("journal.db*"):
@@ -173,10 +177,17 @@ class Benchmarks:
 
         sdk = "import mcp.server.mcpserver"
         times = medians(
-            7, sdk=lambda: rig.run(sys.executable, "-c", sdk), forget=forget, cold=first_standards, warm=first_standards
+            7,
+            sdk=lambda: rig.run(sys.executable, "-c", sdk),
+            forget=forget,
+            cold=first_standards,
+            forget_again=forget,
+            verdict=first_verdict,
+            warm=first_standards,
         )
         show("Spawn to first standards, warm / SDK import", times["warm"], times["sdk"], 1.75)
         show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 2)
+        print(f"Spawn to first verdict, cold / SDK import: {times['verdict'] / times['sdk']:.2f}x (no limit)")
 
     def server(self) -> None:
         rig = self.rig
@@ -204,12 +215,12 @@ class Benchmarks:
             self.rest(server)
 
     def checks(self, server: Server) -> None:
-        text = python_file(500) + "print('done')\n"
+        texts = iter([f"{python_file(500)}print({number})\n" for number in range(100)])
         times = medians(
             100,
             vaults=lambda: server("vaults"),
             command=lambda: server("standards_validate", command="cd api && sudo pip install flask | tee log"),
-            file=lambda: server("standards_validate", file="new.py", content=text),
+            file=lambda: server("standards_validate", file="new.py", content=next(texts)),
         )
         show("Checking a command / palace_vaults", times["command"], times["vaults"], 3)
         show("Checking a 500-line file / palace_vaults", times["file"], times["vaults"], 3)

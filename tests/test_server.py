@@ -10,7 +10,10 @@ from box import BIN, connect, eventually, write
 from mcp import StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
+from palace.project import find_project
 from palace.search import indexer
+from palace.server.request import SharedState, ToolRequest
+from palace.server.standards_tools import palace_acknowledge, palace_standards
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -205,3 +208,26 @@ def test_in_a_large_vault_a_note_that_becomes_a_standard_is_in_the_very_next_ans
         for count, note in enumerate(notes[:15], 1):
             note.write_text("---\nai_binding: required\n---\n- Be kind.")
             assert len(server("standards")["standards"]) == count
+
+
+def test_text_served_before_checks_are_inferred_is_acknowledged_and_then_enforced(box):
+    box.standard("Python", "- Never run `pip`.")
+    state = SharedState(shared=False)
+    request = ToolRequest(state, find_project(str(box.project)), "c")
+    token = palace_standards(request).structured_content["acknowledgment_token"]
+    assert not state.sketch.rulebook.standards[0].triggers
+    box.cli("check", "--command", "pip install x", code=1)  # The sketch has left no cache without the check.
+    later = ToolRequest(state, request.project, "c")
+    assert palace_acknowledge(later, [token]).structured_content["acknowledged"] == ["Python.md"]
+    assert later.scope.standards[0].triggers
+
+
+def test_a_standard_that_its_inferred_check_keeps_in_force_is_in_the_first_answer(box):
+    box.file("a.py", "")
+    box.standard("All", "- Never use `print()`.")
+    box.standard("Python", "- Print freely.", overrides="[[All]]", applies_to="python")
+    request = ToolRequest(SharedState(shared=False), find_project(str(box.project)), "c")
+    assert {each["path"] for each in palace_standards(request).structured_content["standards"]} == {
+        "All.md",
+        "Python.md",
+    }

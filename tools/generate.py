@@ -15,11 +15,9 @@ from palace.checks import recipes
 from palace.checks.schema import json_schema
 from palace.cli.main import build_app
 from palace.config_file import ConfigFile, ProjectFile, VaultFile
-from palace.journal.database import Journal
 from palace.server.app import Server
 from palace.server.request import SharedState
 from palace.standards.frontmatter import Frontmatter
-from palace.standards.library import Library
 from palace.standards.report import Report
 
 ROOT = Path(__file__).parent.parent
@@ -37,9 +35,10 @@ def schemas() -> dict[str, dict[str, Any]]:
 
 
 def tools() -> list[Any]:
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HOME=folder):
-        library = Library(Journal(in_memory=True), only_vault=folder)
-        return asyncio.run(Server(SharedState(library, shared=False)).list_tools())
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = {"HOME": folder, "USERPROFILE": folder, "PALACE_VAULTS": f"{folder}:empty"}
+        with patch.dict(os.environ, scratch, clear=True):
+            return asyncio.run(Server(SharedState(shared=False)).list_tools())
 
 
 def commands(group: Any = None, prefix: str = "palace") -> dict[str, Any]:

@@ -95,7 +95,8 @@ def _diagnoses() -> Iterator[Diagnosis]:
         return
     yield from _joining(scope.project, library.config)
     yield from (Diagnosis("note", str(problem)) for problem in weakened(library))
-    yield from (Diagnosis("fault", str(problem)) for problem in library.rulebook.problems + sync_problems(library))
+    problems = library.rulebook.problems + sync_problems(library.journal, library.config)
+    yield from (Diagnosis("fault", str(problem)) for problem in problems)
     for vault in library.vaults.values():
         yield from _vault(library, vault)
     yield from _machine(library)

@@ -1,5 +1,6 @@
 """`palace init`, `serve`, `headers` and `warmup`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -87,14 +88,18 @@ def serve(
     except NotConfigured:
         root = vaults.create_personal_vault()
         print(f"palace: there was no configuration, so a starter vault is now in {root}", file=sys.stderr)
+    gc.disable()  # What start-up makes is there to stay, and searching it for garbage takes a tenth of the time.
+    from palace.server.app import build
+
+    server = build(shared=http)
+    gc.freeze()
+    gc.enable()
     if http:
         from palace.server.http import serve as serve_http
 
-        serve_http(port)
+        serve_http(server, port)
     else:
-        from palace.server.app import build
-
-        build().run()
+        server.run()
 
 
 def headers() -> None:

@@ -102,8 +102,6 @@ class Indexer:
 
     def _keep(self) -> None:
         watching = self.library.config.settings["watch_enabled"]
-        if self.stopping.wait(0.3):  # The client's first questions come first.
-            return
         if watching:
             self._threads.append(threading.Thread(target=self.watcher.run, args=(self.stopping,), daemon=True))
             self._threads[-1].start()

@@ -15,7 +15,6 @@ import palace
 from palace.errors import PalaceError
 from palace.server import authoring_tools, finishing_tools, learning_tools, note_tools, standards_tools
 from palace.server.request import SharedState, request_of
-from palace.standards.library import Library
 from palace.standards.rulebook import Scope
 
 # Codex shows only the first line, so that one stands alone.
@@ -86,7 +85,7 @@ class Server(MCPServer[SharedState]):
         try:
             yield self.state
         finally:
-            self.state.indexer.stop()
+            self.state.stop()
 
     async def list_tools(self) -> list[Tool]:
         return [
@@ -127,7 +126,7 @@ def standard(vault: str, path: str, ctx: Context) -> str:
 def standards(ctx: Context) -> str:
     """Load the standards that apply to this project."""
     request = request_of(ctx)
-    page = standards_tools.deliver(request, request.thorough_scope().standards, False, None)
+    page = standards_tools.deliver(request, request.scope_of_texts().standards, False, None)
     texts = [
         f"## {entry['title']} ({entry['binding']})\n{entry['content'] or entry['summary']}"
         for entry in page["standards"]
@@ -142,11 +141,12 @@ def standards(ctx: Context) -> str:
 
 
 def build(shared: bool = False) -> Server:
-    library = Library()
+    state = SharedState(shared)
+    library = state.sketch or state.library
     level = library.config.settings["log_level"].upper()
     logging.basicConfig(stream=sys.stderr, level=level, format="palace: %(levelname)s %(message)s")
     for chatty in ("watchfiles", "filelock", "markdown_it"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
     for problem in library.rulebook.problems[:20]:
         logging.getLogger(__name__).warning("%s", problem)
-    return Server(SharedState(library, shared))
+    return Server(state)

@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from palace.errors import PalaceError
-from palace.server.app import build
+from palace.server.app import Server
 from palace.server.token import bearer_token, token_path
 
 HOST = "127.0.0.1"
@@ -26,12 +26,12 @@ def _guarded(app: ASGIApp, token: str) -> ASGIApp:
     return guard
 
 
-def serve(port: int) -> None:
+def serve(server: Server, port: int) -> None:
     try:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:
         raise PalaceError(f"Cannot listen on {HOST}:{port} ({error}). Choose another --port.") from error
     # For a loopback host, the SDK itself refuses a foreign Host or Origin.
-    app = _guarded(build(shared=True).streamable_http_app(host=HOST), bearer_token())
+    app = _guarded(server.streamable_http_app(host=HOST), bearer_token())
     print(f"Serving http://{HOST}:{listener.getsockname()[1]}/mcp with the token in {token_path()}", flush=True)
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -7,8 +7,6 @@ from pydantic import Field
 
 from palace import files
 from palace.errors import PalaceError, Problem, one_of
-from palace.search.finder import Query
-from palace.search.index import Damaged
 from palace.server import paging
 from palace.server.request import ThisRequest
 from palace.server.standards_tools import Binding
@@ -34,6 +32,9 @@ def palace_search(
 ) -> CallToolResult:
     """Search the user's notes and standards, for past decisions, preferences and how-tos. Open a hit with
     palace_read. To learn which rules bind, use palace_standards instead."""
+    from palace.search.finder import Query  # Late, so that the first standards need not wait for Whoosh.
+    from palace.search.index import Damaged
+
     indexer, scope, problems = request.state.indexer, request.scope, []
     wanted = Query(query, vault, tuple(tags or ()), tuple(domain or ()), kind, binding, limit)
     try:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from palace.conversation.receipts import Receipts, new_token
 from palace.errors import PalaceError, Problem
+from palace.journal.database import Journal
 from palace.journal.events import Details
 from palace.project import Project, client_folder, find_project
 from palace.search.indexer import Indexer
@@ -26,15 +27,38 @@ PROJECT_HEADER = "x-palace-project"
 
 
 class SharedState:
-    def __init__(self, library: Library, shared: bool) -> None:
-        self.library, self.journal = library, library.journal
-        self.indexer = Indexer(library)
+    """Inferring checks takes seconds when the cache is cold, so until that is done, text is served from a sketch."""
+
+    def __init__(self, shared: bool) -> None:
+        self.journal = Journal()
+        self.sketch: Library | None = Library(self.journal, infers=False)
+        self._indexer = Indexer(Library(self.journal, at_once=False))
+        self._reading = threading.Lock()
         self.shared = shared  # Over HTTP, the working directory says nothing about the caller.
         self.name = f"server-{new_token()}"
 
+    @property
+    def indexer(self) -> Indexer:
+        with self._reading:
+            if self.sketch:
+                self._indexer.library.refresh()
+                self.sketch = None
+        return self._indexer
+
+    @property
+    def library(self) -> Library:
+        return self.indexer.library
+
     def start(self) -> None:
-        self.indexer.start()
-        threading.Thread(target=keep_house, args=(self.library, self.indexer, self.own_project()), daemon=True).start()
+        threading.Thread(target=self._work_in_the_background, daemon=True).start()
+
+    def stop(self) -> None:
+        self._indexer.stop()
+
+    def _work_in_the_background(self) -> None:
+        if not self._indexer.stopping.wait(0.3):  # The client's first questions come first.
+            self.indexer.start()
+            keep_house(self.library, self.indexer, self.own_project())
 
     def own_project(self) -> Project | None:
         try:
@@ -48,8 +72,12 @@ class ToolRequest:
 
     def __init__(self, state: SharedState, project: Project | None, conversation: str) -> None:
         self.state, self.project, self.conversation = state, project, conversation
-        self.library, self.journal = state.library, state.journal
+        self.journal = state.journal
         self._scope: Scope | None = None
+
+    @property
+    def library(self) -> Library:
+        return self.state.library
 
     @property
     def scope(self) -> Scope:
@@ -60,6 +88,14 @@ class ToolRequest:
         """Sure of every edit so far, where `scope` may be a moment late for a note that became a standard."""
         watched = self.state.indexer.watcher.is_caught_up()
         self._scope = Scope(self.library.current() if watched else self.library.refresh(), self.project)
+        return self._scope
+
+    def scope_of_texts(self) -> Scope:
+        """As thorough, for a call that runs no check."""
+        sketch = self.state.sketch and self.state.sketch.refresh()
+        if not sketch or sketch.scope_rests_on_checks():
+            return self.thorough_scope()
+        self._scope = Scope(sketch, self.project)
         return self._scope
 
     @property
@@ -80,7 +116,8 @@ class ToolRequest:
         return Receipts(self.journal, self.conversation)
 
     def problems(self) -> list[Problem]:
-        return self.scope.problems() + sync_problems(self.library) + self.journal.problems()
+        scope = self.scope
+        return scope.problems() + sync_problems(self.journal, scope.rulebook.config) + self.journal.problems()
 
 
 def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:

@@ -131,7 +131,7 @@ def palace_standards(
     The others come as summaries unless include_content."""
     if cursor and (page := _catch_up(request, cursor)):
         return paging.answer(page)
-    scope = request.thorough_scope()
+    scope = request.scope_of_texts()
     root, wanted = (request.project.root if request.project else "/"), (applies_to or "all").strip().lower()
     paths = [project.relative(root, path.replace("\\", "/")) or path for path in files or ()]
     scope = scope.about(paths, languages.NAMES.get(wanted))

@@ -41,8 +41,8 @@ class Entry(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, journal: Journal, plain: tuple[Any, ...] = (None, {}, {}, [])) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, infers: bool, plain: tuple[Any, ...] = (None, {}, {}, [])) -> None:
+        self._journal, self._infers = journal, infers
         settings, stamps, entries, vanished = plain
         self.vanished: list[str] = vanished  # Standards that may come back, as in a checkout.
         self.unread = 0  # How many notes had to wait for the next pass.
@@ -64,7 +64,7 @@ class Catalog:
         ]
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
         self.settings = settings
-        reader = _Reader(self._journal, vault)
+        reader = _Reader(self._journal, vault, self._infers)
         once_there = dict.fromkeys([*self.vanished, *self.entries, *reader.remembered])
         self.vanished = [path for path in once_there if path not in vault.notes][-_MAX_VANISHED:]
         self.entries = {path: entry for path, entry in self.entries.items() if path in vault.notes}
@@ -92,8 +92,8 @@ class Catalog:
 class _Reader:
     """One pass over the notes that changed. A required note that turns unreadable binds from its last good text."""
 
-    def __init__(self, journal: Journal, vault: Vault) -> None:
-        self._journal, self._vault = journal, vault
+    def __init__(self, journal: Journal, vault: Vault, infers: bool) -> None:
+        self._journal, self._vault, self._infers = journal, vault, infers
         self.remembered: dict[str, Remembered] = last_good.in_vault(journal, vault.root)
         self.good: dict[str, Compiled] = {}
         self.to_retry: list[str] = []
@@ -136,7 +136,7 @@ class _Reader:
         if not binding:
             return self._not_a_standard(note)
         try:
-            compiled = compile_standard(self._vault, note, binding)
+            compiled = compile_standard(self._vault, note, binding, self._infers)
         except Exception as error:  # Whatever is in one note, it must not hide the others.
             return self._damaged(
                 path, [Fault(None, f"Palace failed on this note ({error!r:.200}). Please report that.")]

@@ -26,16 +26,17 @@ class Compiled(NamedTuple):
     self_contained: str  # The note's text with its embeds filled in.
 
 
-def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
+def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True) -> Compiled:
+    """Inference takes most of the time, and changes neither the text nor its digest."""
     applies_to = tuple(re.sub(r"\s*:\s*", ":", value, count=1) for value in as_list(note.get("applies_to"))) or ("all",)
     lowered = [value.lower() for value in applies_to]
     named = () if "all" in lowered else tuple(dict.fromkeys(filter(None, map(languages.NAMES.get, lowered))))
     expansion = Expansion(vault, note)
-    rules, served, faults = read_rules(expansion.lines, named, as_flag(note.get("infer_checks"), True))
+    wants_inference = as_flag(note.get("infer_checks"), True)
+    rules, served, faults = read_rules(expansion.lines, named, infers and wants_inference)
     content = re.sub(r"\n{3,}", "\n\n", join_lines(served))
     triggers = _triggers(rules)
     explicit = [rule.checks for rule in rules if rule.explicit]
-    has_inferred = any(rule.checks and not rule.explicit for rule in rules)
     if any(rule.fault for rule in rules):
         triggers[BROKEN_BLOCK] = []
     standard = Standard(
@@ -57,7 +58,7 @@ def compile_standard(vault: Vault, note: Note, binding: str) -> Compiled:
         lesson=as_text(note.get("lesson")),
         follows=as_text(note.get("follows")),
         summary=_summary(content, rules),
-        digest=files.fingerprint(*content.split(), json.dumps(explicit), has_inferred),
+        digest=files.fingerprint(*content.split(), json.dumps(explicit), wants_inference),
         triggers=frozenset(triggers),
         packed=pack(_parts(content), rules),
         filed=file_checks(rules, triggers),

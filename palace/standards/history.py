@@ -37,10 +37,11 @@ def remember(
     for path, compiled in good.items():
         standard, text = compiled.standard, compiled.self_contained
         before = last_good.text_of(journal, vault.root, path) if path in known else None
+        now = Remembered(standard.digest, standard.binding if standard.active else standard.status)
+        if before != text or now != known[path]:  # An upgrade may give the same text another digest.
+            kept[path] = (now, text)
         if before == text:
             continue
-        now = Remembered(standard.digest, standard.binding if standard.active else standard.status)
-        kept[path] = (now, text)
         change = Details(standard=standard.key, binding=now.binding, change="added")
         if before is not None:
             lines = line_changes(before, text)

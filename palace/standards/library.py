@@ -27,15 +27,24 @@ def _narrowness(standard: Standard) -> tuple[int, str]:
 
 class Library:
     def __init__(
-        self, journal: Journal | None = None, only_vault: str | None = None, seconds: float = math.inf
+        self,
+        journal: Journal | None = None,
+        only_vault: str | None = None,
+        seconds: float = math.inf,
+        *,
+        infers: bool = True,
+        at_once: bool = True,
     ) -> None:
         """With `only_vault`, that folder is read alone: no config, no journal and no cache.
 
         Notes that are not read within `seconds` wait for the next library, which goes on from there.
+        One that does not infer may lack the checks that prose implies: it can only serve text, and saves no cache.
+        Unless it reads `at_once`, it is empty until the first `refresh`.
         """
         self._deadline = time.monotonic() + seconds
+        self._infers = infers
         self.journal = journal or Journal(in_memory=bool(only_vault))
-        self._caches = not only_vault
+        self._saves = infers and not only_vault
         self._config_stamp = files.stamp(folders.config_file())
         self.config = single_vault(only_vault) if only_vault else load_config()
         self._config_problems: list[Problem] = []
@@ -43,10 +52,11 @@ class Library:
         self._access: Access | None = None
         self.hinted = False  # A watcher saw something that no scan has covered yet.
         self._lock = threading.RLock()
-        cached = (self._caches and files.load_cached(cache_path("catalogs"))) or {}
-        self.catalogs = {alias: Catalog(self.journal, plain) for alias, plain in cached.items()}
+        cached = (not only_vault and files.load_cached(cache_path("catalogs"))) or {}
+        self.catalogs = {alias: Catalog(self.journal, infers, plain) for alias, plain in cached.items()}
         self.rulebook = Rulebook(self.config, [], [], {}, {})
-        self.refresh()
+        if at_once:
+            self.refresh()
 
     def vault(self, alias: str) -> Vault:
         return self.vaults[self.config.vault(alias).alias]
@@ -83,10 +93,10 @@ class Library:
             self.journal.recover()
             changed = self._reload_config() or not self.vaults
             vaults = {alias: Vault(entry).scan(self.vaults.get(alias)) for alias, entry in self.config.vaults.items()}
-            self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal) for alias in vaults}
+            self.catalogs = {alias: self.catalogs.get(alias) or Catalog(self.journal, self._infers) for alias in vaults}
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault, self._deadline)]
             self._deadline = math.inf
-            if read and self._caches:
+            if read and self._saves:
                 files.save_cached(
                     cache_path("catalogs"), {alias: catalog.plain() for alias, catalog in self.catalogs.items()}
                 )
@@ -143,5 +153,5 @@ class Library:
         rulebook = Rulebook(config, standards, problems + faults, sources, embedded)
         if (plain := rulebook.plain()) != self.rulebook.plain():
             self.rulebook = rulebook
-            if self._caches and plain != files.load_cached(cache_path("rulebook")):
+            if self._saves and plain != files.load_cached(cache_path("rulebook")):
                 files.save_cached(cache_path("rulebook"), plain)

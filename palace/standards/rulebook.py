@@ -80,6 +80,10 @@ class Rulebook:
         """The required standards that are active, in any project."""
         return {standard.key for standard in self.standards if standard.required and standard.active}
 
+    def scope_rests_on_checks(self) -> bool:
+        """An overrider for some languages replaces only a standard that checks no files."""
+        return any(standard.overrides and standard.languages for standard in self.standards)
+
     def file_of(self, standard: Standard) -> str:
         return os.path.join(self.config.vaults[standard.vault].path, standard.path)
 

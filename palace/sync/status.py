@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from typing import NotRequired, TypedDict
 
-from palace.config import VaultConfig
+from palace.config import Config, VaultConfig
 from palace.errors import Problem
 from palace.journal import slots
 from palace.journal.database import Journal
@@ -83,10 +83,10 @@ def stalled(journal: Journal, vault: VaultConfig) -> str:
     )
 
 
-def sync_problems(library: Library) -> list[Problem]:
+def sync_problems(journal: Journal, config: Config) -> list[Problem]:
     problems = []
-    for alias, vault in library.config.vaults.items():
-        status = sync_status(library.journal, vault)
+    for alias, vault in config.vaults.items():
+        status = sync_status(journal, vault)
         if status.get("message"):
             age = f"{status['age']} old" if status["age"] else "of unknown age"
             problems.append(Problem(alias, "", None, f"{status['message']} What is served is {age}."))

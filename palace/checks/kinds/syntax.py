@@ -69,9 +69,8 @@ def _verify_rule(rule: dict[str, Any], named: list[str], otherwise: list[str]) -
     rule_objects.verify_shape(rule)
     choices = [grammars_of(language) for language in named]
     for grammars in choices or [[grammar for language in otherwise for grammar in grammars_of(language)] or GRAMMARS]:
-        causes = [Code("", grammar).fault_in(rule) for grammar in grammars]
-        if all(causes):
-            raise CannotCheck(causes[0])
+        if all(Code("", grammar).fault_in(rule) for grammar in grammars):
+            raise CannotCheck(Code("", grammars[0]).fault_in(rule))
 
 
 class SyntaxKind(ContentKind[SyntaxCheck]):
