@@ -26,13 +26,20 @@ def run(check: Check, subject: Subject) -> list[Finding]:
         return kind.find(check, subject)
     if not kind.looks_into(check, subject.path):
         return []
-    if subject.unreadable:
-        raise CannotCheck(f"{subject.path} was not checked: {subject.unreadable}")
-    findings = kind.find(check, subject)
-    if not findings or subject.before is None:
+    if (key := repr(check)) not in subject.findings:
+        subject.findings[key] = _new_in_content(check, subject)
+    return subject.findings[key]
+
+
+def _new_in_content(check: Check, file: File) -> list[Finding]:
+    if file.unreadable:
+        raise CannotCheck(f"{file.path} was not checked: {file.unreadable}")
+    kind = kind_of(check)
+    findings = kind.find(check, file)
+    if not findings or file.before is None:
         return findings
     try:
-        return _added(findings, kind.find(check, subject.earlier()), subject)
+        return _added(findings, kind.find(check, file.earlier()), file)
     except CannotCheck as error:
         raise CannotCheck(f"before this change, {error}") from error
 

@@ -59,6 +59,7 @@ class File(Subject):
         self.unreadable = ""  # Why the content is missing, where it should have been checked.
         self.is_binary = False
         self.code: Code | None = None  # Shared by the checks, so that the text is parsed once.
+        self.findings: dict[str, list[Finding]] = {}  # By check, since many standards have the same one.
         self._earlier: File | None = None
 
     def earlier(self) -> "File":

@@ -13,8 +13,8 @@ from palace.checks.shell.commands import commands_in
 from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Branch, Commit, File, Subject, VaultNote
 from palace.errors import PalaceError, Problem, one_of
-from palace.standards.model import Rule, Standard
-from palace.standards.relevance import by_relevance
+from palace.standards.judgement import Unchecked, left_to_judgement, naming
+from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
 from palace.standards.validation import Violation, concerns, validate
 from palace.vault.note import Note, fold
@@ -26,13 +26,6 @@ class Fault(TypedDict):
     path: str
     line: int | None
     message: str
-
-
-class Unchecked(TypedDict):
-    standard: str
-    vault: str
-    rule_id: str
-    requirement: str
 
 
 class Broken(Unchecked):
@@ -93,13 +86,9 @@ def _chosen(scope: Scope, names: list[str], vault: str | None) -> list[Standard]
     return [standard for standard in standards if standard.key in keys]
 
 
-def _naming(standard: Standard, rule: Rule) -> Unchecked:
-    return {"standard": standard.path, "vault": standard.vault, "rule_id": rule.id, "requirement": rule.text[:1000]}
-
-
 def _broken(violation: Violation) -> Broken:
     return {
-        **_naming(violation.standard, violation.rule),
+        **naming(violation.standard, violation.rule),
         "actual": violation.finding.actual[:300],
         "severity": "error" if violation.blocks else "warning",
         "outcome": violation.outcome,
@@ -115,14 +104,6 @@ def _brief(broken: Broken) -> Brief:
 
 def _fault(problem: Problem) -> Fault:
     return {"vault": problem.vault, "path": problem.path, "line": problem.line, "message": problem.message}
-
-
-def _left_to_judgement(standards: list[Standard], reminders: list[Violation], changed: list[File]) -> list[Unchecked]:
-    rules = [(standard, rule) for standard in standards for rule in standard.rules if rule.needs_judgement]
-    if changed and len(rules) > 1:
-        rules = by_relevance(rules, changed)
-    rules = [(reminder.standard, reminder.rule) for reminder in reminders] + rules
-    return list({(standard.key, rule.id): _naming(standard, rule) for standard, rule in rules}.values())
 
 
 class Validation:
@@ -175,6 +156,7 @@ class Validation:
             assessment.required_missed |= any(standard.required and standard.triggers for standard in standards)
         against = [standard for standard in standards if self._concerns(scope, standard)]
         vault_is_missing = any(problem.vault in scope.vaults and not problem.path for problem in scope.problems())
+        due = [naming(reminder.standard, reminder.rule) for reminder in assessment.reminders]
         violations = list(map(_broken, assessment.violations))
         return {
             "success": True,
@@ -183,7 +165,7 @@ class Validation:
             "violations": violations,
             "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
             "checked_against": [standard.path for standard in against],
-            "unchecked": _left_to_judgement(against, assessment.reminders, changed),
+            "unchecked": left_to_judgement(against, changed, due),
             "problems": list(map(_fault, dict.fromkeys(assessment.problems + scope.problems()))),
         }
 
