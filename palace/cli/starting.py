@@ -1,6 +1,5 @@
 """`palace init`, `serve`, `headers` and `warmup`."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ from palace.cli.output import Yes, agrees, count, echo, show_json
 from palace.config_file import NotConfigured, load_config
 from palace.errors import PalaceError
 from palace.project import client_folder, find_project
+from palace.server import memory
 from palace.standards.library import Library
 
 
@@ -88,12 +88,11 @@ def serve(
     except NotConfigured:
         root = vaults.create_personal_vault()
         print(f"palace: there was no configuration, so a starter vault is now in {root}", file=sys.stderr)
-    gc.disable()  # What start-up makes is there to stay, and searching it for garbage takes a tenth of the time.
-    from palace.server.app import build
+    memory.share_one_heap()
+    with memory.no_garbage_collection():
+        from palace.server.app import build
 
-    server = build(shared=http)
-    gc.freeze()
-    gc.enable()
+        server = build(shared=http)
     if http:
         from palace.server.http import serve as serve_http
 
