@@ -84,6 +84,12 @@ def test_a_gate_that_only_reminds_does_so_at_the_first_relevant_edit(open_box):
     assert open_box.stop() == {}
 
 
+def test_writing_the_test_that_a_reminder_asks_for_draws_no_reminder(open_box):
+    open_box.standard("A", "- Add a test." + block(check="changed", when="*.go", require="*_test.go", outcome="remind"))
+    assert open_box.before("Write", file_path="a_test.go", content="") == {}
+    assert "Add a test" in open_box.before("Write", file_path="a.go", content="").context
+
+
 @pytest.mark.parametrize(
     ("tool", "refused"),
     [("WebFetch", True), ("mcp__db__drop", True), ("mcp__db__read", False), ("Glob", False), ("ToolSearch", False)],

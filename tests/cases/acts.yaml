@@ -64,3 +64,7 @@
     - C='pip install'; $C x
     - "cat <<EOF\n`pip install x`\nEOF"
   passes: ["cat <<'EOF'\n  EOF\npip install x\nEOF", "P=pip; (P=echo; $P install x)"]
+- title: a script under a manager that is banned as such
+  forbid: [npm run, npm test, yarn]
+  breaks: [npm test, npm run build, yarn test]
+  passes: [nr test, node --run test, pnpm test]

@@ -5,7 +5,7 @@ from typing import Annotated
 from palace import globs
 from palace.checks.kinds.base import ListKey, Names, listed
 from palace.checks.kinds.gate import GateCheck, GateKind, Verdict, moments_in_words, relevant_changes
-from palace.checks.subjects import Work
+from palace.checks.subjects import File, Finding, Work
 
 _ACTIONS = ListKey(
     commas=True,
@@ -27,6 +27,10 @@ class ChangedKind(GateKind[ChangedCheck]):
     keys = ChangedCheck
     needs = ("require",)
     tried_on = ("commits",)
+
+    def find(self, check: ChangedCheck, subject: Work | File) -> list[Finding]:
+        is_what_it_asks_for = isinstance(subject, File) and globs.matches(subject.path, check["require"])
+        return [] if is_what_it_asks_for else super().find(check, subject)
 
     def verdict(self, check: ChangedCheck, work: Work) -> Verdict:
         for path, action in work.actions.items():

@@ -26,6 +26,11 @@ def require_programs(key: str, patterns: list[str]) -> None:
 
 
 def _fitting(command: Command, patterns: list[str]) -> list[str]:
+    if command.names_no_manager:
+        # Beside `npm` or `npm run`, a ban on `npm test` is about the manager, and not about the script.
+        wholly = {wanted.family for wanted in map(parse_pattern, patterns) if wanted.words[1:] in ([], ["run"])}
+        others = wholly - {command.family}
+        patterns = [pattern for pattern in patterns if parse_pattern(pattern).family not in others]
     return [pattern for pattern in patterns if command.fits(pattern) and not command.only_asks(pattern)]
 
 

@@ -16,7 +16,9 @@ script:
     any: [{kind: function_declaration}, {kind: class_declaration}, {kind: lexical_declaration}]
   not:
     follows:
-      any: [{kind: comment, regex: '^/\*\*'}, {kind: export_statement, regex: '^export (async )?function[^{]*$'}]
+      any:
+        - {kind: comment, regex: '^/\*\*'}
+        - {kind: export_statement, has: {regex: '^(async )?function', not: {has: {field: body, regex: .}}}} # An overload.
       stopBy: {not: {kind: comment}}
 go:
   any:
@@ -39,5 +41,6 @@ bad:
 good:
   - {path: a.py, text: "def load():\n    # Why.\n    'Load it.'\n    def inner(): pass\ndef _own(): pass"}
   - {path: a.ts, text: "/** Load it. */\nexport function load() {}\nfunction own() {}"}
+  - {path: a.ts, text: "/** Load it. */\nexport function load(a: {b: 1}): void\nexport function load(a: unknown) {}"}
   - {path: a.go, text: "package a\n// Load loads it.\nfunc Load() {}\nfunc own() {}"}
   - {path: a.rs, text: "/// Load it.\n#[inline]\npub fn load() {}\npub(crate) fn own() {}"}

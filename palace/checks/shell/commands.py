@@ -63,8 +63,13 @@ class Command(Subject):
     def has_option(self, *names: str) -> bool:
         return not self.options.keys().isdisjoint(names)
 
+    @property
+    def names_no_manager(self) -> bool:
+        """Whether it runs a package's script in the place of any manager."""
+        return self.family in ("nr", "node")
+
     def triggers(self) -> set[str]:
-        managers = tools.OWN_SUBCOMMANDS if self.family in ("nr", "node") else ()
+        managers = tools.OWN_SUBCOMMANDS if self.names_no_manager else ()
         return {"command", *(f"command {name}" for name in (self.program, self.family, *managers))}
 
     def as_read(self) -> str:
@@ -188,7 +193,7 @@ class Command(Subject):
             wanted = Command([self.family, *wanted.words[1:]])
         own_script, wanted_script = self._script_call(), wanted._script_call()
         if own_script and wanted_script:
-            same_runner = any_manager or self.family in (wanted.family, "nr", "node")
+            same_runner = any_manager or self.names_no_manager or self.family == wanted.family
             is_the_act = same_runner and _same_operand(own_script[0], wanted_script[0])
             is_the_act = is_the_act and self._has_loose(own_script[1:], wanted_script[1:], wanted)
         else:
