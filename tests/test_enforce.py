@@ -310,3 +310,19 @@ def test_a_rule_file_with_a_link_to_it_is_followed_under_its_own_name(box):
     (box.project / ".cursorrules").symlink_to(box.file("AGENTS.md", "- Be kind.\n").name)
     box.cli("enforce", "--yes")
     assert [note.name for note in (box.vault / "Standards/Projects").iterdir()] == ["shop AGENTS.md"]
+
+
+def test_an_agent_is_told_that_a_nested_rule_file_covers_only_its_folder(open_box):
+    open_box.file("web/AGENTS.md", "- Keep the scripts portable.\n")
+    open_box.cli("enforce", "--yes")
+    with open_box.server() as server:
+        [rule] = server("rules")["rules"]
+
+        def errors(path):
+            check = {"check": "text", "forbid": "bash", "bad": [{"path": path, "text": "bash"}], "good": ["sh"]}
+            entries = [{"rule_id": rule["rule_id"], "check": check}]
+            return server("set_checks", path=rule["standard"], checks=entries)["results"][0]["errors"]
+
+        assert rule["paths"] == ["web/**"]
+        assert errors("bin/a") == ["its bad example bin/a is outside the standard, which covers `web/**`"]
+        assert errors("web/bin/a") == []

@@ -4,11 +4,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
+from palace import globs
 from palace.authoring import lint
 from palace.checks import engine
 from palace.checks.blocks import BrokenBlock, read_block
+from palace.checks.examples import Example
 from palace.checks.kinds import kind_of
-from palace.checks.kinds.base import Check
+from palace.checks.kinds.base import Check, listed
 from palace.checks.schema import JUDGEMENT
 from palace.errors import PalaceError, one_of
 from palace.journal.database import Journal
@@ -35,6 +37,7 @@ class ListedRule(TypedDict):
     context: str
     how: lint.How
     reading: str
+    paths: NotRequired[list[str]]  # The only files that its standard covers.
     waiting: NotRequired[str]  # The reading of a check that waits for the user's yes.
 
 
@@ -77,7 +80,7 @@ def _shortened(reading: str) -> str:
 
 
 def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
-    listed = ListedRule(
+    shown = ListedRule(
         rule_id=rule.id,
         standard=standard.path,
         vault=standard.vault,
@@ -87,7 +90,9 @@ def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
         how=lint.how_checked(rule),
         reading=_shortened(lint.reading_of(rule)["reading"]),
     )
-    return listed | {"waiting": _shortened(waiting)} if waiting else listed
+    if standard.paths:
+        shown["paths"] = list(standard.paths[:20])
+    return shown | {"waiting": _shortened(waiting)} if waiting else shown
 
 
 def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -> list[ListedRule]:
@@ -130,9 +135,16 @@ def _proven(block: object, standard: Standard) -> Check | None:
         causes.append(f"it needs {' and '.join(missing)} examples")
     if check and (cause := kind_of(check).switched_off(check)):
         causes.append(f"it is switched off: {cause}")
+    if check and (outside := _bad_paths_outside(check, standard)):
+        causes.append(f"its bad example {outside[0]} is outside the standard, which covers {listed(standard.paths)}")
     if causes:
         raise BrokenBlock(causes)
     return check
+
+
+def _bad_paths_outside(check: Check, standard: Standard) -> list[str]:
+    paths = (Example.read(written, is_bad=True).path for written in check.get("bad", ()))
+    return [path for path in paths if path and standard.paths and not globs.matches(path, standard.paths)]
 
 
 def _read(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
