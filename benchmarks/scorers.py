@@ -14,7 +14,7 @@ from scratch import Scratch, scratch
 from palace.completion.spec import validate_spec
 from palace.journal import sightings
 from palace.journal.database import Journal
-from palace.learning.detection import Message, stated_rule
+from palace.learning.detection import Message
 
 SETS = Path(__file__).parent / "sets"
 _REQUIRED = "---\nai_binding: required\n---\n"
@@ -146,7 +146,7 @@ def pastes(folder: Path) -> Score:
     score = Score()
     for path in sorted(path for path in folder.rglob("*") if path.suffix in (".md", ".mdc") and path.is_file()):
         for paragraph in filter(str.strip, path.read_text("utf-8", "replace").split("\n\n")):
-            rule = stated_rule(f"Please look at this:\n\n{paragraph}")
+            rule = Message(f"Please look at this:\n\n{paragraph}").rule
             score.counts["taken for a rule"].append(bool(rule))
             score.mistakes += [f"FALSE ALARM | {json.dumps(rule)}"] if rule else []
     return score

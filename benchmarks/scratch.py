@@ -13,7 +13,7 @@ from unittest.mock import patch
 from rig import write
 
 from palace.checks.diffs import project_file
-from palace.hooks.main import respond
+from palace.hooks.main import output_for
 from palace.project import find_project
 from palace.standards.library import Library
 from palace.standards.report import Broken, Validation
@@ -47,7 +47,7 @@ class Scratch:
 
     def hook(self, event: str, session: str, **fields: Any) -> dict[str, Any]:
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields}
-        return respond(["claude-code"], json.dumps(payload).encode())
+        return json.loads(output_for(["claude-code"], json.dumps(payload).encode()) or "{}")
 
 
 @contextmanager

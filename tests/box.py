@@ -18,7 +18,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
 from palace.cli.main import main
-from palace.hooks.main import respond
+from palace.hooks.main import output_for
 from palace.server.app import build
 
 ROOT = Path(__file__).parent.parent
@@ -42,6 +42,10 @@ def eventually(condition, seconds=20):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.05)
     return value
+
+
+def respond(arguments, data):
+    return json.loads(output_for(arguments, data) or "{}")
 
 
 class Result(NamedTuple):

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from box import BIN, ROOT, write
+from box import BIN, ROOT, respond, write
 
 from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import commands_in
@@ -17,8 +17,7 @@ from palace.checks.shell.simple import Unparsable
 from palace.completion.claims import claims
 from palace.completion.requirements import split_task
 from palace.enforcement.patch import edits_in
-from palace.hooks.main import respond
-from palace.learning.detection import stated_rule
+from palace.learning.detection import Message
 from palace.learning.wording import clean_rule
 from palace.rule_files.reading import Reader, ReadOptions
 from palace.standards.compile import compile_standard
@@ -109,7 +108,7 @@ def test_patches():
 
 def test_prompts_and_tasks():
     for text in mutations(field("prompts.jsonl", "text") + field("specs.jsonl", "task"), 5):
-        assert (rule := stated_rule(text)) is None or clean_rule(rule).endswith("."), text
+        assert (rule := Message(text).rule) is None or clean_rule(rule).endswith("."), text
         assert len(claims(requirements := split_task(text), text)) == len(requirements), text
 
 

@@ -6,10 +6,9 @@ import sys
 import time
 
 import pytest
-from box import BIN, ROOT, Answer, block, write
+from box import BIN, ROOT, Answer, block, respond, write
 
 from palace.enforcement import briefing
-from palace.hooks.main import respond
 
 PAYLOADS = [
     path for client in ("claude-code", "codex") for path in sorted((ROOT / "tests/payloads" / client).glob("*.json"))
@@ -214,7 +213,7 @@ def test_a_passing_command_imports_nothing_heavy(open_box):
     open_box.standard("A", "- Never run `pip`.\n- Never use `print()`.")
     open_box.bash("make")
     script = (
-        "import sys; from palace.hooks.main import respond; respond(['codex'], sys.stdin.buffer.read()); "
+        "import sys; from palace.hooks.main import output_for; output_for(['codex'], sys.stdin.buffer.read()); "
         "print(*sys.modules)"
     )
     done = subprocess.run(

@@ -4,11 +4,10 @@ import os
 import random
 
 import pytest
-from box import ROOT, Answer, block, snapshot, write
+from box import ROOT, Answer, block, respond, snapshot, write
 from mcp.types import ElicitResult
 
-from palace.hooks.main import respond
-from palace.learning.detection import stated_rule
+from palace.learning.detection import Message
 from palace.redact import redact
 from palace.standards import likeness
 from palace.vault.properties import read_frontmatter, set_properties
@@ -54,7 +53,7 @@ def ran(box, session, command, failed=False):
     ],
 )  # fmt: skip
 def test_replies_questions_and_pastes_are_no_rules(text):
-    assert stated_rule(text) is None
+    assert Message(text).rule is None
 
 
 def test_signal_explicit_is_recorded_reminds_once_and_binds_nothing(box):

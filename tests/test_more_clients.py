@@ -6,12 +6,12 @@ import shutil
 import subprocess
 
 import pytest
-from box import BIN, ROOT, write
+from box import BIN, ROOT, respond, write
 
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.powershell import as_posix
 from palace.clients.install.launch import shell_line
-from palace.hooks.main import output_for, respond
+from palace.hooks.main import output_for
 
 PWSH = shutil.which("pwsh")
 SHELLS = [["sh", "-c"], pytest.param([PWSH, "-NoProfile", "-c"], marks=pytest.mark.skipif(not PWSH, reason="no pwsh"))]

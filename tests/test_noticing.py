@@ -8,7 +8,7 @@ from test_learning import KEY, proposals, teach
 
 from palace.learning.clauses import instructions_in
 from palace.learning.cues import CUES
-from palace.learning.detection import Message, stated_rule
+from palace.learning.detection import Message
 from palace.standards import likeness
 
 BRANCHING = (
@@ -63,7 +63,7 @@ def test_each_cue_decides_by_itself_and_is_named(cue):
     ],
 )
 def test_what_the_user_did_not_order_is_no_rule(prompt):
-    assert stated_rule(prompt) is None
+    assert Message(prompt).rule is None
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_what_the_user_did_not_order_is_no_rule(prompt):
     ],
 )
 def test_the_rule_is_found_beside_what_was_not_typed(prompt):
-    assert stated_rule(prompt) == "never use pip"
+    assert Message(prompt).rule == "never use pip"
 
 
 def test_a_request_to_remember_suggests_capture_each_time(box):

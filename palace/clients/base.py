@@ -93,6 +93,7 @@ class HookedAgent(Agent):
     events: Mapping[str, EventKind]  # By the client's own names.
     probe: Payload  # A harmless shell call, for `palace doctor`.
     needs_an_answer = False  # Whether it may take empty output for a refusal.
+    hooks_version: int | None = None  # If its file of hooks must name one.
 
     def read(self, payload: Payload) -> HookEvent:
         raise NotImplementedError
@@ -119,6 +120,8 @@ class HookedAgent(Agent):
 
     def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
         """In the file that has the hooks, before those are changed."""
+        if edits.installing and self.hooks_version:
+            settings.setdefault("version", self.hooks_version)
 
     def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
         """Why installed hooks that answer would still not run."""

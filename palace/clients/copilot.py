@@ -1,15 +1,11 @@
 """GitHub Copilot CLI. It runs its own hooks, and in a second dialect those in `.claude/settings.json`."""
 
 import os
-from typing import TYPE_CHECKING
 
 from palace import files
 from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
 from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
 from palace.conversation.state import Reply
-
-if TYPE_CHECKING:
-    from palace.clients.install.edits import Edits
 
 _EVENTS: dict[str, EventKind] = {
     "sessionStart": "start",
@@ -79,6 +75,7 @@ class Copilot(HookedAgent):
     has_skills = True
     events = _EVENTS
     probe = _PROBE
+    hooks_version = 1
     afterwards = "Nothing is pre-approved. Start a new conversation, in a folder that Copilot CLI trusts."
 
     def files(self, project: str | None) -> Files:
@@ -88,10 +85,6 @@ class Copilot(HookedAgent):
 
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         return {"type": "command", "command": command, "timeoutSec": HOOK_SECONDS}
-
-    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
-        if edits.installing:
-            settings.setdefault("version", 1)
 
     def read(self, payload: Payload) -> HookEvent:
         given = _in_snake_case(payload)

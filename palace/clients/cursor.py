@@ -1,14 +1,10 @@
 """Cursor. Its hooks follow its documentation, and have not been tried against the real client."""
 
 import os
-from typing import TYPE_CHECKING
 
 from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
 from palace.clients.event import EventKind, HookEvent, Payload, ToolKind, text
 from palace.conversation.state import Reply
-
-if TYPE_CHECKING:
-    from palace.clients.install.edits import Edits
 
 _EVENTS: dict[str, EventKind] = {
     "sessionStart": "start",
@@ -36,6 +32,7 @@ class Cursor(HookedAgent):
     allows_comments = needs_an_answer = True
     events = _EVENTS
     probe = _PROBE
+    hooks_version = 1
     afterwards = "The Cursor hooks follow its documentation and are untested. Nothing is pre-approved."
 
     def files(self, project: str | None) -> Files:
@@ -44,10 +41,6 @@ class Cursor(HookedAgent):
 
     def hook_entry(self, kind: EventKind, command: str) -> Settings:
         return {"command": command, "timeout": HOOK_SECONDS}
-
-    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
-        if edits.installing:
-            settings.setdefault("version", 1)
 
     def read(self, payload: Payload) -> HookEvent:
         name = text(payload.get("hook_event_name"))

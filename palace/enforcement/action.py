@@ -43,14 +43,19 @@ class Action:
         self.other_subjects: list[Subject] = []  # Beside its commands and edits.
 
     @classmethod
-    def shell(cls, folder: WorkingFolder, line: str) -> "Action":
+    def _unparsed(cls, folder: WorkingFolder, line: str, error: Unparsable) -> "Action":
         action = cls(folder, files.fingerprint(line), line)
-        action.line = line
+        action.line, action.unreadable = line, f"this command was not checked: {error}"
+        return action
+
+    @classmethod
+    def shell(cls, folder: WorkingFolder, line: str) -> "Action":
         try:
-            action.commands = commands_in(line)
+            commands = commands_in(line)
         except Unparsable as error:
-            action.unreadable = f"this command was not checked: {error}"
-            return action
+            return cls._unparsed(folder, line, error)
+        action = cls(folder, files.fingerprint(line), line)
+        action.line, action.commands = line, commands
         folder.foresee(action.commands)
         action.touched = folder.touched(action.commands)
         if any(map(applies_a_patch, action.commands)):
@@ -65,9 +70,7 @@ class Action:
         try:
             translated = as_posix(line)
         except Unparsable as error:
-            action = cls(folder, files.fingerprint(line), line)
-            action.line, action.unreadable = line, f"this command was not checked: {error}"
-            return action
+            return cls._unparsed(folder, line, error)
         action = cls.shell(folder, translated.line)
         action.identity, action.what = files.fingerprint(line), line
         if translated.unchecked:

@@ -114,7 +114,7 @@ def _keep_files_current(conversation: Conversation) -> None:
 def _prompt(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:
     journal, session = conversation.journal, conversation.session
     usage.begin_turn(conversation, event.prompt)
-    if slots.SENT_BACK.get(journal, session) and not event.prompt.startswith("Palace:"):
+    if slots.SENT_BACK.get(journal, session) and not event.is_a_send_back:
         slots.SENT_BACK.take(journal, session)
     tracker = Tracker(conversation)
     tracker.catch_up(starts_turn=True)

@@ -89,11 +89,6 @@ def output_for(arguments: list[str], data: bytes) -> str:
     return json.dumps(answer) if answer or client.needs_an_answer else ""
 
 
-def respond(arguments: list[str], data: bytes) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(output_for(arguments, data) or "{}")
-    return answer
-
-
 def main() -> None:
     gc.disable()
     _thread.start_new_thread(_watch_the_clock, ())

@@ -10,6 +10,7 @@ from palace.english.stems import stem
 from palace.english.words import STOP_WORDS, listed, tokens
 from palace.learning import vocabulary
 from palace.learning.detection import Message
+from palace.standards.model import Standard
 
 ENOUGH_CONVERSATIONS = 3
 _MAX_WORDS = 14
@@ -53,8 +54,15 @@ class Clause:
     def lesson(self, project: str) -> str:
         return files.fingerprint(project, *sorted(self.terms))[:8]
 
-    def is_said_by(self, rule: str) -> bool:
-        return self.terms <= _terms_of_rule(rule)
+    def is_said_by(self, standards: list[Standard]) -> bool:
+        from palace.standards import likeness
+
+        return any(
+            likeness.covers(rule.text, self.text)
+            or (self.terms <= _terms_of_rule(rule.text) and likeness.may_agree(rule.text, self.text))
+            for standard in standards
+            for rule in standard.rules
+        )
 
 
 def _pieces(sentence: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The signs that a sentence states a lasting rule, and the signs that it does not."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from palace.english.words import listed, tokens
 from palace.learning import vocabulary as known
@@ -128,9 +129,12 @@ def _bans_a_kind(sentence: Sentence) -> bool:
     )
 
 
+# What else must hold of the sentence: that it is not mainly about the product, and perhaps that it is about the work.
+Needs = Literal["nothing", "no product", "work"]
+
+
 class Cue:
-    def __init__(self, name: str, found: Callable[[Sentence], bool], needs: str) -> None:
-        """`needs` says what else must hold of the sentence: see `holds`."""
+    def __init__(self, name: str, found: Callable[[Sentence], bool], needs: Needs) -> None:
         self.name, self._found, self._needs = name, found, needs
 
     def holds(self, sentence: Sentence) -> bool:

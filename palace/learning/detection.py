@@ -62,8 +62,3 @@ class Message:
 
     def explain(self) -> str:
         return "; ".join(map(str, self.judgements)) or "nothing that the user typed"
-
-
-def stated_rule(prompt: str) -> str | None:
-    """The user's own sentences that state a lasting rule, if any do."""
-    return Message(prompt).rule

@@ -92,13 +92,8 @@ def learn(library: Library, scope: Scope, past: Iterable[Said]) -> None:
 
 
 def _is_known(scope: Scope, quotes: Iterable[str]) -> bool:
-    wordings = [Clause(quote, []) for quote in list(dict.fromkeys(quotes))[:_QUOTES]]
-    rules = (rule.text for standard in scope.standards for rule in standard.rules)
-    return any(
-        likeness.covers(rule, said.text) or (said.is_said_by(rule) and likeness.may_agree(rule, said.text))
-        for rule in rules
-        for said in wordings
-    )
+    wordings = list(dict.fromkeys(quotes))[:_QUOTES]
+    return any(Clause(wording, []).is_said_by(scope.standards) for wording in wordings)
 
 
 def candidates(library: Library, scope: Scope) -> list[Candidate]:

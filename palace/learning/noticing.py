@@ -56,8 +56,7 @@ def _notice_repeats(conversation: Conversation, message: Message) -> bool:
         if len(seen) >= _MAX_CONVERSATIONS or not clauses.count(seen, conversation.session, clause):
             continue
         slots.CLAUSES.put(journal, lesson, seen)
-        rules = (rule.text for standard in conversation.scope.standards for rule in standard.rules)
-        if len(seen) >= clauses.ENOUGH_CONVERSATIONS and not any(map(clause.is_said_by, rules)):
+        if len(seen) >= clauses.ENOUGH_CONVERSATIONS and not clause.is_said_by(conversation.scope.standards):
             from palace.learning.wording import clean_rule
 
             promoted |= _sight(conversation, lesson, "repeated", clean_rule(clause.text), clause.text)
