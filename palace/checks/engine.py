@@ -19,22 +19,21 @@ def reads_content(check: Check) -> bool:
 
 def run(check: Check, subject: Subject) -> list[Finding]:
     """What the check finds. For a changed file, only what the change adds. Raises `CannotCheck`."""
+    if reads_content(check) and isinstance(subject, File):
+        if (key := repr(check)) not in subject.findings:
+            subject.findings[key] = _new_in_content(check, subject)
+        return subject.findings[key]
     if isinstance(subject, File | VaultNote) and not covers(check, subject.path):
         return []
-    kind = kind_of(check)
-    if not (isinstance(kind, ContentKind) and isinstance(subject, File)):
-        return kind.find(check, subject)
-    if not kind.looks_into(check, subject.path):
-        return []
-    if (key := repr(check)) not in subject.findings:
-        subject.findings[key] = _new_in_content(check, subject)
-    return subject.findings[key]
+    return kind_of(check).find(check, subject)
 
 
 def _new_in_content(check: Check, file: File) -> list[Finding]:
+    kind = kind_of(check)
+    if not kind.looks_into(check, file.path):
+        return []
     if file.unreadable:
         raise CannotCheck(f"{file.path} was not checked: {file.unreadable}")
-    kind = kind_of(check)
     findings = kind.find(check, file)
     if not findings or file.before is None:
         return findings

@@ -29,8 +29,10 @@ def naming(standard: Standard, rule: Rule) -> Unchecked:
 
 
 def _words(text: str) -> set[str]:
+    """Of prose, paths and code alike: `loadUser` and `load_user` are both two words."""
     each_once = " ".join(set(text.split()))
-    return keywords(re.sub(r"(?<=[a-z])(?=[A-Z])|[./-]", " ", each_once))
+    names = " ".join(set(re.findall(r"[^\W\d_][^\W_]*(?:['’]\w+)?", each_once)))
+    return keywords(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", names))
 
 
 class _Judged:

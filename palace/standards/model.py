@@ -94,9 +94,7 @@ class Standard(NamedTuple):
 
     def checks_triggered_by(self, names: set[str]) -> list[tuple[Rule, "Check"]]:
         """In the order of their rules."""
-        triggers = _unpack_triggers(self.filed)
-        found = {id(check): (row, check) for name in self.triggers & names for row, check in triggers[name]}
-        return sorted(((Rule(*row), check) for row, check in found.values()), key=lambda pair: pair[0].line)
+        return _checks_filed_under(self.filed, self.triggers & names)
 
     def values_of(self, prefix: str) -> list[str]:
         return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]
@@ -111,6 +109,13 @@ def _unpack(packed: bytes) -> Detail:
 @lru_cache(maxsize=4096)
 def _unpack_triggers(filed: bytes) -> dict[str, list[tuple[tuple[Any, ...], "Check"]]]:
     return cast(dict[str, list[tuple[tuple[Any, ...], "Check"]]], marshal.loads(filed))
+
+
+@lru_cache(maxsize=4096)
+def _checks_filed_under(filed: bytes, names: frozenset[str]) -> list[tuple[Rule, "Check"]]:
+    triggers = _unpack_triggers(filed)
+    found = {id(check): (row, check) for name in names for row, check in triggers[name]}
+    return sorted(((Rule(*row), check) for row, check in found.values()), key=lambda pair: pair[0].line)
 
 
 def pack(parts: list[str], rules: list[Rule]) -> bytes:
