@@ -103,5 +103,8 @@ def test_troubleshooting_quotes_real_messages_and_links_lead_somewhere():
     joined = re.sub(r'"\s*\n\s*f?"', "", SOURCE)
     assert [text for text in re.findall(r"(?m)^## `(.+)`$", PAGES["troubleshooting.md"]) if text not in joined] == []
     for name, text in PAGES.items():
-        for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-            assert ((ROOT if name == "README.md" else ROOT / "docs") / link).exists(), (name, link)
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)", text):
+            target = (ROOT if name == "README.md" else ROOT / "docs") / link
+            assert target.exists(), (name, link)
+            headings = re.findall(r"(?m)^#+ (.+)$", PAGES.get(target.name, ""))
+            assert anchor in ("", *(heading.lower().replace(" ", "-") for heading in headings)), (name, anchor)
