@@ -325,4 +325,34 @@ def test_an_agent_is_told_that_a_nested_rule_file_covers_only_its_folder(open_bo
 
         assert rule["paths"] == ["web/**"]
         assert errors("bin/a") == ["its bad example bin/a is outside the standard, which covers `web/**`"]
-        assert errors("web/bin/a") == []
+        assert errors("./web/bin/a") == []
+
+
+def test_a_batch_never_replaces_a_block_that_was_written_after_it(enforced):
+    with enforced.server() as server:
+        propose(server, {"Never run `pip`.": ban("pipx"), "Do not touch the old cart.": ban("cart")}, apply=True)
+    note = enforced.vault / NOTE
+    note.write_text(note.read_text().replace("`pip`.", "`pip`." + block(check="command", forbid="mine")))
+    assert "Left out" in enforced.cli("review", "--accept", waiting(enforced)[0]["id"]).out
+    assert [bool(enforced.bash(line).refusal) for line in ("mine", "pipx", "cart")] == [True, False, True]
+
+
+@pytest.mark.parametrize("rest", ["\nMy essay.\n", "\nMy essay.\n\n```sh\nls\n```\n"])
+def test_a_block_that_is_never_closed_is_not_replaced_with_the_text_that_it_swallowed(box, server, rest):
+    box.standard("A", "Never touch the cart.\n\n```palace-check\ncheck: command\n" + rest, binding="recommended")
+    before = snapshot(box.vault)
+    entries = [{"rule_id": ids(server)["Never touch the cart."], "check": ban("cart")}]
+    assert "is never closed" in server.error("set_checks", path="A", checks=entries, apply=True)
+    assert snapshot(box.vault) == before
+
+
+def test_a_check_for_rules_in_the_same_words_shows_all_that_it_replaces(box, server):
+    rules = (f"## {name}\n- Leave it alone.{block(check='command', forbid=name)}\n" for name in ("cart", "till"))
+    box.standard("A", "".join(rules))
+    server(
+        "set_checks",
+        path="A",
+        checks=[{"rule_id": ids(server, all=True)["Leave it alone."], "check": None}],
+        apply=True,
+    )
+    assert "now:   forbids running `cart`; forbids running `till`" in waiting(box)[0]["change"]

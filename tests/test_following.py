@@ -190,3 +190,46 @@ def test_with_no_server_each_acknowledgment_brings_the_next_part(box):
         answer, trips = Answer(box.bash(f"palace ack {answer.token}")), trips + 1
     assert trips <= 6
     assert box.bash("make") == {}
+
+
+def test_words_added_below_the_retained_rules_outlive_the_next_change(enforced):
+    follow(enforced, "- Be kind.\n- Be calm.\n- Be fair.\n")
+    note = enforced.vault / NOTE
+    note.write_text(note.read_text() + "\nMy own remark.\n")
+    assert "2 checked rules wait" in follow(enforced, "- Be brief.\n- Be calm.\n- Be fair.\n")
+    answer(enforced, "--accept")
+    assert note.read_text().endswith("- Be fair.\n\nMy own remark.\n")
+
+
+def test_a_check_is_not_dropped_because_another_file_has_the_same_rule_without_it(open_box):
+    open_box.file("AGENTS.md", RULES)
+    open_box.file("CLAUDE.md", "- Leave the legacy helpers alone.\n")
+    open_box.cli("enforce", "--yes")
+    note = open_box.vault / NOTE
+    note.write_text(note.read_text().rstrip() + block(check="command", forbid="legacy") + "\n")
+    assert "1 checked rules wait" in follow(open_box, "- Never run `pip`.\n")
+    assert blocked(open_box) == ["pip", "legacy"]
+
+
+@pytest.mark.parametrize("has_followed", [False, True])
+def test_enforcing_again_approves_what_the_rule_file_changed(enforced, has_followed):
+    enforced.file("AGENTS.md", "- Never run `npm`.\n- Be kind.\n- Leave the legacy helpers well alone.\n")
+    if has_followed:
+        enforced.hook("SessionStart")
+    shown = enforced.cli("enforce", "--yes").out
+    assert "leaves the note (a backup is kept): - Never run `pip`." in shown
+    assert blocked(enforced) == ["legacy", "npm"]
+    assert enforced.cli("review", "--json").json["approvals"] == []
+
+
+def test_enforcing_again_keeps_the_users_own_words_or_names_them(enforced):
+    note = enforced.vault / NOTE
+    note.write_text(note.read_text().replace("- Never run", "%% My own remark. %%\n\n- Never run"))
+    enforced.file("AGENTS.md", RULES + "- Be brief.\n")
+    enforced.cli("enforce", "--yes")
+    assert "My own remark." in note.read_text()
+    note.write_text(note.read_text().replace("status:", "paths: src/\nstatus:"))
+    enforced.file("AGENTS.md", "Their remark.\n\n" + RULES)
+    shown = enforced.cli("enforce", code=1).out
+    assert "leaves the note (a backup is kept): %% My own remark. %%" in shown
+    assert "covers only `src/` now" in shown

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from posixpath import normpath
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from palace import globs
@@ -144,7 +145,7 @@ def _proven(block: object, standard: Standard) -> Check | None:
 
 def _bad_paths_outside(check: Check, standard: Standard) -> list[str]:
     paths = (Example.read(written, is_bad=True).path for written in check.get("bad", ()))
-    return [path for path in paths if path and standard.paths and not globs.matches(path, standard.paths)]
+    return [path for path in paths if path and standard.paths and not globs.matches(normpath(path), standard.paths)]
 
 
 def _read(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
@@ -166,15 +167,16 @@ def _rule_errors(rule_id: str, standard: Standard, note: EditableNote, times_giv
     return ["this rule is given twice; put its checks in one list"] if times_given > 1 else []
 
 
-def item_for(rule: Rule, checks: list[Check], trial: Trial | None) -> BatchItem:
+def _item_for(standard: Standard, rule_id: str, checks: list[Check], trial: Trial | None) -> BatchItem:
+    alike = [rule for rule in standard.rules if rule.id == rule_id]  # Rules in the same words share their checks.
     plain: list[dict[str, Any]] = [dict(check) for check in checks]
     return BatchItem(
-        rule_id=rule.id,
-        text=rule.text,
+        rule_id=rule_id,
+        text=alike[0].text,
         blocks=plain or [{"check": JUDGEMENT}],
         checks=plain,
         removes=False,
-        was=lint.reading_of(rule)["reading"],
+        was="; ".join(dict.fromkeys(lint.reading_of(rule)["reading"] for rule in alike)),
         reading="; ".join(map(engine.describe, checks)) or "left to judgement",
         trial=trial,
     )
@@ -185,7 +187,7 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
     if not 1 <= len(given) <= MAX_CHECKS:
         raise PalaceError(f"Give from 1 to {MAX_CHECKS} entries in `checks`. Call again for more.")
     note = EditableNote(changes.open_note(library.vault(standard.vault), standard.path)[0])
-    ids, rules = [rule_id for rule_id, _ in given], {rule.id: rule for rule in standard.rules}
+    ids = [rule_id for rule_id, _ in given]
     results, accepted = [], {}
     for rule_id, blocks in given:
         checks, errors = _read(blocks, standard)
@@ -207,11 +209,11 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
         if to_try
         else {}
     )
-    items = {rule_id: item_for(rules[rule_id], checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
+    items = {rule_id: _item_for(standard, rule_id, checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
     for result in results:
         if result["accepted"]:
             result |= {
                 "reading": _shortened(items[result["rule_id"]]["reading"]),
                 "trial": tried.get(result["rule_id"]),
             }
-    return Proposal(standard, results, list(items.values()))
+    return Proposal(standard, results, batches.made_for(note.text, list(items.values())))

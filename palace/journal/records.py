@@ -147,6 +147,7 @@ class BatchItem(TypedDict):
     was: str
     reading: str
     trial: Trial | None
+    replaces: NotRequired[list[str]]  # The blocks that stood under the rule when this was proposed.
 
 
 class Batch(TypedDict):

@@ -1,21 +1,22 @@
 """Make a project's own rule files required standards that follow them. The files themselves are only read."""
 
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from palace import files
 from palace.checks import engine
+from palace.checks.kinds.base import listed
 from palace.errors import PalaceError, Problem
 from palace.journal import slots
 from palace.journal.records import BatchItem, Trial
 from palace.project import Project
-from palace.rule_files import following
+from palace.rule_files import following, reconciling
 from palace.rule_files.importing import note_body
 from palace.rule_files.reading import Reader, ReadOptions, RuleFile
 from palace.standards import batches, changes, rewriting, trials
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
-from palace.standards.model import Rule, Standard
+from palace.standards.model import RETAINED_HEADING, Rule, Standard
 from palace.standards.rewriting import EditableNote
 from palace.standards.rulebook import Scope
 from palace.standards.trials import Candidate, Progress
@@ -23,6 +24,8 @@ from palace.vault import write
 from palace.vault.folder import Vault
 from palace.vault.note import Note
 from palace.vault.properties import compose_note, set_properties
+
+_MOST_LOSSES_SHOWN = 20
 
 
 class CheckedRule(NamedTuple):
@@ -54,7 +57,7 @@ def _own_rule_files(project: Project, path: str, for_a_team: bool) -> tuple[list
             source.always
             and not is_personal
             and not source.origin.endswith(".editorconfig")
-            and following.has_rules(source.text)
+            and reconciling.rules_in(source.text)
         ):
             by_text.setdefault(f"{source.paths} {following.digest_of(source.text)}", source)
     return list(by_text.values()), reader.problems
@@ -88,7 +91,7 @@ class Enforcement:
                 change,
                 standard,
                 [CheckedRule(rule, next(tried)) for rule in standard.rules if rule.checks],
-                self._losses(source, standard),
+                self._losses(source, change),
             )
             for (source, change), standard in zip(planned, standards, strict=True)
         ]
@@ -97,15 +100,20 @@ class Enforcement:
     def binds(self) -> bool:
         return self.vault.alias in self._scope.vaults
 
-    def _losses(self, source: RuleFile, new: Standard) -> list[str]:
-        """What a note that is there already has, and its rule file has not."""
-        kept = {rule.id for rule in new.rules}
-        old = self._existing(source)
-        return [
-            f"Not in the file, so it leaves the note (a backup is kept): {rule.text[:150]}"
-            for rule in (old.rules if old else ())
-            if rule.id not in kept
-        ]
+    def _losses(self, source: RuleFile, change: NoteChange) -> list[str]:
+        """What a note that is there already has, and would have no longer."""
+        if not (old := self._existing(source)):
+            return []
+        before, after = Note(old.path, changes.open_note(self.vault, old.path)[0]), Note(old.path, change.text or "")
+        kept = {line.strip() for line in after.text.split("\n")} | {"", RETAINED_HEADING}
+        lines = EditableNote(before.text).without_blocks()[before.body_start :].split("\n")
+        lost = [line.strip() for line in lines if line.strip() not in kept]
+        remarks = [f"Not in the file, so it leaves the note (a backup is kept): {line[:150]}" for line in lost]
+        if len(remarks) > _MOST_LOSSES_SHOWN:
+            remarks[_MOST_LOSSES_SHOWN:] = [f"So do {len(remarks) - _MOST_LOSSES_SHOWN} more lines."]
+        if before.get("paths") and before.get("paths") != after.get("paths"):
+            remarks.append(f"The note covers only {listed(old.paths)} now. It takes the file's own reach.")
+        return remarks
 
     def _existing(self, source: RuleFile) -> Standard | None:
         """The note that an earlier `enforce` or `import` made of this file."""
@@ -125,23 +133,11 @@ class Enforcement:
             "paths": source.paths or None,
             "follows": source.origin,
         }
-        known, old = self._follower.known_elsewhere(), self._existing(source)
-        text, version = changes.open_note(self.vault, old.path) if old else ("", None)
-        known |= following.known_rules(text)
-        if old and old.follows and not self._follower.is_behind(old):
-            return NoteChange(self.vault.alias, old.path, version, set_properties(text, values, old.path), "enforced")
-        woven = (
-            EditableNote("\n" + body)
-            .with_blocks({name: rule.blocks for name, rule in known.items() if rule.blocks})
-            .strip("\n")
-            + "\n"
-        )
+        if old := self._existing(source):
+            return self._renewed(old, body, values)
+        blocks = {rule: known.blocks for rule, known in self._follower.known_elsewhere().items() if known.blocks}
+        woven = EditableNote("\n" + body).with_blocks(blocks).strip("\n") + "\n"
         values |= following.digests_for(body)
-        if old:
-            head = text[: Note(old.path, text).body_start]
-            return NoteChange(
-                self.vault.alias, old.path, version, set_properties(head + woven, values, old.path), "enforced"
-            )
         identity = {
             "type": "standard",
             "applies_to": [f"project:{self._project.shared_name}"],
@@ -158,6 +154,19 @@ class Enforcement:
             "enforced",
         )
 
+    def _renewed(self, old: Standard, source: str, values: dict[str, Any]) -> NoteChange:
+        """The user's yes to the plan is also a yes to the checks that wait since the rule file changed."""
+        text, version = changes.open_note(self.vault, old.path)
+        text = batches.applied(text, batches.items_of(self._library.journal, old.key, "source"))
+        if not old.follows or self._follower.is_behind(old):
+            note = Note(old.path, text)
+            prose = following.with_hand_edits(self._library, old, note, source) or source
+            own, siblings = reconciling.known_rules(text), self._follower.known_elsewhere(old.key)
+            body, items = reconciling.reconcile(prose, own, siblings, set())
+            text = batches.applied(text[: note.body_start] + body, items)
+            values = values | following.digests_for(source)
+        return NoteChange(self.vault.alias, old.path, version, set_properties(text, values, old.path), "enforced")
+
     def write(self) -> None:
         for note in self.notes:
             doubtful = [checked for checked in note.checked if checked.is_doubtful]
@@ -171,7 +180,8 @@ class Enforcement:
                 batches.keep(self._library.journal, note.change.key, "source", [])
             slots.FOLLOWED_TEXT.put(self._library.journal, note.change.key, note_body(note.source.text))
             if doubtful:
-                batches.keep(self._library.journal, note.change.key, "trial", list(map(_confirmation, doubtful)))
+                items = batches.made_for(text or "", list(map(_confirmation, doubtful)))
+                batches.keep(self._library.journal, note.change.key, "trial", items)
 
 
 def _confirmation(checked: CheckedRule) -> BatchItem:

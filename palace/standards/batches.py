@@ -82,29 +82,52 @@ def chosen(items: list[BatchItem], drop: Collection[str], warn: Collection[str])
     return kept
 
 
-def change_for(library: Library, standard: Standard, items: list[BatchItem], why: str) -> NoteChange:
-    text, version = changes.open_note(library.vault(standard.vault), standard.path)
+def made_for(text: str, items: list[BatchItem]) -> list[BatchItem]:
+    """Each item notes its rule's blocks in this text, so that it never replaces one that was written later."""
+    blocks = EditableNote(text).blocks()
+    return [item | {"replaces": blocks.get(item["rule_id"], [])} for item in items]
+
+
+def _still_fitting(text: str, items: list[BatchItem]) -> list[BatchItem]:
     note = EditableNote(text)
-    present = [item for item in items if note.has(item["rule_id"])]
-    text = note.with_blocks({item["rule_id"]: list(map(rewriting.source_of, item["blocks"])) for item in present})
-    for item in present:
+    blocks = note.blocks()
+    return [
+        item
+        for item in items
+        if note.has(item["rule_id"]) and item.get("replaces") in (None, blocks.get(item["rule_id"], []))
+    ]
+
+
+def applied(text: str, items: list[BatchItem]) -> str:
+    """A note's text, with those of the items whose rules are as they were."""
+    if not (items := _still_fitting(text, items)):
+        return text
+    sources = {item["rule_id"]: list(map(rewriting.source_of, item["blocks"])) for item in items}
+    text = EditableNote(text).with_blocks(sources)
+    for item in items:
         if item["removes"]:
             text = EditableNote(text).without_rule(item["rule_id"])
     if text.rstrip().endswith(RETAINED_HEADING):
         text = text.rstrip().removesuffix(RETAINED_HEADING).rstrip() + "\n"
-    return NoteChange(standard.vault, standard.path, version, text, why)
+    return text
+
+
+def change_for(library: Library, standard: Standard, items: list[BatchItem], why: str) -> NoteChange:
+    text, version = changes.open_note(library.vault(standard.vault), standard.path)
+    return NoteChange(standard.vault, standard.path, version, applied(text, items), why)
 
 
 def accept(library: Library, batch: Batch, drop: Collection[str] = (), warn: Collection[str] = ()) -> str:
     items = chosen(batch["items"], drop, warn)
     if not (standard := library.rulebook.find(batch["standard"])):
         raise PalaceError(f"{batch['standard']} is gone, or no longer a standard. Restore it, or reject this change.")
-    with write.locked(library.vault(standard.vault).root):
-        changes.apply(library, change_for(library, standard, items, "the user approved its checks"))
+    vault = library.vault(standard.vault)
+    with write.locked(vault.root):
+        fitting = _still_fitting(changes.open_note(vault, standard.path)[0], items)
+        changes.apply(library, change_for(library, standard, fitting, "the user approved its checks"))
     reject(library.journal, batch)
-    present = {rule.id for rule in standard.rules}
-    stale = [f"“{item['text'][:80]}”" for item in items if item["rule_id"] not in present]
-    left_out = f" Left out, since the rule has changed meanwhile: {', '.join(stale)}." if stale else ""
+    stale = [f"“{item['text'][:80]}”" for item in items if item not in fitting]
+    left_out = f" Left out, since the rule or its check has changed meanwhile: {', '.join(stale)}." if stale else ""
     return f"Approved {len(items) - len(stale)} of {len(batch['items'])} for {standard.key}.{left_out}"
 
 

@@ -172,7 +172,10 @@ class _Reader:
 
     def _last_good(self, path: str) -> Standard | None:
         text = last_good.text_of(self._journal, self._vault.root, path) if self._was_required(path) else None
-        return compile_standard(self._vault, Note(path, text), "required").standard if text else None
+        try:
+            return compile_standard(self._vault, Note(path, text), "required").standard if text else None
+        except Exception:  # It was remembered before its checks were inferred, or by another release.
+            return None
 
 
 def _most_binding_last(vault: Vault, paths: list[str]) -> list[str]:

@@ -35,6 +35,7 @@ class Fence(NamedTuple):
     source: str
     lines: range  # Indexes into the note's lines.
     owner: int | None  # An index into the statements.
+    is_closed: bool  # If not, it has swallowed whatever text follows.
 
 
 class Anchor(NamedTuple):
@@ -146,7 +147,14 @@ class Outline:
             self._give_code(content, at)
             self._lead_in = ""
         elif not any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
-            self.fences.append(Fence(_OWNER_KEY.sub("", content), self._span(at), self._owner_of(content)))
+            source = _OWNER_KEY.sub("", content)
+            self.fences.append(Fence(source, self._span(at), self._owner_of(content), self._is_closed(at)))
+
+    def _is_closed(self, at: int) -> bool:
+        """By a line of its own, and not by the end of a later code block."""
+        fence, last_line = self._tokens[at], self._lines[self._span(at)[-1]].text.strip(" \t>")
+        holds_another = any(line.lstrip().startswith(fence.markup) for line in fence.content.split("\n"))
+        return last_line.startswith(fence.markup) and len(set(last_line)) == 1 and not holds_another
 
     def _give_code(self, code: str, at: int) -> None:
         """To the sentence that introduces it; or to a heading such as "Before you commit", which so becomes a rule."""

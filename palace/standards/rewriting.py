@@ -74,10 +74,15 @@ class EditableNote:
         return "".join(("" if number in dropped else f"{line}\n") + added.get(number, "") for number, line in lines)
 
     def _block_lines(self, rules: Sequence[str]) -> set[int]:
-        fences = [
-            fence for fence in self._outline.fences if fence.owner is not None and self._ids[fence.owner] in rules
-        ]
-        return {number for fence in fences for number in self._numbers(fence.lines)}
+        numbers: set[int] = set()
+        for fence in self._outline.fences:
+            if fence.owner is None or self._ids[fence.owner] not in rules:
+                continue
+            if not fence.is_closed:
+                rule = self._outline.statements[fence.owner].text[:80]
+                raise PalaceError(f"The palace-check block under “{rule}” is never closed. End it with a line of ```.")
+            numbers.update(self._numbers(fence.lines))
+        return numbers
 
     def with_blocks(self, sources: Mapping[str, Sequence[str]]) -> str:
         """These rules' blocks give way to the new ones. With none, Palace infers again."""
@@ -90,7 +95,8 @@ class EditableNote:
         return self._spliced(self._block_lines(list(sources)), added)
 
     def without_blocks(self) -> str:
-        return self._spliced(self._block_lines(self._ids), {})
+        closed = [fence for fence in self._outline.fences if fence.owner is not None and fence.is_closed]
+        return self._spliced({number for fence in closed for number in self._numbers(fence.lines)}, {})
 
     def without_rule(self, rule: str) -> str:
         at = self._ids.index(rule) if self.has(rule) else None
