@@ -74,7 +74,7 @@ class Action:
         action = cls.shell(folder, translated.line)
         action.identity, action.what = files.fingerprint(line), line
         if translated.unchecked:
-            action.unreadable = f"what {translated.unchecked[0][:60]} runs was not checked"
+            action.unreadable = f"{translated.unchecked[0][:80]} was not checked"
         return action
 
     @classmethod

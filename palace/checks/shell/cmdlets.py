@@ -1,12 +1,17 @@
 """PowerShell's everyday commands, as the POSIX programs that do the same."""
 
+import posixpath
+import re
 import shlex
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
 class Word(NamedTuple):
     text: str | None  # None if it is only known once the line runs.
     posix: str
+    statements: str = ""  # Those of a script block.
 
     @classmethod
     def of(cls, text: str) -> "Word":
@@ -22,8 +27,11 @@ class Word(NamedTuple):
 _NAMES = {
     "rm": "remove-item rm del erase ri rd rmdir",
     "cp": "copy-item cp copy cpi",
-    "mv": "move-item mv move mi rename-item ren",
-    "cd": "set-location cd chdir sl push-location pushd",
+    "mv": "move-item mv move mi rename-item ren rni",
+    "cd": "set-location cd chdir sl",
+    "pushd": "push-location pushd",
+    "popd": "pop-location popd",
+    "grep": "select-string sls",
     "cat": "get-content cat gc type",
     "touch": "new-item ni",
     "tee": "set-content add-content ac out-file tee-object clear-content",
@@ -31,17 +39,32 @@ _NAMES = {
 }
 _PROGRAMS = {name: program for program, names in _NAMES.items() for name in names.split()}
 _ONLY_PRINTING = frozenset("""
-write-output write-host select-object select select-string sls where-object where ? foreach-object % sort-object
+write-output write-host select-object select where-object where ? foreach-object % sort-object
 measure-object format-table format-list out-string out-null out-host convertfrom-json convertto-json get-date
 """.split())  # fmt: skip
 _OPAQUE = frozenset("invoke-expression iex start-process saps start invoke-command icm start-job cmd".split())
-_PATHS = ("-path", "-literalpath", "-filepath")
-_TARGETS = ("-destination", "-newname")
-_WITH_A_VALUE = """
--value -encoding -erroraction -itemtype -type -filter -include -exclude -totalcount -tail -first -last
--depth -inputobject
+_PATH_PART = re.compile(r"^~|[*?]|[^*?]+")
+_WRITERS = ("rm", "cp", "mv", "touch", "tee")
+_RENAMING = ("rename-item", "ren", "rni")
+_FLAGS = {"-recurse": "-r", "-force": "-f", "-whatif": "--dry-run", "-rf": "-rf", "-fr": "-fr"}
+_SWITCHES = """
+-confirm -verbose -debug -append -nonewline -noclobber -passthru -raw -wait -container -asbytestream -simplematch
+-casesensitive -notmatch -quiet -list -allmatches -directory -hidden
 """.split()
-_SWITCHES = {"-recurse": "-r", "-force": "-f", "-whatif": "--dry-run"}
+# The parameters that take a value which matters here, by what they give. Any other's value is skipped.
+_ROLES = {
+    **dict.fromkeys(("-path", "-literalpath", "-lp", "-filepath"), "path"),
+    **dict.fromkeys(("-destination", "-newname"), "target"),
+    **dict.fromkeys(("-filter", "-include", "-exclude"), "filter"),
+    **dict.fromkeys(("-itemtype", "-type"), "type"),
+    "-name": "name",
+    "-pattern": "pattern",
+}
+
+
+class Program(NamedTuple):
+    words: list[str]
+    hides_its_files: bool = False  # It changes files that only a pipe, a filter or a variable names.
 
 
 def _name(words: list[Word]) -> str:
@@ -53,34 +76,61 @@ def is_opaque(words: list[Word]) -> bool:
     return name in (*_OPAQUE, "pwsh", "powershell") or "]::" in name or any(word.text == "--%" for word in words)
 
 
-def _abbreviates(given: str, names: list[str] | tuple[str, ...]) -> bool:
+def _in_full(given: str, names: Iterable[str]) -> str:
     """A parameter may be cut short, and written in any case."""
-    return any(name.startswith(given) for name in names)
+    return next((name for name in names if name.startswith(given.lower())), "")
 
 
 def _paths_in(word: Word) -> list[str]:
     """A list of paths is written with commas."""
-    return [path for path in word.posix.replace("'\\'", "/").replace("\\", "/").split(",") if path]
+    if word.text is None:
+        return [word.posix if "$(" in word.posix else word.posix.replace("'\\'", "/")]
+    paths = filter(None, word.text.replace("\\", "/").split(","))
+    return [
+        "".join(part if part in ("*", "?", "~") else shlex.quote(part) for part in _PATH_PART.findall(path))
+        for path in paths
+    ]
 
 
-def _arguments(program: str, words: list[Word]) -> list[str]:
-    switches, paths, targets = list[str](), list[str](), list[str]()
+def _parameters(words: list[Word]) -> dict[str, list[str]]:
+    """Their values by role; also `flags`, and the `positional` ones."""
+    found: dict[str, list[str]] = defaultdict(list)
     remaining = iter(words)
     for word in remaining:
-        given = (word.text or "").lower().partition(":")[0]
+        given, _, attached = (word.text or "").partition(":")
         if not given.startswith("-") or given == "-":
-            paths += _paths_in(word)
-        elif switch := next((short for name, short in _SWITCHES.items() if name.startswith(given)), None):
-            switches.append(switch)
-        elif given in ("-rf", "-fr"):
-            switches.append(given)
-        elif _abbreviates(given, _TARGETS):
-            targets += _paths_in(next(remaining, Word.of("")))
-        elif _abbreviates(given, _WITH_A_VALUE) and not _abbreviates(given, _PATHS):
-            next(remaining, None)
+            found["positional"] += _paths_in(word)
+        elif flag := _in_full(given, _FLAGS):
+            found["flags"] += [] if attached == "False" else [_FLAGS[flag]]
+        elif not _in_full(given, _SWITCHES):
+            value = Word.of(attached) if attached else next(remaining, Word.of(""))
+            found[_ROLES.get(_in_full(given, _ROLES), "other")] += _paths_in(value)
+    return found
+
+
+def _operands(name: str, given: dict[str, list[str]]) -> list[str]:
+    program, paths = _PROGRAMS[name], given["path"] + given["positional"] + given["target"]
+    if program == "grep":
+        return given["path"] + given["positional"][0 if given["pattern"] else 1 :]
     if program == "tee":
         return paths[:1]  # What follows the path is the content.
-    return [*switches, *paths, *targets]
+    if program == "touch" and given["name"]:
+        return [posixpath.join(folder, given["name"][0]) for folder in paths or [""]]
+    if name in _RENAMING and len(paths) == 2:
+        return [paths[0], f"{paths[0]}/../{paths[1]}"]  # The new name is in the old one's folder.
+    return paths
+
+
+def _as_cmdlet(name: str, words: list[Word]) -> Program:
+    program, given = _PROGRAMS[name], _parameters(words)
+    operands = [] if given["filter"] and program in _WRITERS else _operands(name, given)
+    if program == "touch" and "directory" in (kind.strip("'").lower() for kind in given["type"]):
+        return Program(["mkdir", *operands])
+    if program == "grep":
+        return Program(["grep", "pattern", *operands])
+    too_few = len(operands) < (2 if program in ("cp", "mv") else 1)
+    is_hidden = too_few or any("$" in operand for operand in operands)
+    return Program([program, *given["flags"], *operands], program in _WRITERS and is_hidden)
 
 
 def with_slashes(word: Word) -> str:
@@ -89,16 +139,17 @@ def with_slashes(word: Word) -> str:
     return shlex.quote(word.text.replace("\\", "/")) if word.text and is_path else word.posix
 
 
-def as_program(words: list[Word]) -> list[str]:
+def as_program(words: list[Word]) -> Program:
     name, rest = _name(words), words[1:]
     inner = [word.posix for word in rest if word.text is None and "$(" in word.posix]
     if name in _ONLY_PRINTING:
-        return ["echo", *inner]
-    if not (program := _PROGRAMS.get(name)):
+        return Program(["echo", *inner])
+    if name == "cd..":
+        return Program(["cd", ".."])
+    if name not in _PROGRAMS:
         # Windows finds a program whatever its case.
-        return [shlex.quote(name.replace("\\", "/")) if name else words[0].posix, *map(with_slashes, rest)]
-    if program == "touch" and any((word.text or "").lower() == "directory" for word in rest):
-        program = "mkdir"
-    arguments = _arguments(program, rest)
+        return Program([shlex.quote(name.replace("\\", "/")) if name else words[0].posix, *map(with_slashes, rest)])
+    cmdlet = _as_cmdlet(name, rest)
     # A substitution in a value that was left out still runs.
-    return [*(f"value={word}" for word in inner if word not in arguments), program, *arguments]
+    left_out = [f"value={word}" for word in inner if word not in cmdlet.words]
+    return cmdlet._replace(words=left_out + cmdlet.words)

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import pairwise
 from typing import NamedTuple
 
 from palace.checks.shell.cmdlets import Word, as_program, is_opaque, with_slashes
@@ -18,7 +19,9 @@ _REDIRECT = re.compile(r"[1-6*]?>(?:&[12]|>)?")
 _VARIABLE = re.compile(r"\$(?:\{[^}]*\}|[\w:?]+)")
 _SINGLE_QUOTED = re.compile(r"'((?:[^']|'')*)'")
 _HERE_STRING = re.compile(r"@(['\"])[ \t]*\r?\n(.*?)\r?\n\1@", re.DOTALL)
-_ASSIGNMENT = re.compile(r"\$[\w:]+\s*\+?=\s*")
+_ASSIGNMENT = re.compile(r"(?:\[[\w.\[\]]+\] *)?(\$[\w:]+)(?: *, *\$[\w:]+)*\s*\+?=\s*|(?i:return) +")
+_CALL = re.compile(r"&(?!&)|\. ")
+_LIST = re.compile(r"""@\((?= *(?:(?:'[^']*'|"[^"$]*") *,? *)+\))""")
 _KEYWORDS = frozenset(
     "if elseif else foreach for while do switch try catch finally function param return throw".split()
 )
@@ -26,13 +29,27 @@ _KEYWORDS = frozenset(
 
 class Translation(NamedTuple):
     line: str
-    unchecked: list[str]  # What runs code that cannot be read off the line.
+    unchecked: list[str]  # What cannot be read off the line, in words.
+
+
+def _as_blocks(words: list[Word]) -> str:
+    """The blocks of `if`, `try` and the like run in the same shell, so a change of folder outlasts them."""
+    parts = []
+    for before, word in pairwise(words):
+        if not word.statements:
+            parts += [f"echo {word.posix}"] if word.text is None else []
+        elif (before.text or "").lower() in ("try", "finally"):
+            parts.append(f"{{ {word.statements} ; }}")
+        else:
+            parts.append(f"if true ; then {word.statements} ; fi")
+    return " ; ".join(parts) or ":"
 
 
 class _Reader:
     def __init__(self, source: str) -> None:
         self.source, self.at = source.translate(_QUOTES), 0
         self.unchecked: list[str] = []
+        self.constants = {"$true": "True", "$false": "False"}
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if found := pattern.match(self.source, self.at):
@@ -60,19 +77,31 @@ class _Reader:
 
     def _statement(self, depth: int) -> str:
         self._take(_SPACE)
-        self._take(_ASSIGNMENT)
-        is_called = self.source.startswith(("& ", "&'", '&"', "&$", ". "), self.at)
-        self.at += is_called
+        assignment = self._take(_ASSIGNMENT)
+        is_called = bool(self._take(_CALL))
         self._take(_SPACE)
         is_value = not is_called and self._next() in ("'", '"', "$", "@", "(", "{", "-", "!")
         words, redirects = self._words(depth)
         if not words:
             return ""
         if is_opaque(words) or (is_called and words[0].text is None):
-            self.unchecked.append(words[0].text or "a computed command")
-        if is_value or (words[0].text or "").lower() in _KEYWORDS:
+            self.unchecked.append(f"what {words[0].text or 'a computed command'} runs")
+        if (words[0].text or "").lower() in _KEYWORDS:
+            return _as_blocks(words)
+        if is_value:
+            if assignment and assignment[1] and len(words) == 1:
+                self._remember(assignment[1].lower(), words[0])
             return " ".join(["echo", *(word.posix for word in words), *redirects])
-        return " ".join([*as_program(words), *redirects])
+        program = as_program(words)
+        if program.hides_its_files:
+            self.unchecked.append(f"what {words[0].text} changes")
+        return " ".join([*program.words, *redirects])
+
+    def _remember(self, variable: str, value: Word) -> None:
+        """Only a variable that is set once surely has that value."""
+        settings = re.findall(rf"(?i){re.escape(variable)}(?:\s*(?:[-+]?=|,|\+\+)| +in\b)", self.source)
+        if value.text is not None and len(settings) == 1:
+            self.constants[variable] = value.text
 
     def _words(self, depth: int) -> tuple[list[Word], list[str]]:
         words, redirects = list[Word](), list[str]()
@@ -89,6 +118,10 @@ class _Reader:
                 redirects += [redirect[0].lstrip("3456*"), "/dev/null" if is_null else target]
 
     def _word(self, depth: int) -> Word:
+        if self._take(_LIST):
+            items, _ = self._words(depth)
+            self.at += 1
+            return Word.of(",".join((item.text or "").strip(",") for item in items))
         if self.source.startswith(("(", "{", "@(", "@{"), self.at):
             self.at += self._next() == "@"
             return self._group(depth)
@@ -102,13 +135,17 @@ class _Reader:
     def _group(self, depth: int) -> Word:
         closer = _CLOSERS[self._next()]
         self.at += 1
-        return Word(None, f'"$( {self.statements(closer, depth + 1) or ":"} )"')
+        statements = self.statements(closer, depth + 1).removesuffix(";") or ":"
+        return Word(None, f'"$( {statements} )"', statements if closer == "}" else "")
 
     def _expansion(self, depth: int) -> Word | None:
         if self.source.startswith("$(", self.at):
             self.at += 1
             return self._group(depth)
-        return Word(None, _UNKNOWN) if self._take(_VARIABLE) else None
+        if not (variable := self._take(_VARIABLE)):
+            return None
+        value = self.constants.get(variable[0].lower())
+        return Word(None, _UNKNOWN) if value is None else Word.of(value)
 
     def _piece(self, char: str, depth: int) -> Word:
         if char == "'":
