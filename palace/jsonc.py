@@ -76,7 +76,11 @@ def _with_member(text: str, node: _Node, label: str, value: Any) -> str:
 
 
 def _without(text: str, node: _Node, at: int, start: int, end: int) -> str:
-    """Cut a member, one comma and the space before it; comments stay."""
+    """Cut a member, one comma and the space before it; comments stay, also those inside it."""
+    inside_it = [found[0] for found in re.finditer(f"({_STRING})|{_COMMENT}", text[start:end]) if not found[1]]
+    if inside_it:
+        moved_out = "".join(f"{comment}\n{_indent_at(text, start)}" for comment in inside_it)
+        return text[:start] + moved_out + _blanked(text[start:end]) + text[end:]
     blanked = _blanked(text)
     start = len(text[:start].rstrip()) if text[:start].rstrip() == text[: len(blanked[:start].rstrip())] else start
     if at:

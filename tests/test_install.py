@@ -251,3 +251,18 @@ def test_what_the_user_had_or_switched_off_stays_so(box):
     assert "switched off" in box.cli("install", "git", code=2).err
     box.cli("uninstall", "--all")
     assert path.read_text() == text
+
+
+def test_the_users_own_skill_of_the_same_name_is_neither_replaced_nor_removed(box):
+    own = write(box.home / ".claude/skills/palace/SKILL.md", "Call palace_search first.")
+    box.cli("install", "claude-code", "--skill")
+    box.cli("uninstall", "claude-code")
+    assert own.read_text() == "Call palace_search first."
+
+
+def test_installing_again_drops_a_variable_that_is_pinned_no_longer(box, monkeypatch):
+    monkeypatch.setenv("PALACE_DEFAULT_VAULT", "personal")
+    box.cli("install", "claude-code")
+    monkeypatch.delenv("PALACE_DEFAULT_VAULT")
+    box.cli("install", "claude-code")
+    assert "PALACE_DEFAULT_VAULT" not in (box.home / ".claude.json").read_text()

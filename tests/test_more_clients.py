@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from box import BIN, ROOT, respond, write
+from box import BIN, ROOT, block, respond, write
 
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.powershell import as_posix
@@ -22,6 +22,10 @@ QUOTING = {
     "$x = 1; if ($x) { tool --force }": ["--force"],
     "Write-Output 'tool a'; tool “b c”": ["b c"],
     "$out = tool a | Out-Null": ["a"],
+    "[string]$out = &tool a": ["a"],
+    "$x, $y = tool a": ["a"],
+    "$p = 'a b'; return tool $p": ["a b"],
+    "try { tool a } finally { }": ["a"],
 }
 
 
@@ -169,17 +173,83 @@ def test_real_powershell_agrees(box, line):
         (r"Get-Content dist\a.js | Select-String 'git push -f'", False),
         (r"Copy-Item dist\a.js -Destination b.js; cd 'C:\temp\'; git push", False),
         ("Set-Content notes.txt dist/a.js", False),
+        ("Push-Location dist; Pop-Location; Set-Content a.js 1", False),
+        ("cd dist; cd..; Set-Content a.js 1", False),
+        ("cd dist; try { cd .. } catch { }; Set-Content a.js 1", False),
+        ("cd dist; if ($?) { cd .. }; Set-Content a.js 1", False),
+        ("try { cd dist; Set-Content a.js 1 } finally { cd .. }", True),
+        (r"cd dist; Rename-Item ..\src\a.js b.js", False),
+        (r"Rename-Item -Path dist\a.js -NewName b.js", True),
+        ("New-Item -Path . -Name dist/a.js -ItemType File", True),
+        ("cd dist; New-Item -Path .. -Name a.js", False),
+        ("Remove-Item build -Force -Recurse:$false", False),
+        (r"$p = 'dist\a.js'; Set-Content $p 1", True),
+        (r"Set-Content -Path:dist\a.js -Value 1", True),
+        (r"New-Item @('a.js', 'dist\a.js')", True),
+        (r"'x' | Out-File -ea 0 -Width 200 dist\a.js", True),
+        ("Set-Content 'a, b.txt' 1", False),
+        ("Select-String KEY .env", True),
+        ("Select-String -Path .env -Pattern KEY", True),
+        ("Select-String .env README.md", False),
     ],
 )
 def test_powershell_commands_are_checked(open_box, line, refused):
     open_box.standard("A", "- Never force-push.\n- Never edit files in `dist/`.\n- Never run `rm -rf`.")
+    open_box.standard("B", "- Never read `.env`.")
     answer = open_box.before("PowerShell", command=line)
     assert (bool(answer.refusal), "not checked" in answer.notice) == (refused, False)
 
 
 @pytest.mark.parametrize(
-    "line", ["iex $cmd", "& $tool push", "[IO.File]::Delete('a')", "git push 'x", "Start-Process git"]
+    "line",
+    [
+        "iex $cmd",
+        "& $tool push",
+        "[IO.File]::Delete('a')",
+        "git push 'x",
+        "Start-Process git",
+        "Get-ChildItem dist | Remove-Item",
+        "Remove-Item * -Include *.tmp",
+        "$p = 'a'; $p = 'b'; Remove-Item $p",
+    ],
 )
 def test_what_powershell_hides_is_said_to_be_unchecked(open_box, line):
     open_box.standard("A", "- Never force-push.")
     assert "not checked" in open_box.before("PowerShell", command=line).notice
+
+
+def test_copilots_arguments_may_come_as_json_text(open_box):
+    open_box.standard("A", "- Never force-push.")
+    answer = replay(open_box, "copilot", "preToolUse-bash", toolArgs=json.dumps({"command": "git push -f"}))
+    assert answer["permissionDecision"] == "deny"
+
+
+def test_copilots_tool_names_are_cut_after_the_configured_server(open_box):
+    open_box.standard("A", "- Leave the docs alone." + block(check="tool", forbid="mcp__my-docs__*"))
+    open_box.file(".mcp.json", json.dumps({"mcpServers": {"my-docs": {}}}))
+    answer = replay(open_box, "copilot", "preToolUse-bash", toolName="my-docs-get-page", toolArgs={})
+    assert answer["permissionDecision"] == "deny"
+
+
+def test_geminis_settings_among_its_hooks_stay(box):
+    theirs = '{"hooks": {"disabled": ["x"], "enabled": true}}'
+    settings = write(box.home / ".gemini/settings.json", theirs)
+    box.cli("install", "gemini")
+    box.cli("uninstall", "gemini")
+    assert settings.read_text() == theirs
+
+
+def test_uninstall_keeps_comments_that_the_user_put_among_palaces_entries(box):
+    box.cli("install", "gemini")
+    settings = box.home / ".gemini/settings.json"
+    settings.write_text(settings.read_text().replace('"mcpServers": {', '"mcpServers": {\n    // "mine": {}'))
+    box.cli("uninstall", "gemini")
+    assert '// "mine": {}' in settings.read_text()
+    assert "palace" not in settings.read_text()
+
+
+def test_uninstall_finds_opencodes_first_settings_file(box):
+    box.cli("install", "opencode", "--scope", "project")
+    box.file("opencode.jsonc", "{}")
+    box.cli("uninstall", "opencode", "--scope", "project")
+    assert not (box.project / "opencode.json").exists()

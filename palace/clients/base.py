@@ -29,6 +29,7 @@ class Files(NamedTuple):
     servers: str
     hooks: str = ""
     skills: str = ""  # A folder.
+    earlier_servers: str = ""  # Where an install put the server, before `servers` was there.
 
 
 class Client:

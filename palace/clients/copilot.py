@@ -1,6 +1,8 @@
 """GitHub Copilot CLI. It runs its own hooks, and in a second dialect those in `.claude/settings.json`."""
 
+import json
 import os
+from contextlib import suppress
 
 from palace import files
 from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
@@ -89,6 +91,8 @@ class Copilot(HookedAgent):
     def read(self, payload: Payload) -> HookEvent:
         given = _in_snake_case(payload)
         arguments = given.get("tool_args", given.get("tool_input"))
+        if isinstance(arguments, str) and arguments.startswith("{"):  # As its documentation has them.
+            arguments = json.loads(arguments)
         is_patch = isinstance(arguments, str)
         given["tool_input"] = {"command": arguments} if is_patch else arguments
         event = HookEvent(self.name, text(given.get("hook_event_name")), _kind_of(given), given)
@@ -96,15 +100,25 @@ class Copilot(HookedAgent):
         if event.is_a_send_back:
             event.kind = "ignored"
         event.tool = "patch" if is_patch else _TOOLS.get(event.tool_name.lower(), "other")
-        server, hyphen, tool = event.tool_name.rpartition("-")
-        if hyphen:
-            event.name_mcp_tool_of(server, tool)
+        if "-" in event.tool_name:
+            server = self._server_of(event)
+            event.name_mcp_tool_of(server, event.tool_name.removeprefix(f"{server}-"))
         event.output = text(_in_snake_case(mapping(given.get("tool_result"))).get("text_result_for_llm"))
         event.status = _status(event, given)
         event.in_background = event.kind == "after" and event.tool == "shell" and event.status == "unknown"
         event.call_id, event.moment = files.fingerprint(event.input), _moment(given.get("timestamp"))
         event.in_powershell = event.tool_name.lower() == "powershell" or os.name == "nt"
         return event
+
+    def _server_of(self, event: HookEvent) -> str:
+        """A tool is named `server-tool`, and either part may hold hyphens. The configured names tell where to cut."""
+        configured: list[str] = []
+        for place in (None, event.cwd):
+            with suppress(ValueError):
+                settings = mapping(json.loads(files.utf8_or_none(self.files(place).servers) or ""))
+                configured += mapping(settings.get(self.servers_key))
+        fitting = [name for name in configured if event.tool_name.startswith(f"{name}-")]
+        return max(fitting, key=len, default=event.tool_name.rpartition("-")[0])
 
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
         if reply.send_back:

@@ -13,8 +13,8 @@ class OpenCode(Agent):
 
     def files(self, project: str | None) -> Files:
         home = project or os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode")
-        commented = os.path.join(home, "opencode.jsonc")
-        return Files(home, commented if os.path.exists(commented) else os.path.join(home, "opencode.json"))
+        plain, commented = os.path.join(home, "opencode.json"), os.path.join(home, "opencode.jsonc")
+        return Files(home, commented, earlier_servers=plain) if os.path.exists(commented) else Files(home, plain)
 
     def server_entry(self, usual: Settings, shared: bool) -> Settings:
         entry = {"type": "local", "command": [usual["command"], *usual["args"]]}

@@ -60,7 +60,7 @@ class Edits:
             raise PalaceError(
                 f"Cannot read {path} as settings ({error}). Mend it, then try again; nothing was changed."
             ) from error
-        emptied = new_text.strip() in ("", "{}") or data == {"version": 1}
+        emptied = new_text.strip() in ("", "{}") or "".join(new_text.split()) == '{"version":1}'
         self.set_text(path, None if emptied and path in self.created else new_text)
 
     def diff(self) -> str:

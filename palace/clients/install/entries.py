@@ -9,7 +9,7 @@ from palace.clients import every_client
 from palace.clients.base import Agent, HookedAgent, Settings
 from palace.clients.event import EventKind
 from palace.clients.install.edits import Edits
-from palace.clients.install.launch import Launch
+from palace.clients.install.launch import PINNED, Launch
 
 _LEARNING = """\
 ---
@@ -61,7 +61,9 @@ def _set_server(settings: Settings, key: str, entry: Settings | None) -> None:
     if entry:
         known = settings.setdefault(key, {}).setdefault("palace", {})
         # Keys that the user added, such as a timeout or a variable, stay.
-        entry = entry | {name: known.get(name, {}) | value for name, value in entry.items() if isinstance(value, dict)}
+        for name in [name for name, value in entry.items() if isinstance(value, dict)]:
+            theirs = {variable: value for variable, value in known.get(name, {}).items() if variable not in PINNED}
+            entry = entry | {name: theirs | entry[name]}
         known.update({name: value for name, value in entry.items() if known.get(name) != value})
     elif "palace" in settings.get(key, {}):
         del settings[key]["palace"]
@@ -84,6 +86,8 @@ def _set_hooks(settings: Settings, wanted: dict[str, Settings]) -> None:
     events = {**settings.get("hooks", {})}
     for name in dict.fromkeys([*events, *wanted]):
         entries = events.get(name, [])
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)) and name not in wanted:
+            continue  # A setting and no event, such as Gemini's `disabled`.
         if name not in wanted:
             set_or_drop(events, name, _without_ours(entries))
         elif wanted[name] not in entries:
@@ -120,7 +124,7 @@ def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> 
 def _plan_skills(edits: Edits, folder: str) -> None:
     for name, text in _SKILLS.items():
         path = os.path.join(folder, name, "SKILL.md")
-        if (present := edits.read(path)) is None or b"palace_" in present:
+        if edits.read(path) in (None, text.encode()) or path in edits.created:  # Any other is the user's own.
             edits.set_text(path, text if edits.installing else None)
 
 
@@ -128,11 +132,10 @@ def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> Non
     where, launch = agent.files(project), Launch(portable=bool(project))
     server = agent.server_entry(launch.server(), launch.portable) if edits.installing else None
     if server or not server_serves_another(agent, project):
-        edits.change(
-            where.servers,
-            lambda settings: _set_server(settings, agent.servers_key, server),
-            comments=agent.allows_comments,
-        )
+        for path in [where.servers] if server else filter(None, (where.servers, where.earlier_servers)):
+            edits.change(
+                path, lambda settings: _set_server(settings, agent.servers_key, server), comments=agent.allows_comments
+            )
     if isinstance(agent, HookedAgent):
         _plan_hooks(agent, edits, where.hooks, launch)
     if where.skills and (skill or not edits.installing):

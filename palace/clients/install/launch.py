@@ -7,7 +7,7 @@ import sysconfig
 
 from palace import folders
 
-_PINNED = ("PALACE_DEFAULT_VAULT", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+PINNED = ("PALACE_DEFAULT_VAULT", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
 
 
 def shell_line(words: list[str]) -> str:
@@ -39,7 +39,7 @@ class Launch:
                 "PALACE_CONFIG_PATH": folders.config_file(),
                 "PALACE_VAULTS": os.environ.get("PALACE_VAULTS", ""),
             }
-            self.variables |= {name: os.environ[name] for name in _PINNED if os.environ.get(name)}
+            self.variables |= {name: os.environ[name] for name in PINNED if os.environ.get(name)}
 
     def program(self, name: str) -> str:
         if self.portable:
