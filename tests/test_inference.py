@@ -193,3 +193,25 @@ def test_lint_names_the_words_that_stood_in_the_way(box):
 
 def test_comments_and_maths_hold_no_tags():
     assert Note("a.md", "<!-- #hidden --> $a #maths b$ costs $5 #real or $6").tags == ["real"]
+
+
+@pytest.mark.parametrize("banned", ["alembic downgrade", "pip"])
+def test_another_rules_launcher_does_not_excuse_what_is_banned_as_such(banned):
+    assert flags(f"- Always use `uv run` for all commands.\n- Never run `{banned}`.", command=f"uv run {banned} x")
+
+
+@pytest.mark.parametrize(
+    ("rule", "path", "code"),
+    [
+        ("Do not edit `schema.json` by hand.", "schema.json", 0),
+        ("Never edit `uv.lock`.", "uv.lock", 0),
+        ("Never edit `src/generated/`.", "src/generated/a.ts", 0),
+        ("Never edit `schema.json`.", "schema.json", 1),
+    ],
+)
+def test_a_diff_only_warns_of_a_file_that_a_program_may_have_written(open_box, rule, path, code):
+    open_box.standard("A", f"- {rule}")
+    open_box.file(path, "{}")
+    open_box.git("add", ".")
+    assert path in open_box.cli("check", "--staged", code=code).out
+    assert open_box.bash(f"echo 1 > {path}").refusal

@@ -99,6 +99,8 @@ def changed_files(root: str, revision: str | None) -> list[File]:
     if revision is not None and ".." not in revision:
         untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
         found += [from_disk(root, path, "create") for path in untracked]
+    for file in found:
+        file.is_from_a_diff = True
     return found
 
 

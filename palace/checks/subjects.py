@@ -27,13 +27,20 @@ class Finding:
     """`actual` is shown. `evidence` is the offending text alone, which an edit nearby leaves the same."""
 
     def __init__(
-        self, actual: str, line: int | None = None, last_line: int = 0, evidence: str = "", fix: str = ""
+        self,
+        actual: str,
+        line: int | None = None,
+        last_line: int = 0,
+        evidence: str = "",
+        fix: str = "",
+        is_certain: bool = True,
     ) -> None:
         self.actual = actual
         self.line = line
         self.last_line = last_line or line
         self.evidence = evidence or actual
         self.fix = fix  # Where the finding itself shows what to write.
+        self.is_certain = is_certain  # If not, it can only warn.
 
 
 class Subject:
@@ -58,6 +65,7 @@ class File(Subject):
         self.before = before
         self.unreadable = ""  # Why the content is missing, where it should have been checked.
         self.is_binary = False
+        self.is_from_a_diff = False  # Which does not tell who wrote it.
         self.code: Code | None = None  # Shared by the checks, so that the text is parsed once.
         self.findings: dict[str, list[Finding]] = {}  # By check, since many standards have the same one.
         self._earlier: File | None = None

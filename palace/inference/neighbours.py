@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from palace.checks.shell.launchers import LAUNCHERS
 from palace.checks.subjects import Block
 from palace.inference.phrase import Phrase
 from palace.inference.readers.branches import name_pattern
@@ -9,6 +10,7 @@ from palace.inference.readers.commands import excuses
 from palace.inference.statement import Statement, whole_text
 from palace.inference.things import as_command
 from palace.inference.tokens import Token
+from palace.inference.wordings import table
 
 
 def with_qualifications(statements: list[Statement]) -> Iterator[Statement]:
@@ -35,14 +37,31 @@ def _extended(check: Block, key: str, more: list[str]) -> Block:
     return check | {key: list(dict.fromkeys([*check.get(key, ()), *more]))} if more else check
 
 
-def _reconciled(check: Block, siblings: list[Statement], commands: list[Token], openings: list[str]) -> Block:
+def _excused(banned: list[str], statement: Statement, commands: list[Token]) -> list[str]:
+    """Another rule's launcher excuses a program that is only not to be run bare, and no act that is banned as such."""
+    are_tools = all(" " not in ban and ban not in table("names")["installing"] for ban in banned)
+    is_about_how = are_tools or Phrase.of(statement.text).has("(directly|bare|plain|raw)")
+    advised = [pattern for pattern in excuses(banned, commands) if " " in pattern]
+    return [pattern for pattern in advised if is_about_how or pattern not in LAUNCHERS]
+
+
+def _branch_formats(siblings: list[Statement]) -> list[str]:
+    """A folder in the next bullet, such as `src/`, looks like a prefix too."""
+    named = _advised_in([other for other in siblings if not Phrase.of(other.text).has("(in|into|under|inside) ¶")])
+    named += _advised_in(siblings, "branch")
+    return list(filter(None, map(name_pattern, named)))
+
+
+def _reconciled(
+    check: Block, statement: Statement, siblings: list[Statement], commands: list[Token], openings: list[str]
+) -> Block:
     if check["check"] == "command" and "forbid" in check:
-        return _extended(check, "allow", [pattern for pattern in excuses(check["forbid"], commands) if " " in pattern])
+        return _extended(check, "allow", _excused(check["forbid"], statement, commands))
     if check["check"] == "ran":
         covering = map(as_command, _advised_in(siblings, "@runs-them-all"))
         return _extended(check, "command", list(filter(None, covering)))
     if check["check"] == "branch" and check.get("match", [""])[0].startswith("^"):
-        return _extended(check, "match", list(filter(None, map(name_pattern, _advised_in(siblings)))))
+        return _extended(check, "match", _branch_formats(siblings))
     if check["check"] == "commit" and check.get("match", [""])[0].startswith(r"\A"):
         return _extended(check, "match", openings)
     return check
@@ -58,5 +77,6 @@ def reconciled(statements: list[Statement], found: list[list[Block]]) -> list[li
         places = [at for at, other in enumerate(statements) if other.siblings == statement.siblings] if checks else []
         formats = [check.get("match", []) for at in places for check in found[at] if check["check"] == "commit"]
         openings = [pattern for match in formats for pattern in match if pattern.startswith(r"\A")]
-        result.append([_reconciled(check, [statements[at] for at in places], commands, openings) for check in checks])
+        siblings = [statements[at] for at in places]
+        result.append([_reconciled(check, statement, siblings, commands, openings) for check in checks])
     return result

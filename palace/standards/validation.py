@@ -30,6 +30,8 @@ class Violation:
             finding.actual = f"commit {subject.name}: {finding.actual}"
         self.file = subject.path if isinstance(subject, File | VaultNote) else None
         self.outcome = outcome_of(standard, rule, check)
+        if self.outcome == "block" and not finding.is_certain:
+            self.outcome = "warn"
         self.blocks = self.outcome == "block"
 
     @property

@@ -82,3 +82,15 @@
 - {rule: The bucket is for reading. Never `aws s3 rm`., checks: [{forbid: [aws s3 rm]}]}
 - {rule: Files ending in `.pb.go` must not be modified., checks: [{forbid: ["*.pb.go"]}]}
 - {rule: Tests never call `time.sleep()`., checks: [{calls: [time.sleep]}]}
+
+# What a neighbour, or the rule's own advice, takes from a check
+- rule: "- Always use `uv run` for all commands.\n- Never run `pytest` directly."
+  checks: [{allow: [uv run, uvx]}, {forbid: [pytest], allow: [uv run]}]
+- rule: "- Branch names start with `feat/` or `fix/`.\n- Keep code in `src/`."
+  checks: [{match: [^feat/, ^fix/]}]
+- rule: Never edit existing files in `migrations/`.
+  checks: [{forbid: [migrations/], actions: [modify, delete]}]
+- rule: Never modify files in `migrations/`. Create a new migration instead.
+  checks: [{forbid: [migrations/], actions: [modify, delete]}]
+- rule: Only `db.py` may import `sqlite3`.
+  checks: [{imports: [sqlite3], except: [db.py]}]

@@ -23,6 +23,7 @@ _ACTIONS = ListKey(
 class PathCheck(Check, total=False):
     forbid: Names
     actions: Annotated[list[str], _ACTIONS]
+    by_hand: bool
 
 
 class PathKind(Kind[PathCheck, File]):
@@ -39,12 +40,15 @@ class PathKind(Kind[PathCheck, File]):
 
     def find(self, check: PathCheck, file: File) -> list[Finding]:
         if file.action and file.action in check.get("actions", _CHANGES) and globs.matches(file.path, check["forbid"]):
-            return [Finding(f"{_DOING[file.action]} {file.path}")]
+            may_be_a_programs = check.get("by_hand", False) and file.is_from_a_diff and file.action in _CHANGES
+            doubt = ", if it was by hand" if may_be_a_programs else ""
+            return [Finding(f"{_DOING[file.action]} {file.path}{doubt}", is_certain=not may_be_a_programs)]
         return []
 
     def describe(self, check: PathCheck) -> str:
         doing = " or ".join(_DOING[action] for action in check.get("actions", _CHANGES))
-        return f"forbids {doing} {listed(check['forbid'])}"
+        how = " by hand" if check.get("by_hand") else ""
+        return f"forbids {doing} {listed(check['forbid'])}{how}"
 
     def advice(self, check: PathCheck, finding: Finding) -> str:
         return "Leave this file alone, or ask the user."

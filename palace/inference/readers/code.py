@@ -42,7 +42,8 @@ def _named_bans(directive: Directive) -> list[Block]:
     listed = subject.take("@list").named
     if all(token.text in names("debug output") for token in listed):
         subject.take("@for-logging")
-    if any(things.as_command(token) and token.text not in names("calls") for token in listed):
+    are_programs = any(things.as_command(token) and token.text not in names("calls") for token in listed)
+    if are_programs and not subject.has("import"):
         subject.tokens += listed
         return []
     checks = [check for token in listed if (check := _ban_on(token, directive))]

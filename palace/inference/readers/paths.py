@@ -1,5 +1,7 @@
 """Read rules that protect files from being edited, made, deleted, committed or read."""
 
+import re
+
 from palace.checks.subjects import Block
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
@@ -40,10 +42,20 @@ def _actions(directive: Directive, globs: list[str]) -> list[str]:
         actions = [*_CHANGES]
     else:
         actions = []
+    spares_new_files = any(clause.phrase.has("@spares-new-files") for clause in directive.rule)
+    if actions and spares_new_files:
+        actions.remove("create")
     actions += [action for action in _ACTIONS if subject.take_all(f"@to-{action}")]
     if actions == _CHANGES and all(glob.strip("/*") in names("build folders") for glob in globs):
         actions.remove("delete")  # Clearing a build folder is not editing it.
     return list(dict.fromkeys(actions))
+
+
+def _by_hand(directive: Directive, globs: list[str]) -> Block:
+    """Where the rule expects a program to write the files."""
+    is_said = any(clause.phrase.has("@written-by-a-program") for clause in directive.rule)
+    is_named_so = all(re.search(r"\block\b|generated|\.snap$|go\.sum|\.lockb$", glob) for glob in globs)
+    return {"by_hand": True} if is_said or is_named_so else {}
 
 
 def read(directive: Directive) -> list[Block]:
@@ -51,13 +63,15 @@ def read(directive: Directive) -> list[Block]:
         is_redirected = any(clause.phrase.has("@edit-elsewhere") for clause in directive.rule)
         said = directive.subject.take("@is-generated") if is_redirected else None
         globs = [glob for token in said.named[:1] if (glob := as_glob(token))] if said else []
-        return [{"check": "path", "forbid": globs, "actions": ["create", "modify"]}] if globs else []
+        return [{"check": "path", "forbid": globs, "actions": ["create", "modify"], "by_hand": True}] if globs else []
     kinds = [glob for idiom in take_idioms(directive, "files") for glob in idiom["forbid"]]
     globs = _globs(directive) or kinds
     actions = _actions(directive, globs)
     if not (globs and actions):
         return []
     check: Block = {"check": "path", "forbid": globs} | ({} if actions == _CHANGES else {"actions": actions})
+    if "modify" in actions:
+        check |= _by_hand(directive, globs)
     templates = [
         f"{glob.rstrip('*')}*.{ending}"
         for glob in globs
