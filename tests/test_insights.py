@@ -213,3 +213,21 @@ def test_history_is_pruned_by_age_but_decisions_are_not(box, monkeypatch):
     assert slots.PAUSED.keys(journal)
     assert journal.run("SELECT * FROM last_good")
     assert box.journal.stat().st_mode & 0o777 == 0o600
+
+
+def changes_suggested(box):
+    return [(row["change"], row["applicable"]) for row in box.cli("review", "--json").json["suggestions"]]
+
+
+def test_of_two_equal_rules_the_one_that_binds_in_fewer_places_goes(box):
+    box.standard("Global", "- Be kind.\n- Never run `pip`.")
+    box.standard("Shop", "- Be brief.\n- Never run `pip`.", applies_to="project:shop")
+    assert changes_suggested(box) == [("Remove “Never run `pip`.” from Shop.md.", True)]
+
+
+def test_a_global_rule_is_not_removed_because_one_project_differs(box):
+    box.standard("Global", "- Use tabs, not spaces.")
+    box.standard("Shop", "- Use spaces, not tabs.", applies_to="project:shop")
+    [(change, is_applicable)] = changes_suggested(box)
+    assert "name Global.md in `overrides` of Shop.md" in change
+    assert not is_applicable

@@ -14,7 +14,9 @@ from palace.journal import slots, totals
 from palace.journal.database import Journal
 from palace.journal.totals import Filter
 from palace.standards import clashes, rewriting
+from palace.standards.clashes import Owned
 from palace.standards.library import Library
+from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
 
 _SLOW_SECONDS = 2
@@ -27,16 +29,43 @@ def _about_standards(library: Library, measured: list[StandardFigures], used: di
             yield from (found._replace(standard=standard.key) for found in about_standard(library, standard, row, used))
 
 
-def _about_pairs(
-    library: Library, scope: Scope, kind: str, priority: Priority, pairs: list[clashes.Pair]
-) -> Iterator[Suggestion]:
+def _reaches_as_far(library: Library, kept: Standard, other: Standard) -> bool:
+    """Whether `kept` binds wherever the other does, and at least as firmly."""
+    groups = ((kept.languages, other.languages), (kept.contexts, other.contexts), (kept.paths, other.paths))
+    is_narrower = any(own and not (theirs and {*theirs} <= {*own}) for own, theirs in groups)
+    is_joined = kept.vault != other.vault and library.config.vault(kept.vault).only_joined
+    return not (is_narrower or is_joined) and (kept.required or not other.required)
+
+
+def _removal(library: Library, kind: str, priority: Priority, kept: Owned, needless: Owned) -> Suggestion:
+    (strong, kept_rule), (weak, rule) = kept, needless
+    evidence = {"count": 2, "rule": rule.text[:200], "other_rule": kept_rule.text[:200], "other_standard": strong.key}
+    plan = partial(rewriting.without_rule, library, weak, rule, f"a {kind} of a rule in {strong.key}")
+    change = f"Remove “{rule.text[:200]}” from {weak.path}."
+    return Suggestion(kind, priority, f"{weak.key} {rule.id} {kept_rule.id}", evidence, change, plan, weak.key)
+
+
+def _about_pairs(library: Library, scope: Scope) -> Iterator[Suggestion]:
+    """A rule is never removed from a place where the other one does not bind."""
     order = {standard.key: at for at, standard in enumerate(scope.standards)}
-    for pair in pairs[:_MAX_PAIRS]:
-        (strong, kept), (weak, rule) = sorted(pair, key=lambda owned: order[owned.standard.key])
-        evidence = {"count": 2, "rule": rule.text[:200], "other_rule": kept.text[:200], "other_standard": strong.key}
-        plan = partial(rewriting.without_rule, library, weak, rule, f"a {kind} of a rule in {strong.key}")
-        change = f"Remove “{rule.text[:200]}” from {weak.path}."
-        yield Suggestion(kind, priority, f"{weak.key} {rule.id} {kept.id}", evidence, change, plan, weak.key)
+
+    def strongest_first(pairs: list[clashes.Pair]) -> list[list[Owned]]:
+        return [sorted(pair, key=lambda owned: order[owned.standard.key]) for pair in pairs[:_MAX_PAIRS]]
+
+    for strong, weak in strongest_first(clashes.contradictions(scope.standards)):
+        removal = _removal(library, "contradiction", "high", strong, weak)
+        if _reaches_as_far(library, strong.standard, weak.standard):
+            yield removal
+        else:
+            overriding = f"name {weak.standard.path} in `overrides` of {strong.standard.path}"
+            yield removal._replace(change=f"Reword “{weak.rule.text[:200]}”, or {overriding}.", plan=None)
+    for pair in strongest_first(clashes.duplicates(scope.standards)):
+        for kept, needless in (pair, pair[::-1]):
+            loses_a_check = needless.rule.checks and not kept.rule.checks
+            is_safe = _reaches_as_far(library, kept.standard, needless.standard) and not loses_a_check
+            if is_safe and not needless.standard.follows:
+                yield _removal(library, "duplicate", "low", kept, needless)
+                break
 
 
 def _about_gaps(library: Library, scope: Scope, used: dict[str, int]) -> Iterator[Suggestion]:
@@ -102,8 +131,7 @@ def suggestions(
     used = totals.tools_used(journal, only)
     found = [
         *_about_standards(library, measured or figures.effectiveness(journal, scope, only), used),
-        *_about_pairs(library, scope, "contradiction", "high", clashes.contradictions(scope.standards)),
-        *_about_pairs(library, scope, "duplicate", "low", clashes.duplicates(scope.standards)),
+        *_about_pairs(library, scope),
         *_about_gaps(library, scope, used),
         *_about_health(journal, only),
         *_about_habits(library, scope, only),
