@@ -28,6 +28,7 @@ Contents = dict[str, bytes]  # By their names in the archive.
 class Restored(TypedDict):
     restored: list[str]
     kept: list[str]  # The user's own differ, and stay.
+    not_cloned: list[str]  # Synced vaults that are not on this machine, whose notes were left out.
 
 
 def _own_notes(library: Library, vault: Vault) -> Contents:
@@ -92,6 +93,11 @@ def _verified(path: str) -> Contents:
         ) from error
 
 
+def _not_cloned(config: Config) -> list[str]:
+    """Notes written there would pass for the team's whole vault, and stand in the way of its clone."""
+    return [alias for alias, vault in config.vaults.items() if vault.sync and not os.path.isdir(vault.path)]
+
+
 def _destinations(contents: Contents, config: Config) -> dict[str, str]:
     destinations = {_CONFIG: folders.config_file()} if _CONFIG in contents else {}
     vaults = {alias: Vault(entry).scan() for alias, entry in config.vaults.items()}
@@ -101,7 +107,8 @@ def _destinations(contents: Contents, config: Config) -> dict[str, str]:
         if "/." in f"/{path}":
             raise PalaceError(f"The archive names {name}, which leaves the vault's notes. Nothing was restored.")
         file = vault.file(vault.inside(path))
-        if vault.writable:  # A read-only one's notes come back with its next sync.
+        # A read-only one's notes come back with its next sync.
+        if vault.writable and vault.alias not in _not_cloned(config):
             destinations[name] = file
     return destinations
 
@@ -139,9 +146,14 @@ def _restore_journal(data: bytes, overwrite: bool, scratch: str) -> bool:
 def restore(path: str, overwrite: bool) -> Restored:
     contents = _verified(path)
     with tempfile.TemporaryDirectory(prefix="palace-") as scratch:
-        destinations = _destinations(contents, _config_after(contents, overwrite, scratch))
+        config = _config_after(contents, overwrite, scratch)
+        destinations = _destinations(contents, config)
         differing = {name: file for name, file in destinations.items() if files.bytes_or_none(file) != contents[name]}
         # The journal goes first, since it can still be refused.
         journal = {_JOURNAL: _restore_journal(contents[_JOURNAL], overwrite, scratch)} if _JOURNAL in contents else {}
     done = {name: _restore_file(file, contents[name], overwrite) for name, file in differing.items()} | journal
-    return {"restored": [name for name in done if done[name]], "kept": [name for name in done if not done[name]]}
+    return {
+        "restored": [name for name in done if done[name]],
+        "kept": [name for name in done if not done[name]],
+        "not_cloned": _not_cloned(config),
+    }

@@ -81,6 +81,7 @@ def test_every_command_line_in_the_docs_uses_real_commands_and_flags():
         flags = {flag for parameter in command.params for flag in parameter.opts}
         assert {word for word in words if word.startswith("--")} <= flags, line
     assert len(lines) > len(commands)
+    assert [each.name for command in commands.values() for each in command.params if not each.help] == []
     assert all("Example: " in command.help for command in commands.values())
 
 

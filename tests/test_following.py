@@ -233,3 +233,8 @@ def test_enforcing_again_keeps_the_users_own_words_or_names_them(enforced):
     shown = enforced.cli("enforce", code=1).out
     assert "leaves the note (a backup is kept): %% My own remark. %%" in shown
     assert "covers only `src/` now" in shown
+
+
+def test_a_new_rule_that_only_sounds_like_a_removed_one_is_no_rewording(enforced):
+    follow(enforced, RULES.replace("`pip`", "`npm`"))
+    assert [item["was"] for item in answer(enforced, "--accept")["checks"] if not item["removes"]] == [""]

@@ -131,3 +131,11 @@ def test_doctor_says_when_an_older_install_misses_the_tools_that_a_check_needs(b
     assert "which personal:A.md checks" in box.cli("doctor", code=1).out
     box.cli("install", "claude-code")
     assert "older install" not in box.cli("doctor").out
+
+
+@pytest.mark.parametrize("command", ["check --command pip", "lint", "standards", "doctor"])
+def test_a_pause_is_named_where_it_would_look_like_a_pass(box, command):
+    box.standard("A", "- Never run `pip`.")
+    box.cli("pause")
+    said = box.cli(*command.split(), code=None)
+    assert "Palace is paused" in said.out + said.err

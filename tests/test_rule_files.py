@@ -333,3 +333,9 @@ def test_import_and_export_honour_a_moved_home(box, monkeypatch):
     assert box.cli("import", ".", "--activate", "--json").json["notes"][0]["source"] == "~/.codex/AGENTS.md"
     box.cli("export", "--target", "agents", "--scope", "user")
     assert (file.read_text().count("Answer briefly"), file.read_text().count("Be kind")) == (1, 1)
+
+
+def test_export_says_why_it_makes_no_claude_file_beside_a_new_agents_file(box):
+    box.standard("A", "- Be kind.")
+    said = box.cli("export", "--target", "claude", "--target", "agents")
+    assert "Claude Code reads AGENTS.md" in said.out + said.err

@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 
 import pytest
 from box import eventually, snapshot, write
@@ -504,3 +505,21 @@ def test_what_git_ignores_here_is_not_lost_to_the_teams_files(box, team):
     team.publish("drafts", "a file")
     assert "Rename that folder" in box.cli("sync", code=2).err
     assert notes(team.mine)["drafts/C.md"] == "draft"
+
+
+def test_a_fresh_clone_counts_as_fetched(box, team):
+    assert box.cli("vault", "list", "--json").json["vaults"][-1]["sync"]["state"] == "current"
+
+
+def test_restore_makes_no_partial_copy_of_a_vault_that_is_not_cloned(box, team):
+    write(team.mine / "Palace/Observations/A.md", "Seen.")
+    box.cli("backup", box.root / "b.zip")
+    shutil.rmtree(team.mine)
+    assert "'team' is not on this machine" in box.cli("restore", box.root / "b.zip", code=None).out
+    assert not team.mine.exists()
+
+
+def test_enforcing_a_file_in_a_second_vault_names_the_first_copy(box, team):
+    box.file("AGENTS.md", "- Be kind.\n")
+    box.cli("enforce", "--yes")
+    assert "follows this file too" in box.cli("enforce", "--vault", "team", "--yes").out

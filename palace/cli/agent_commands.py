@@ -17,7 +17,9 @@ from palace.journal.records import Run
 from palace.project import find_project
 
 
-def ack(tokens: Annotated[list[str], typer.Argument(metavar="TOKEN...")]) -> None:
+def ack(
+    tokens: Annotated[list[str], typer.Argument(metavar="TOKEN...", help="The tokens that came with the standards.")],
+) -> None:
     """For agents: acknowledge the standards that came with a token. The hook records it.
 
     Example: palace ack PX7K2M9QRT
@@ -41,7 +43,9 @@ def _exit_code(command: list[str]) -> int:
     return code if code >= 0 else 128 - code
 
 
-def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...")]) -> None:
+def run(
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The command, as you would run it.")],
+) -> None:
     """For agents: run a command, and end with a line that tells the hook its exit status.
 
     Example: palace run -- pytest -q

@@ -27,7 +27,7 @@ def backup(
 
 
 def restore(
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="An archive that `palace backup` wrote.")],
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace files that differ; each is backed up first.")
     ] = False,
@@ -44,4 +44,9 @@ def restore(
         echo(f"Restored {count(len(result['restored']), 'file')}.")
         for name in result["kept"]:
             echo(f"Kept your {name}; --overwrite replaces it.")
+        for alias in result["not_cloned"]:
+            echo(
+                f"The vault {alias!r} is not on this machine. Run `palace vault remove {alias}`, clone it with "
+                "`palace vault add` or `palace join`, and restore again for notes that you had not synced."
+            )
     raise typer.Exit(1 if result["kept"] else 0)

@@ -11,7 +11,7 @@ from palace import files
 from palace.checks import diffs, gather
 from palace.checks.subjects import Subject
 from palace.cli.formats import VaultOption, annotation, chosen_format, opened
-from palace.cli.output import Json, count, echo, show_json, warn
+from palace.cli.output import Json, count, echo, show_json, tell_of_a_pause, warn
 from palace.cli.sarif import sarif
 from palace.config_file import NotConfigured
 from palace.enforcement.waivers import Waivers
@@ -81,7 +81,9 @@ def _add_what_pre_commit_means(validation: Validation, names: list[str]) -> None
 
 
 def check(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...")] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[FILE]...", help="Files to check as they stand.")
+    ] = None,
     command: Annotated[str | None, typer.Option(help="A shell line; it is not run.")] = None,
     commit_message: Annotated[str | None, typer.Option(help="A commit message.")] = None,
     commit_message_file: Annotated[Path | None, typer.Option(help="A message as git hands it to a hook.")] = None,
@@ -123,6 +125,8 @@ def check(
     validation.add(command, _message_in(commit_message_file) if commit_message_file else commit_message, branch)
     # The user's own commits go through this command, so their mutes and pauses hold for it.
     report = validation.report(silenced=None if vault else Waivers(library.journal, scope).silences)
+    if not hook:
+        tell_of_a_pause(library, scope)
     raise typer.Exit(_tell_git(report, style) if hook else _tell(report, style))
 
 

@@ -74,7 +74,7 @@ def offer(yes: bool) -> None:
 
 
 def uninstall(
-    client: Annotated[str | None, typer.Argument()] = None,
+    client: Annotated[str | None, typer.Argument(help="A client that `palace install` takes.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every client, wherever it was installed.")] = False,
     scope: ScopeOption = "user",
     purge: Annotated[

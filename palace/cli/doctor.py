@@ -12,6 +12,7 @@ from palace.clients import client_named
 from palace.clients.base import Diagnosis
 from palace.clients.install import installer
 from palace.config import Config
+from palace.enforcement.waivers import PAUSED_HERE, Waivers
 from palace.errors import PalaceError, Unreadable
 from palace.journal import upkeep
 from palace.project import Project, find_project
@@ -94,6 +95,8 @@ def _diagnoses() -> Iterator[Diagnosis]:
         yield from _joining(find_project(os.getcwd()), None)
         return
     yield from _joining(scope.project, library.config)
+    if Waivers(library.journal, scope).paused:
+        yield Diagnosis("note", PAUSED_HERE)
     yield from (Diagnosis("note", str(problem)) for problem in weakened(library))
     problems = library.rulebook.problems + sync_problems(library.journal, library.config)
     yield from (Diagnosis("fault", str(problem)) for problem in problems)

@@ -86,6 +86,8 @@ def _tell_of(library: Library, plan: Enforcement) -> None:
         echo(f"The vault {plan.vault.alias!r} does not bind here. Run `palace vault pin {plan.vault.alias}`.", "yellow")
     if plan.vault.config.sync:
         echo("To give it to the team, run `palace sync`, or `palace sync --branch` for a pull request.")
+    if all(len(note.checked) == len(note.standard.rules) for note in plan.notes):
+        return
     echo("\nTo get the other rules checked, say to your agent:\n\n    Make Palace enforce my rules.\n")
     echo("Then approve its checks, in the client or with `palace review`.")
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -14,8 +14,10 @@ from palace.config import Config, JoinedVault, VaultConfig
 from palace.config_file import load_config
 from palace.errors import PalaceError
 from palace.git import Git
+from palace.journal.database import Journal
 from palace.project import Project
 from palace.sync import cloning, project_file
+from palace.sync.status import note_success
 from palace.yaml_edit import edited_yaml
 
 
@@ -120,6 +122,7 @@ def _join(here: Project, wanted: list[JoinedVault], places: dict[str, str]) -> N
     for entry in wanted:
         if not os.path.isdir(places[entry["alias"]]):
             cloning.clone(entry["url"], places[entry["alias"]], entry["ref"] or None)
+            note_success(Journal(), places[entry["alias"]], "current", "")
     if not ((config := vaults.configured()) and config.vaults):
         echo(
             f"Your own lessons go to a new personal vault, {vaults.create_personal_vault(starter=False, taken=places)}."
@@ -141,7 +144,7 @@ def _entry_for(vault: VaultConfig, here: Project) -> JoinedVault:
 
 
 @vaults.app.command()
-def pin(alias: str) -> None:
+def pin(alias: Annotated[str, typer.Argument(help="The vault's name in Palace.")]) -> None:
     """Name a vault in this project's .palace/project.yaml, so that whoever clones the project can join it.
 
     Example: palace vault pin team

@@ -9,7 +9,7 @@ import typer
 from palace.authoring import lint as linting
 from palace.authoring.proposing import standards_named
 from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
-from palace.cli.output import Json, as_rows, count, echo, show_json, table
+from palace.cli.output import Json, as_rows, count, echo, show_json, table, tell_of_a_pause
 from palace.conversation.receipts import token_cost
 from palace.errors import Problem
 from palace.standards import rewriting
@@ -131,4 +131,5 @@ def lint(
         _show_overview(delivered)
         _show_summary(delivered, problems, notices[:_NOTICES_IN_A_SUMMARY], cost)
         echo("`palace lint NOTE` shows how each rule was read.")
+    tell_of_a_pause(library, scope)
     raise typer.Exit(1 if problems else 0)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from palace.enforcement.waivers import PAUSED_HERE, Waivers
 from palace.errors import Problem
 from palace.project import find_project
 from palace.standards.library import Library
@@ -97,6 +98,11 @@ def agrees(question: str, yes: bool, default: bool = True) -> bool:
 def here(only_vault: str | None = None) -> tuple[Library, Scope]:
     library = Library(only_vault=only_vault)
     return library, Scope(library.rulebook, find_project(os.getcwd()))
+
+
+def tell_of_a_pause(library: Library, scope: Scope) -> None:
+    if Waivers(library.journal, scope).paused:
+        echo(PAUSED_HERE, "yellow", error=True)
 
 
 def count(number: int, noun: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from palace.authoring.lint import topics_of
-from palace.cli.output import Json, as_rows, echo, here, progress_bar, show_json, table, warn
+from palace.cli.output import Json, as_rows, echo, here, progress_bar, show_json, table, tell_of_a_pause, warn
 from palace.errors import one_of
 from palace.standards.library import Library
 from palace.standards.model import LEVELS, Standard
@@ -45,7 +45,8 @@ def standards(
 
     Example: palace standards --explain
     """
-    _, scope = here()
+    library, scope = here()
+    tell_of_a_pause(library, scope)
     listed = scope.standards + (list(filter(scope.why_not, scope.rulebook.standards)) if explain else [])
     if as_json:
         rows = [_as_json(scope, standard, explain) for standard in listed]
@@ -77,7 +78,7 @@ def updated_index(library: Library) -> "Index":
 
 
 def search(
-    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="The words to look for.")] = None,
     vault: Annotated[str | None, typer.Option(help="Only this vault.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Only notes with this tag.")] = None,
     domain: Annotated[list[str] | None, typer.Option(help="Only notes with one of these topics.")] = None,

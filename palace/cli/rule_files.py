@@ -66,7 +66,9 @@ def _tell_of_import(result: importing.Imported, activated: bool) -> None:
 
 
 def export(
-    target: Annotated[list[str], typer.Option("--target", metavar="NAME", help=", ".join(TARGETS))],
+    target: Annotated[
+        list[str], typer.Option("--target", metavar="NAME", help=f"At least one of: {', '.join(TARGETS)}.")
+    ],
     check: Annotated[bool, typer.Option("--check", help="Change nothing; exit 1 if a file is out of date.")] = False,
     scope: ScopeOption = "project",
     min_confidence: Annotated[float, typer.Option(help="Leave out learned rules below this.")] = 0,

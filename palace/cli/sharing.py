@@ -23,7 +23,7 @@ def _to_sync(library: Library, alias: str | None) -> list[str]:
 
 
 def sync(
-    alias: Annotated[str | None, typer.Argument()] = None,
+    alias: Annotated[str | None, typer.Argument(help="One vault; by default all that are synced.")] = None,
     branch: Annotated[
         bool, typer.Option("--branch", help="Push your changes to a new branch, for a pull request.")
     ] = False,

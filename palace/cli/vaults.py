@@ -15,9 +15,10 @@ from palace.config import Config, VaultConfig
 from palace.config_file import load_config
 from palace.errors import PalaceError
 from palace.globs import split_list
+from palace.journal.database import Journal
 from palace.project import client_folder, find_project
 from palace.sync import cloning, project_file
-from palace.sync.status import VaultStatus, describe_vaults
+from palace.sync.status import VaultStatus, describe_vaults, note_success
 from palace.sync.weakening import weakened
 from palace.vault.folder import STATUS_NOTE
 from palace.vault.write import locked
@@ -117,7 +118,7 @@ def _consequences(alias: str, after: Config, stopped: list[str]) -> list[str]:
 
 @app.command()
 def add(
-    place: Annotated[str, typer.Argument(metavar="PATH_OR_GIT_URL")],
+    place: Annotated[str, typer.Argument(metavar="PATH_OR_GIT_URL", help="A folder, or a repository to clone.")],
     alias: Annotated[str, typer.Option(help="The vault's name in Palace.")],
     mode: Annotated[str, typer.Option(help="rw or ro.")] = "rw",
     standards_source: Annotated[
@@ -145,6 +146,7 @@ def add(
     notes = []
     if cloned:
         cloning.clone(place, root, ref)
+        note_success(Journal(), root, "current", "")
         if not default and not (before and before.vaults):
             notes.append(f"Your own lessons go to a new personal vault, {create_personal_vault(starter=False)}.")
     after = register(entry, source=standards_source)
@@ -188,7 +190,7 @@ def _cells(vault: VaultStatus) -> list[object]:
 
 
 @app.command()
-def remove(alias: str) -> None:
+def remove(alias: Annotated[str, typer.Argument(help="The vault's name in Palace.")]) -> None:
     """Stop using a vault. Its files stay where they are.
 
     Example: palace vault remove team

@@ -27,7 +27,7 @@ def _waivers() -> tuple[Waivers, str]:
     return Waivers(library.journal, scope), scope.name or _NO_PROJECT
 
 
-def allow(refusal: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+def allow(refusal: Annotated[str, typer.Argument(metavar="ID", help="The id that the refusal gave.")]) -> None:
     """Let a refused action through, once. The id is in the refusal and in `palace log`.
 
     Example: palace allow 3fa9c1
@@ -36,7 +36,7 @@ def allow(refusal: Annotated[str, typer.Argument(metavar="ID")]) -> None:
 
 
 def mute(
-    rule_id: Annotated[str | None, typer.Argument()] = None,
+    rule_id: Annotated[str | None, typer.Argument(help="From a refusal, or from `palace lint --all`.")] = None,
     everywhere: Annotated[bool, typer.Option("--everywhere", help="In every project, not just this one.")] = False,
     duration: Duration = None,
     undo: Annotated[bool, typer.Option("--undo", help="Let the rule speak again.")] = False,

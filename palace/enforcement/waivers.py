@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from palace.journal.events import Details, EventKind
     from palace.journal.records import Waiver
 
+PAUSED_HERE = "Palace is paused in this project. `palace resume` turns it on."
 EVERYWHERE = "*"
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
@@ -68,7 +69,7 @@ class Waivers:
         standards = self._scope.rulebook.standards
         owners = [(standard, rule) for standard in standards for rule in standard.rules if rule.id == rule_id]
         if not owners:
-            raise PalaceError(f"No rule has the id {rule_id!r}. `palace lint` lists the ids.")
+            raise PalaceError(f"No rule has the id {rule_id!r}. `palace lint --all` lists the ids.")
         standard, rule = owners[0]
         slots.MUTED.put(self._journal, f"{rule_id} {EVERYWHERE if everywhere else self._here}", _lasting(duration))
         self._journal.insist()

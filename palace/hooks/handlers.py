@@ -11,7 +11,7 @@ from palace.conversation.state import Conversation, take_notices
 from palace.enforcement import pending
 from palace.enforcement.action import Action
 from palace.enforcement.tracking import Tracker
-from palace.enforcement.waivers import Waivers
+from palace.enforcement.waivers import PAUSED_HERE, Waivers
 from palace.hooks import actions
 from palace.insights import usage
 from palace.journal import clock, slots
@@ -96,7 +96,7 @@ def while_paused(event: HookEvent, conversation: Conversation) -> None:
     if not event.resumes:
         _forget_briefing(event, conversation)
     if event.kind == "start":
-        conversation.reply.notices.append("Palace is paused in this project. `palace resume` turns it on.")
+        conversation.reply.notices.append(PAUSED_HERE)
 
 
 def _compact(event: HookEvent, conversation: Conversation, waivers: Waivers) -> None:

@@ -91,7 +91,7 @@ class Enforcement:
                 change,
                 standard,
                 [CheckedRule(rule, next(tried)) for rule in standard.rules if rule.checks],
-                self._losses(source, change),
+                self._losses(source, change) + self._copies(source),
             )
             for (source, change), standard in zip(planned, standards, strict=True)
         ]
@@ -114,6 +114,13 @@ class Enforcement:
         if before.get("paths") and before.get("paths") != after.get("paths"):
             remarks.append(f"The note covers only {listed(old.paths)} now. It takes the file's own reach.")
         return remarks
+
+    def _copies(self, source: RuleFile) -> list[str]:
+        return [
+            f"{standard.key} follows this file too. Delete one of the two notes, or each rule is there twice."
+            for standard in self._scope.visible
+            if standard.follows == source.origin and standard.contexts and standard.vault != self.vault.alias
+        ]
 
     def _existing(self, source: RuleFile) -> Standard | None:
         """The note that an earlier `enforce` or `import` made of this file."""

@@ -184,6 +184,8 @@ class Export:
                 room -= size
                 sections.append(text)
                 included.append(standard)
+        if self._opening and not sections and not os.path.exists(file):
+            self.notes.append(self._about(file, "It is not needed: Claude Code reads AGENTS.md, which has the rules."))
         opening = [self._opening] if self._opening and sections else []
         self._plan(file, _Content("\n\n".join(opening + sections), tuple(included)))
 

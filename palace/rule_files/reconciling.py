@@ -7,6 +7,7 @@ from palace.checks import engine
 from palace.checks.schema import JUDGEMENT
 from palace.journal.records import BatchItem
 from palace.standards import rewriting
+from palace.standards.likeness import stance
 from palace.standards.model import RETAINED_HEADING, Rule
 from palace.standards.rewriting import EditableNote
 from palace.standards.rules import read_rules
@@ -85,7 +86,8 @@ def _removal(rule: Rule) -> BatchItem:
 
 
 def _earlier_wording(rule: Rule, gone: list[Rule]) -> Rule | None:
-    scored = [(SequenceMatcher(None, rule.text[:300].lower(), old.text[:300].lower()).ratio(), old) for old in gone]
+    related = [old for old in gone if stance(old.text).topic & stance(rule.text).topic]
+    scored = [(SequenceMatcher(None, rule.text[:300].lower(), old.text[:300].lower()).ratio(), old) for old in related]
     likeness, nearest = max(scored, key=lambda pair: pair[0], default=(0, None))
     return nearest if likeness >= _REWORDED else None
 
