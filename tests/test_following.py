@@ -212,14 +212,16 @@ def test_a_check_is_not_dropped_because_another_file_has_the_same_rule_without_i
 
 
 @pytest.mark.parametrize("has_followed", [False, True])
-def test_enforcing_again_approves_what_the_rule_file_changed(enforced, has_followed):
+def test_enforcing_again_settles_inferred_checks_and_leaves_written_ones_for_review(enforced, has_followed):
     enforced.file("AGENTS.md", "- Never run `npm`.\n- Be kind.\n- Leave the legacy helpers well alone.\n")
     if has_followed:
         enforced.hook("SessionStart")
     shown = enforced.cli("enforce", "--yes").out
     assert "leaves the note (a backup is kept): - Never run `pip`." in shown
     assert blocked(enforced) == ["legacy", "npm"]
-    assert enforced.cli("review", "--json").json["approvals"] == []
+    assert "changed 2 written checks" in shown
+    answer(enforced, "--accept")
+    assert "well alone" in enforced.bash("legacy").refusal
 
 
 def test_enforcing_again_keeps_the_users_own_words_or_names_them(enforced):
@@ -238,3 +240,23 @@ def test_enforcing_again_keeps_the_users_own_words_or_names_them(enforced):
 def test_a_new_rule_that_only_sounds_like_a_removed_one_is_no_rewording(enforced):
     follow(enforced, RULES.replace("`pip`", "`npm`"))
     assert [item["was"] for item in answer(enforced, "--accept")["checks"] if not item["removes"]] == [""]
+
+
+def test_enforcing_after_a_removal_was_undone_keeps_the_written_check(enforced):
+    follow(enforced, "- Be kind.\n")
+    enforced.file("AGENTS.md", RULES)
+    enforced.cli("enforce", "--yes")
+    assert blocked(enforced) == ["pip", "legacy"]
+    assert enforced.cli("review", "--json").json["approvals"] == []
+
+
+def test_enforcing_a_lifted_ban_lifts_it(enforced):
+    enforced.file("AGENTS.md", RULES.replace("Never run", "You may now run"))
+    enforced.cli("enforce", "--yes")
+    assert blocked(enforced) == ["legacy"]
+
+
+def test_enforcing_a_file_whose_open_code_block_hides_its_checks_is_refused(enforced):
+    enforced.file("AGENTS.md", "- Be brief.\n\n```sh\n" + RULES)
+    assert "Close the code block" in enforced.cli("enforce", "--yes", code=2).err
+    assert blocked(enforced) == ["pip", "legacy"]

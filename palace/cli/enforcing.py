@@ -14,7 +14,7 @@ from palace.errors import PalaceError, one_of
 from palace.journal.records import Trial
 from palace.project import find_project
 from palace.rule_files.enforcing import Enforcement, PlannedNote
-from palace.standards import trials
+from palace.standards import batches, trials
 from palace.standards.library import Library
 from palace.standards.model import Rule
 from palace.standards.trials import Candidate
@@ -81,6 +81,11 @@ def _tell_of(library: Library, plan: Enforcement) -> None:
     for standard in filter(None, (library.rulebook.find(note.change.key) for note in plan.notes)):
         coverage.note_as_known(library.journal, standard)
         echo(f"Required: {standard.key}, which follows {standard.follows}.")
+        if waiting := batches.items_of(library.journal, standard.key, "source"):
+            echo(
+                f"The file changed {count(len(waiting), 'written check')}. The old ones hold until `palace review`.",
+                "yellow",
+            )
     status_note.keep_current(library)
     if not plan.binds:
         echo(f"The vault {plan.vault.alias!r} does not bind here. Run `palace vault pin {plan.vault.alias}`.", "yellow")

@@ -45,6 +45,20 @@ class PlannedNote(NamedTuple):
     standard: Standard  # As it will be.
     checked: list[CheckedRule]
     remarks: list[str]
+    waiting: list[BatchItem]  # What the file changed about checks that somebody wrote.
+
+
+class _Draft(NamedTuple):
+    change: NoteChange
+    waiting: list[BatchItem]
+
+
+def _written(items: list[BatchItem]) -> list[BatchItem]:
+    return [item for item in items if item["blocks"]]
+
+
+def _inferred(items: list[BatchItem]) -> list[BatchItem]:
+    return [item for item in items if not item["blocks"]]
 
 
 def _own_rule_files(project: Project, path: str, for_a_team: bool) -> tuple[list[RuleFile], list[Problem]]:
@@ -79,8 +93,8 @@ class Enforcement:
                 f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{cause} Write one, or name it."
             )
         self._follower = following.Follower(library, self._scope)
-        planned = [(source, self._change_for(source)) for source in sources]
-        standards = [standard for _, change in planned if (standard := changes.preview(library, change, as_it_is=True))]
+        planned = [(source, self._draft(source)) for source in sources]
+        standards = list(filter(None, (changes.preview(library, draft.change, as_it_is=True) for _, draft in planned)))
         candidates = [
             Candidate(standard, rule.checks) for standard in standards for rule in standard.rules if rule.checks
         ]
@@ -92,8 +106,9 @@ class Enforcement:
                 standard,
                 [CheckedRule(rule, next(tried)) for rule in standard.rules if rule.checks],
                 self._losses(source, change) + self._copies(source),
+                waiting,
             )
-            for (source, change), standard in zip(planned, standards, strict=True)
+            for (source, (change, waiting)), standard in zip(planned, standards, strict=True)
         ]
 
     @property
@@ -131,7 +146,7 @@ class Enforcement:
             (standard for standard in made_from_it if standard.vault == self.vault.alias and standard.contexts), None
         )
 
-    def _change_for(self, source: RuleFile) -> NoteChange:
+    def _draft(self, source: RuleFile) -> _Draft:
         name, body = self._project.name.rpartition("/")[2], note_body(source.text)
         values = {
             "title": f"{name}: {source.origin}",
@@ -153,26 +168,26 @@ class Enforcement:
         }
         title = f"{name} {source.origin.removesuffix(os.path.splitext(source.origin)[1]).replace('/', ' ')}"
         path = write.free_path(self.vault, f"{self.vault.standards_folder}/Projects", title)
-        return NoteChange(
-            self.vault.alias,
-            path,
-            None,
-            compose_note(identity | {key: value for key, value in values.items() if value}, woven),
-            "enforced",
-        )
+        text = compose_note(identity | {key: value for key, value in values.items() if value}, woven)
+        return _Draft(NoteChange(self.vault.alias, path, None, text, "enforced"), [])
 
-    def _renewed(self, old: Standard, source: str, values: dict[str, Any]) -> NoteChange:
-        """The user's yes to the plan is also a yes to the checks that wait since the rule file changed."""
+    def _renewed(self, old: Standard, source: str, values: dict[str, Any]) -> _Draft:
+        """The yes to the plan covers inferred checks. A written one changes in `palace review`, rule by rule."""
         text, version = changes.open_note(self.vault, old.path)
-        text = batches.applied(text, batches.items_of(self._library.journal, old.key, "source"))
+        text = batches.applied(text, _inferred(batches.items_of(self._library.journal, old.key, "source")))
+        items: list[BatchItem] = []
         if not old.follows or self._follower.is_behind(old):
             note = Note(old.path, text)
             prose = following.with_hand_edits(self._library, old, note, source) or source
             own, siblings = reconciling.known_rules(text), self._follower.known_elsewhere(old.key)
-            body, items = reconciling.reconcile(prose, own, siblings, set())
-            text = batches.applied(text[: note.body_start] + body, items)
+            try:
+                body, items = reconciling.reconcile(prose, own, siblings, set())
+            except PalaceError as error:
+                raise PalaceError(f"{old.key} cannot follow {values['follows']}: {str(error).rstrip('.')}.") from error
+            text = batches.applied(text[: note.body_start] + body, _inferred(items))
             values = values | following.digests_for(source)
-        return NoteChange(self.vault.alias, old.path, version, set_properties(text, values, old.path), "enforced")
+        text = set_properties(text, values, old.path)
+        return _Draft(NoteChange(self.vault.alias, old.path, version, text, "enforced"), _written(items))
 
     def write(self) -> None:
         for note in self.notes:
@@ -184,7 +199,9 @@ class Enforcement:
             text = EditableNote(note.change.text or "").with_blocks(warnings) if warnings else note.change.text
             if note.change.version is None or text != changes.open_note(self.vault, note.change.path)[0]:
                 changes.apply(self._library, note.change._replace(text=text), as_it_is=True)
-                batches.keep(self._library.journal, note.change.key, "source", [])
+            earlier = batches.items_of(self._library.journal, note.change.key, "source")
+            batches.keep(self._library.journal, note.change.key, "source", _written(earlier))
+            self._follower.queue(note.standard, note.waiting)
             slots.FOLLOWED_TEXT.put(self._library.journal, note.change.key, note_body(note.source.text))
             if doubtful:
                 items = batches.made_for(text or "", list(map(_confirmation, doubtful)))

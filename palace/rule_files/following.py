@@ -124,25 +124,20 @@ class Follower:
         moved = self._moved(standard.key, own)
         body, items = reconcile(prose, own, self.known_elsewhere(standard.key), moved)
         new_text = set_properties(text[: note.body_start] + body, digests_for(source), standard.path)
-        after = known_rules(new_text)
-        if any(
-            old.rule.checks and name not in moved and not (name in after and after[name].rule.checks)
-            for name, old in own.items()
-        ):
-            raise PalaceError(
-                "that would switch a check off. Close the code block or comment that the file leaves open"
-            )
         changes.apply(
             library, NoteChange(standard.vault, standard.path, version, new_text, f"it follows {standard.follows}")
         )
         slots.FOLLOWED_TEXT.put(library.journal, standard.key, source)
-        self._notes[standard.key] = changes.open_note(library.vault(standard.vault), standard.path)
-        if waiting := self._queue(standard, batches.made_for(new_text, items), after, set(rules_in(prose))):
+        if waiting := self.queue(standard, items):
             return f"Palace: {standard.follows} changed. {waiting} checked rules wait in `palace review`."
         return f"Palace: {standard.follows} changed, and {standard.key} follows it."
 
-    def _queue(self, standard: Standard, items: list[BatchItem], in_note: dict[str, Known], in_source: set[str]) -> int:
-        journal = self._library.journal
+    def queue(self, standard: Standard, items: list[BatchItem]) -> int:
+        """For a note that was just written. Returns how many rules now wait."""
+        journal, vault = self._library.journal, self._library.vault(standard.vault)
+        text, _ = self._notes[standard.key] = changes.open_note(vault, standard.path)
+        in_note, in_source = known_rules(text), rules_in(prose_of(Note(standard.path, text)))
+        items = batches.made_for(text, items)
         earlier = [
             item
             for item in batches.items_of(journal, standard.key, "source")

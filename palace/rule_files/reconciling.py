@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from palace.checks import engine
 from palace.checks.schema import JUDGEMENT
+from palace.errors import PalaceError
 from palace.journal.records import BatchItem
 from palace.standards import rewriting
 from palace.standards.likeness import stance
@@ -114,6 +115,10 @@ def reconcile(prose: str, own: dict[str, Known], siblings: dict[str, Known], els
         body += f"\n{RETAINED_HEADING}\n" + EditableNote("\n" + retained).with_blocks(
             {name: old.pinned() for name, old in gone.items()}
         )
+    after = rules_in(body)
+    staying = [name for name, old in own.items() if old.rule.checks and name not in elsewhere]
+    if not all(name in after and after[name].checks for name in staying):
+        raise PalaceError("that would switch a check off. Close the code block or comment that the file leaves open")
     return Followed(body, items + [_removal(old.rule) for old in gone.values()])
 
 
