@@ -206,7 +206,12 @@ def test_another_rules_launcher_does_not_excuse_what_is_banned_as_such(banned):
         ("Do not edit `schema.json` by hand.", "schema.json", 0),
         ("Never edit `uv.lock`.", "uv.lock", 0),
         ("Never edit `src/generated/`.", "src/generated/a.ts", 0),
+        ("Never edit `schema.json` directly; run `make schema`.", "schema.json", 0),
         ("Never edit `schema.json`.", "schema.json", 1),
+        ("Never edit `src/lock.py`.", "src/lock.py", 1),
+        ("Never edit `ci/` directly; ask a maintainer.", "ci/a.yml", 1),
+        ("Do not touch `legacy/`. Write new code in `src/`.", "legacy/new.py", 1),
+        ("Never edit `.env`; copy the existing example.", ".env", 1),
     ],
 )
 def test_a_diff_only_warns_of_a_file_that_a_program_may_have_written(open_box, rule, path, code):

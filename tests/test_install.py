@@ -266,3 +266,11 @@ def test_installing_again_drops_a_variable_that_is_pinned_no_longer(box, monkeyp
     monkeypatch.delenv("PALACE_DEFAULT_VAULT")
     box.cli("install", "claude-code")
     assert "PALACE_DEFAULT_VAULT" not in (box.home / ".claude.json").read_text()
+
+
+def test_installing_again_keeps_a_variable_that_the_user_added(box):
+    box.cli("install", "claude-code")
+    settings = box.home / ".claude.json"
+    settings.write_text(settings.read_text().replace('"env": {', '"env": {"PALACE_DEFAULT_VAULT": "mine",'))
+    box.cli("install", "claude-code")
+    assert '"mine"' in settings.read_text()

@@ -191,6 +191,8 @@ def test_real_powershell_agrees(box, line):
         ("Select-String KEY .env", True),
         ("Select-String -Path .env -Pattern KEY", True),
         ("Select-String .env README.md", False),
+        ("Select-String -Path .gitignore -Pattern 'node_modules', '.env'", False),
+        ("Get-Content -PSPath .env", True),
     ],
 )
 def test_powershell_commands_are_checked(open_box, line, refused):
@@ -253,3 +255,20 @@ def test_uninstall_finds_opencodes_first_settings_file(box):
     box.file("opencode.jsonc", "{}")
     box.cli("uninstall", "opencode", "--scope", "project")
     assert not (box.project / "opencode.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "refused"),
+    [
+        ("$f = @('vendor/a.js', 'b.js'); Set-Content $f[1] 1", False),
+        ("$f = 'vendor/a.js' | Split-Path -Leaf; Set-Content $f 1", False),
+        ("$f = 'vendor/a.js'; Set-Content $f.Replace('vendor', 'src') 1", False),
+        ("Remove-Item * -Exclude vendor", False),
+        ("Remove-Item vendor -Recurse -Exclude keep.txt", True),
+        (r"Copy-Item src\* vendor -Filter *.js", True),
+    ],
+)
+def test_powershell_is_blocked_only_for_a_place_that_it_spells_out(open_box, line, refused):
+    open_box.standard("A", "- Never edit files in `vendor/`.")
+    open_box.file("vendor/a.js", "")
+    assert bool(open_box.before("PowerShell", command=line).refusal) is refused

@@ -10,7 +10,7 @@ from palace.inference.readers.commands import excuses
 from palace.inference.statement import Statement, whole_text
 from palace.inference.things import as_command
 from palace.inference.tokens import Token
-from palace.inference.wordings import table
+from palace.inference.wordings import names, table
 
 
 def with_qualifications(statements: list[Statement]) -> Iterator[Statement]:
@@ -39,17 +39,17 @@ def _extended(check: Block, key: str, more: list[str]) -> Block:
 
 def _excused(banned: list[str], statement: Statement, commands: list[Token]) -> list[str]:
     """Another rule's launcher excuses a program that is only not to be run bare, and no act that is banned as such."""
-    are_tools = all(" " not in ban and ban not in table("names")["installing"] for ban in banned)
-    is_about_how = are_tools or Phrase.of(statement.text).has("(directly|bare|plain|raw)")
+    has_a_tool = any(" " not in ban and ban not in table("names")["installing"] for ban in banned)
+    is_about_how = has_a_tool or Phrase.of(statement.text).has("(directly|bare|plain|raw)")
     advised = [pattern for pattern in excuses(banned, commands) if " " in pattern]
     return [pattern for pattern in advised if is_about_how or pattern not in LAUNCHERS]
 
 
 def _branch_formats(siblings: list[Statement]) -> list[str]:
     """A folder in the next bullet, such as `src/`, looks like a prefix too."""
-    named = _advised_in([other for other in siblings if not Phrase.of(other.text).has("(in|into|under|inside) ¶")])
-    named += _advised_in(siblings, "branch")
-    return list(filter(None, map(name_pattern, named)))
+    places = _advised_in([other for other in siblings if not Phrase.of(other.text).has("branch")], "(in|under) ¶")
+    folders = [token for token in places if token.text.rstrip("/") in names("folders")]
+    return list(filter(None, (name_pattern(token) for token in _advised_in(siblings) if token not in folders)))
 
 
 def _reconciled(

@@ -94,3 +94,7 @@
   checks: [{forbid: [migrations/], actions: [modify, delete]}]
 - rule: Only `db.py` may import `sqlite3`.
   checks: [{imports: [sqlite3], except: [db.py]}]
+- rule: "- Branch names start with `feat/`.\n- Bug fixes go under `fix/`."
+  checks: [{match: [^feat/, ^fix/]}]
+- rule: "- Always use `uv run` for all commands.\n- Never use `python` or `pip`."
+  checks: [{check: command}, {forbid: [python, pip], allow: [uv run]}]

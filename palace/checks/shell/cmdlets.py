@@ -53,7 +53,7 @@ _SWITCHES = """
 """.split()
 # The parameters that take a value which matters here, by what they give. Any other's value is skipped.
 _ROLES = {
-    **dict.fromkeys(("-path", "-literalpath", "-lp", "-filepath"), "path"),
+    **dict.fromkeys(("-path", "-literalpath", "-lp", "-pspath", "-filepath"), "path"),
     **dict.fromkeys(("-destination", "-newname"), "target"),
     **dict.fromkeys(("-filter", "-include", "-exclude"), "filter"),
     **dict.fromkeys(("-itemtype", "-type"), "type"),
@@ -92,10 +92,19 @@ def _paths_in(word: Word) -> list[str]:
     ]
 
 
+def _with_lists_joined(words: list[Word]) -> list[Word]:
+    """`a, b` is one value."""
+    joined: list[Word] = []
+    for word in words:
+        is_next_item = joined and word.text and (joined[-1].text or "").endswith(",")
+        joined.append(Word.joined([joined.pop(), word]) if is_next_item else word)
+    return joined
+
+
 def _parameters(words: list[Word]) -> dict[str, list[str]]:
     """Their values by role; also `flags`, and the `positional` ones."""
     found: dict[str, list[str]] = defaultdict(list)
-    remaining = iter(words)
+    remaining = iter(_with_lists_joined(words))
     for word in remaining:
         given, _, attached = (word.text or "").partition(":")
         if not given.startswith("-") or given == "-":
@@ -121,15 +130,23 @@ def _operands(name: str, given: dict[str, list[str]]) -> list[str]:
     return paths
 
 
+def _some_in(path: str) -> str:
+    """A stand-in for the files that a filter picks in this folder."""
+    return posixpath.join(posixpath.dirname(path) if "*" in path else path, "…")
+
+
 def _as_cmdlet(name: str, words: list[Word]) -> Program:
     program, given = _PROGRAMS[name], _parameters(words)
-    operands = [] if given["filter"] and program in _WRITERS else _operands(name, given)
+    operands = _operands(name, given)
+    if is_filtered := bool(given["filter"]) and program in ("rm", "cp", "mv"):
+        sources = operands if program == "rm" else operands[:-1]
+        operands = [*map(_some_in, sources), *operands[len(sources) :]]
     if program == "touch" and "directory" in (kind.strip("'").lower() for kind in given["type"]):
         return Program(["mkdir", *operands])
     if program == "grep":
         return Program(["grep", "pattern", *operands])
     too_few = len(operands) < (2 if program in ("cp", "mv") else 1)
-    is_hidden = too_few or any("$" in operand for operand in operands)
+    is_hidden = is_filtered or too_few or any("$" in operand for operand in operands)
     return Program([program, *given["flags"], *operands], program in _WRITERS and is_hidden)
 
 

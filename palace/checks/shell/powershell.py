@@ -89,7 +89,7 @@ class _Reader:
         if (words[0].text or "").lower() in _KEYWORDS:
             return _as_blocks(words)
         if is_value:
-            if assignment and assignment[1] and len(words) == 1:
+            if assignment and assignment[1] and len(words) == 1 and self._next() != "|":
                 self._remember(assignment[1].lower(), words[0])
             return " ".join(["echo", *(word.posix for word in words), *redirects])
         program = as_program(words)
@@ -145,7 +145,8 @@ class _Reader:
         if not (variable := self._take(_VARIABLE)):
             return None
         value = self.constants.get(variable[0].lower())
-        return Word(None, _UNKNOWN) if value is None else Word.of(value)
+        is_computed = self._next() in ("[", ".")  # An item of it, or what a method makes of it.
+        return Word(None, _UNKNOWN) if value is None or is_computed else Word.of(value)
 
     def _piece(self, char: str, depth: int) -> Word:
         if char == "'":

@@ -57,12 +57,12 @@ def set_or_drop(settings: Settings, key: str, value: object) -> None:
         del settings[key]
 
 
-def _set_server(settings: Settings, key: str, entry: Settings | None) -> None:
+def _set_server(settings: Settings, key: str, entry: Settings | None, pinned: list[str]) -> None:
     if entry:
         known = settings.setdefault(key, {}).setdefault("palace", {})
         # Keys that the user added, such as a timeout or a variable, stay.
         for name in [name for name, value in entry.items() if isinstance(value, dict)]:
-            theirs = {variable: value for variable, value in known.get(name, {}).items() if variable not in PINNED}
+            theirs = {variable: value for variable, value in known.get(name, {}).items() if variable not in pinned}
             entry = entry | {name: theirs | entry[name]}
         known.update({name: value for name, value in entry.items() if known.get(name) != value})
     elif "palace" in settings.get(key, {}):
@@ -131,10 +131,14 @@ def _plan_skills(edits: Edits, folder: str) -> None:
 def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> None:
     where, launch = agent.files(project), Launch(portable=bool(project))
     server = agent.server_entry(launch.server(), launch.portable) if edits.installing else None
+    # What Palace pinned earlier is in its hook lines too. Any other variable is the user's.
+    pinned = [name for name in PINNED if where.hooks and f"{name}=".encode() in (edits.read(where.hooks) or b"")]
     if server or not server_serves_another(agent, project):
         for path in [where.servers] if server else filter(None, (where.servers, where.earlier_servers)):
             edits.change(
-                path, lambda settings: _set_server(settings, agent.servers_key, server), comments=agent.allows_comments
+                path,
+                lambda settings: _set_server(settings, agent.servers_key, server, pinned),
+                comments=agent.allows_comments,
             )
     if isinstance(agent, HookedAgent):
         _plan_hooks(agent, edits, where.hooks, launch)

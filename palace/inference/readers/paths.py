@@ -6,7 +6,7 @@ from palace.checks.subjects import Block
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
 from palace.inference.limits import Scope, inside
-from palace.inference.things import as_glob
+from palace.inference.things import as_command, as_glob
 from palace.inference.wordings import names
 
 _ACTIONS = ("create", "modify", "delete", "stage", "read")
@@ -36,14 +36,19 @@ def _globs(directive: Directive) -> list[str]:
     )
 
 
+def _spares_new_files(directive: Directive) -> bool:
+    """It is about existing files, or advises a new one and names no other place for it."""
+    advises_one = any(clause.phrase.has("@make-a-new-one") and not clause.phrase.has("¶") for clause in directive.rule)
+    return advises_one or directive.clause.phrase.has("existing")
+
+
 def _actions(directive: Directive, globs: list[str]) -> list[str]:
     subject = directive.subject
     if subject.take_all("@protecting") or (directive.clause.phrase.has("@off-limits") and not subject.has("@using")):
         actions = [*_CHANGES]
     else:
         actions = []
-    spares_new_files = any(clause.phrase.has("@spares-new-files") for clause in directive.rule)
-    if actions and spares_new_files:
+    if actions and _spares_new_files(directive):
         actions.remove("create")
     actions += [action for action in _ACTIONS if subject.take_all(f"@to-{action}")]
     if actions == _CHANGES and all(glob.strip("/*") in names("build folders") for glob in globs):
@@ -54,8 +59,9 @@ def _actions(directive: Directive, globs: list[str]) -> list[str]:
 def _by_hand(directive: Directive, globs: list[str]) -> Block:
     """Where the rule expects a program to write the files."""
     is_said = any(clause.phrase.has("@written-by-a-program") for clause in directive.rule)
-    is_named_so = all(re.search(r"\block\b|generated|\.snap$|go\.sum|\.lockb$", glob) for glob in globs)
-    return {"by_hand": True} if is_said or is_named_so else {}
+    is_named_so = all(re.search(r"\.(?:lockb?|snap|sum)$|-lock\.|generated", glob) for glob in globs)
+    names_the_program = any(map(as_command, directive.advice))
+    return {"by_hand": True} if is_said or is_named_so or names_the_program else {}
 
 
 def read(directive: Directive) -> list[Block]:
