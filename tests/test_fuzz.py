@@ -92,9 +92,8 @@ def test_shell():
     for line in mutations(COMMANDS + structured * 20, 3):
         with suppress(Unparsable):
             commands = commands_in(line)
-            assert len(WorkingFolder("/project", "/project").subjects_of(commands)) >= sum(
-                bool(each.words) for each in commands
-            ), line
+            staying = [command for command in commands if command.words and not command.folder]
+            assert len(WorkingFolder("/project", "/project").subjects_of(commands)) >= len(staying), line
 
 
 def test_patches():

@@ -25,12 +25,10 @@ def disagreement(seed, folder):
     read = sorted("\x1f".join(command.words) for command in commands_in(line) if command.program in STUBS)
     patterns = [re.escape(words).replace("\0", ".*") for words in read]
     agrees = len(ran) == len(read) and all(map(re.fullmatch, patterns, ran))
-    # Bash 5.2 cannot parse an escaped quote in an array within a substitution, and then runs nothing.
-    return (
-        None
-        if agrees or (not ran and "unexpected EOF" in done.stderr)
-        else {"seed": seed, "line": line, "bash": ran, "palace": read, "said": done.stderr}
-    )
+    # Bash 5.2 fails to parse a few valid substitutions, such as an array with an escaped quote, and runs only the rest.
+    if re.search("unexpected EOF|syntax error", done.stderr):
+        agrees = all(any(re.fullmatch(pattern, words) for pattern in patterns) for words in ran)
+    return None if agrees else {"seed": seed, "line": line, "bash": ran, "palace": read, "said": done.stderr}
 
 
 def test_property_the_reader_agrees_with_bash(tmp_path):
