@@ -356,3 +356,12 @@ def test_a_check_for_rules_in_the_same_words_shows_all_that_it_replaces(box, ser
         apply=True,
     )
     assert "now:   forbids running `cart`; forbids running `till`" in waiting(box)[0]["change"]
+
+
+def test_commits_of_a_lock_file_are_no_evidence_against_a_ban_on_editing_it_by_hand(open_box):
+    open_box.file("AGENTS.md", "- Never edit `uv.lock` by hand.\n")
+    for number in range(4):
+        open_box.file("uv.lock", str(number))
+        open_box.commit()
+    assert "only warns" not in open_box.cli("enforce", "--yes").out
+    assert open_box.bash("echo 1 > uv.lock").refusal

@@ -220,3 +220,8 @@ def test_a_diff_only_warns_of_a_file_that_a_program_may_have_written(open_box, r
     open_box.git("add", ".")
     assert path in open_box.cli("check", "--staged", code=code).out
     assert open_box.bash(f"echo 1 > {path}").refusal
+
+
+def test_a_subtasks_id_meets_a_format_that_shows_a_ticket():
+    rule = "- **Committing**: Use the following format: `BACK-123 - Title of the task`"
+    assert [flags(rule, commit_message=subject) for subject in ("BACK-2.1 - Tidy", "Tidy")] == [False, True]

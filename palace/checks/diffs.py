@@ -66,7 +66,8 @@ def recent_commits(root: str, limit: int) -> Iterator[PastCommit]:
             if is_shallow and not parents
             else git.fields("diff-tree", "-r", "--root", "--no-commit-id", "--raw", "-z", "-M", name)
         )
-        yield PastCommit(name, message, _files_in(git, _read_rows(fields)[:_MAX_FILES_A_COMMIT], files.decode_utf8))
+        changed = _files_in(git, _read_rows(fields)[:_MAX_FILES_A_COMMIT], files.decode_utf8)
+        yield PastCommit(name, message, _of_unknown_hand(changed))
 
 
 def project_file(root: str, given: str, content: str | None) -> File:
@@ -99,9 +100,13 @@ def changed_files(root: str, revision: str | None) -> list[File]:
     if revision is not None and ".." not in revision:
         untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
         found += [from_disk(root, path, "create") for path in untracked]
-    for file in found:
+    return _of_unknown_hand(found)
+
+
+def _of_unknown_hand(changed: list[File]) -> list[File]:
+    for file in changed:
         file.is_from_a_diff = True
-    return found
+    return changed
 
 
 def commits_since(root: str, revision: str) -> list[Commit]:

@@ -11,7 +11,7 @@ _DESCRIBES = (
     r"(?:short-|brief-|descriptive-|your-|my-|feature-|branch-)?"
     r"(?:description|desc|name|slug|topic|summary|type|username|ticket(?:-id)?|issue(?:-number)?|x{3,})"
 )
-_TICKET = r"[A-Z][A-Z0-9]+-\d+"
+_TICKET = r"[A-Z][A-Z0-9]+-\d+(?:\.\d+)*"  # Some trackers number a subtask after a dot.
 
 
 def is_regex(text: str) -> bool:

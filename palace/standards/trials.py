@@ -115,7 +115,8 @@ class _Run:
             if own.isdisjoint(part.triggers) or not concerns(self._scope, standard, subject):
                 continue
             try:
-                if found := findings_of(self._scope, standard, part.check, subject, self._folder.locate):
+                findings = findings_of(self._scope, standard, part.check, subject, self._folder.locate)
+                if found := [finding for finding in findings if finding.is_certain]:
                     return _Hit(subject, found[0])
             except CannotCheck as error:
                 tally["not_checked"] = tally.get("not_checked", 0) + 1
