@@ -2,6 +2,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import urllib.error
 import urllib.request
 
@@ -231,3 +232,24 @@ def test_a_standard_that_its_inferred_check_keeps_in_force_is_in_the_first_answe
         "All.md",
         "Python.md",
     }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_the_notes_are_sketched_in_a_second_process_only_while_there_is_no_cache(box):
+    box.standard("Python", "- Never run `pip`.")
+    asking = "from palace.standards.sketching import Sketcher; print(Sketcher().result().catalogs)"
+
+    def sketched():
+        return subprocess.run([sys.executable, "-c", asking], capture_output=True, text=True, check=True).stdout
+
+    assert "Never run `pip`." in sketched()
+    box.cli("lint")
+    assert sketched() == "None\n"
+
+
+def test_a_cold_start_tells_of_a_damaged_journal(box):
+    box.standard("A", "- Be kind.")
+    write(box.journal, b"no database" * 100)
+    started = StdioServerParameters(command=str(BIN / "palace"), args=["serve"], env=dict(os.environ), cwd=box.project)
+    with connect(started) as server:
+        assert "set aside" in str(server("standards")["problems"])

@@ -16,6 +16,7 @@ from palace.errors import PalaceError
 from palace.project import client_folder, find_project
 from palace.server import memory
 from palace.standards.library import Library
+from palace.standards.sketching import Sketcher
 
 
 def _create(root: str, alias: str | None) -> None:
@@ -90,9 +91,10 @@ def serve(
         print(f"palace: there was no configuration, so a starter vault is now in {root}", file=sys.stderr)
     memory.share_one_heap()
     with memory.no_garbage_collection():
+        sketcher = Sketcher()
         from palace.server.app import build
 
-        server = build(shared=http)
+        server = build(shared=http, sketched=sketcher.result())
     if http:
         from palace.server.http import serve as serve_http
 

@@ -23,13 +23,14 @@ def journal_path() -> str:
 class Journal:
     def __init__(self, wait: float = 5, in_memory: bool = False) -> None:
         self.problem = ""
+        self.set_aside = ""  # Says so if a damaged journal was. It outlasts `recover`.
         self.usable = True
         self._wait = wait
         self._lock = allocate_lock()
         self._db = self._connect(":memory:") if in_memory else None
 
     def problems(self) -> list[Problem]:
-        return [Problem.general(self.problem)] if self.problem else []
+        return [Problem.general(said) for said in dict.fromkeys((self.set_aside, self.problem)) if said]
 
     def close(self) -> None:
         with self._lock:
@@ -77,7 +78,9 @@ class Journal:
             for suffix in ("-wal", "-shm", ""):
                 with suppress(OSError):
                     os.rename(path + suffix, aside + suffix)
-            self.problem = f"The journal was damaged. It is set aside as {aside}, and a new one begins."
+            self.problem = self.set_aside = (
+                f"The journal was damaged. It is set aside as {aside}, and a new one begins."
+            )
         elif self._db:
             self._db.execute("PRAGMA busy_timeout = 0")  # One wait for a lock is enough.
 

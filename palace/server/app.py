@@ -16,6 +16,7 @@ from palace.errors import PalaceError
 from palace.server import authoring_tools, finishing_tools, learning_tools, note_tools, standards_tools
 from palace.server.request import SharedState, request_of
 from palace.standards.rulebook import Scope
+from palace.standards.sketching import Sketch
 
 # Codex shows only the first line, so that one stands alone.
 INSTRUCTIONS = """\
@@ -140,8 +141,8 @@ def standards(ctx: Context) -> str:
     return "\n\n".join(filter(None, [*parts, page["acknowledgment_message"], more]))
 
 
-def build(shared: bool = False) -> Server:
-    state = SharedState(shared)
+def build(shared: bool = False, sketched: Sketch | None = None) -> Server:
+    state = SharedState(shared, sketched)
     library = state.sketch or state.library
     level = library.config.settings["log_level"].upper()
     logging.basicConfig(stream=sys.stderr, level=level, format="palace: %(levelname)s %(message)s")

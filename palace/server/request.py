@@ -19,6 +19,7 @@ from palace.search.indexer import Indexer
 from palace.server.housekeeping import keep_house
 from palace.standards.library import Library
 from palace.standards.rulebook import Scope
+from palace.standards.sketching import Sketch
 from palace.sync.status import sync_problems
 from palace.vault.folder import Vault
 from palace.vault.note import Note
@@ -29,9 +30,10 @@ PROJECT_HEADER = "x-palace-project"
 class SharedState:
     """Inferring checks takes seconds when the cache is cold, so until that is done, text is served from a sketch."""
 
-    def __init__(self, shared: bool) -> None:
+    def __init__(self, shared: bool, sketched: Sketch | None = None) -> None:
         self.journal = Journal()
-        self.sketch: Library | None = Library(self.journal, infers=False)
+        catalogs, self.journal.set_aside = sketched or Sketch()
+        self.sketch: Library | None = Library(self.journal, infers=False, catalogs=catalogs)
         self._indexer = Indexer(Library(self.journal, at_once=False))
         self._reading = threading.Lock()
         self.shared = shared  # Over HTTP, the working directory says nothing about the caller.

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from typing import Any
 
 from palace import files, folders
 from palace.config import ProjectConfig
@@ -34,12 +35,14 @@ class Library:
         *,
         infers: bool = True,
         at_once: bool = True,
+        catalogs: dict[str, Any] | None = None,
     ) -> None:
         """With `only_vault`, that folder is read alone: no config, no journal and no cache.
 
         Notes that are not read within `seconds` wait for the next library, which goes on from there.
         One that does not infer may lack the checks that prose implies: it can only serve text, and saves no cache.
         Unless it reads `at_once`, it is empty until the first `refresh`.
+        `catalogs` are what another library has read already, in place of the cache.
         """
         self._deadline = time.monotonic() + seconds
         self._infers = infers
@@ -52,11 +55,14 @@ class Library:
         self._access: Access | None = None
         self.hinted = False  # A watcher saw something that no scan has covered yet.
         self._lock = threading.RLock()
-        cached = (not only_vault and files.load_cached(cache_path("catalogs"))) or {}
+        cached = catalogs or (not only_vault and files.load_cached(cache_path("catalogs"))) or {}
         self.catalogs = {alias: Catalog(self.journal, infers, plain) for alias, plain in cached.items()}
         self.rulebook = Rulebook(self.config, [], [], {}, {})
         if at_once:
             self.refresh()
+
+    def plain_catalogs(self) -> dict[str, Any]:
+        return {alias: catalog.plain() for alias, catalog in self.catalogs.items()}
 
     def vault(self, alias: str) -> Vault:
         return self.vaults[self.config.vault(alias).alias]
@@ -97,9 +103,7 @@ class Library:
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault, self._deadline)]
             self._deadline = math.inf
             if read and self._saves:
-                files.save_cached(
-                    cache_path("catalogs"), {alias: catalog.plain() for alias, catalog in self.catalogs.items()}
-                )
+                files.save_cached(cache_path("catalogs"), self.plain_catalogs())
             changed = changed or any(vault.problems != self.vaults[alias].problems for alias, vault in vaults.items())
             if changed or read:
                 self.vaults = vaults
