@@ -56,7 +56,7 @@ def test_servers_and_hooks_share_a_vault_that_is_edited_and_synced(box):
             assert "Never run `pip`" in denied.refusal, denied
             assert denied.notice.startswith("Palace blocked"), denied
             assert "\n" not in denied.notice, denied
-            assert passed == {}
+            assert passed == {}, passed.notice
 
     def client(server, number):
         for call in range(CALLS):
