@@ -41,9 +41,10 @@ class Entry(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, journal: Journal, infers: bool, plain: tuple[Any, ...] = (None, {}, {}, [])) -> None:
+    def __init__(self, journal: Journal, infers: bool, plain: tuple[Any, ...] = (None, {}, {}, [], set())) -> None:
         self._journal, self._infers = journal, infers
-        settings, stamps, entries, vanished = plain
+        settings, stamps, entries, vanished, evicted = plain
+        self._evicted: set[str] = evicted
         self.vanished: list[str] = vanished  # Standards that may come back, as in a checkout.
         self.unread = 0  # How many notes had to wait for the next pass.
         self.settings: object = settings
@@ -51,12 +52,18 @@ class Catalog:
         self.entries = {path: Entry.from_plain(entry) for path, entry in entries.items()}
 
     def plain(self) -> tuple[Any, ...]:
-        return self.settings, self.stamps, {path: entry.plain() for path, entry in self.entries.items()}, self.vanished
+        return (
+            self.settings,
+            self.stamps,
+            {path: entry.plain() for path, entry in self.entries.items()},
+            self.vanished,
+            self._evicted,
+        )
 
     def update(self, vault: Vault, deadline: float = math.inf) -> bool:
         """Bring the entries in line with a scan, as far as time allows; return whether anything was read."""
         settings = (vault.root, vault.available, vault.watched)
-        if settings == self.settings and vault.notes == self.stamps:
+        if settings == self.settings and vault.notes == self.stamps and vault.evicted == self._evicted:
             return False
         known = self.stamps if settings == self.settings else {}
         stale = [
@@ -64,6 +71,7 @@ class Catalog:
         ]
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
         self.settings = settings
+        self._evicted = vault.evicted
         reader = _Reader(self._journal, vault, self._infers)
         once_there = dict.fromkeys([*self.vanished, *self.entries, *reader.remembered])
         self.vanished = [path for path in once_there if path not in vault.notes][-_MAX_VANISHED:]
@@ -101,8 +109,7 @@ class _Reader:
     def read(self, path: str) -> Entry | None:
         if self._vault.is_template(path):
             return None
-        # It may be a standard that nobody has been able to read yet.
-        expected = path in self.remembered or path.lower().startswith(self._vault.standards_folder.lower() + "/")
+        expected = self._may_be_a_standard(path)
         try:
             data = files.read_bytes(self._vault.file(path))
             # Most notes are no standards, and need not even be decoded.
@@ -121,10 +128,17 @@ class _Reader:
         return None if self._vault.ignores(note) else self._read_note(note)
 
     def out_of_reach(self) -> dict[str, Entry]:
-        """The required standards in a folder that is missing or cannot be listed."""
+        """The standards that iCloud has evicted, and the required ones in a folder that cannot be listed."""
         unlisted = tuple(problem.path for problem in self._vault.problems if problem.path[-1:] in ("", "/"))
         missing = [path for path in self.remembered.keys() - self._vault.notes.keys() if path.startswith(unlisted)]
-        return {path: Entry(standard, [], {}, []) for path in missing if (standard := self._last_good(path))}
+        entries = {path: Entry(standard, [], {}, []) for path in missing if (standard := self._last_good(path))}
+        for path in filter(self._may_be_a_standard, self._vault.evicted):
+            entries[path] = self._damaged(path, [Fault(None, "iCloud has taken this note off the disk. Download it.")])
+        return entries
+
+    def _may_be_a_standard(self, path: str) -> bool:
+        """Going by its past and its folder, for a note that cannot be read."""
+        return path in self.remembered or path.lower().startswith(self._vault.standards_folder.lower() + "/")
 
     def _read_note(self, note: Note) -> Entry | None:
         path, binding = note.path, frontmatter.binding_of(note)

@@ -15,6 +15,7 @@ from palace.standards.catalog import Catalog
 from palace.standards.model import Standard
 from palace.standards.overrides import resolve_overrides
 from palace.standards.rulebook import Rulebook, cache_path
+from palace.vault import icloud
 from palace.vault.folder import Vault
 
 # Below this many notes a full stat pass takes about a millisecond.
@@ -135,6 +136,8 @@ class Library:
             catalog = self.catalogs[alias]
             sources |= vault.watched | ({} if vault.available else {vault.root: None})
             sources |= {vault.file(path): None for path in catalog.vanished}
+            placeholders = [icloud.placeholder_for(vault.file(path)) for path in vault.evicted & catalog.entries.keys()]
+            sources |= {placeholder: files.stamp(placeholder) for placeholder in placeholders}
             problems += vault.problems
             if catalog.unread:
                 sources[vault.root] = (0, 0, -1)  # No folder has this stamp, so the next call reads on.

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 
-from palace import files, globs
+from palace import files
 from palace.errors import PalaceError, Unreadable
 from palace.redact import NOT_SECRET, secret_line
 from palace.standards.evidence import without_evidence
@@ -25,23 +25,34 @@ _PRIVATE = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/", STATUS_NOTE
 Version = tuple[str, Entry]  # A path, and one of its states.
 
 
+def _note_at(vault: Vault, path: str) -> Note | None:
+    text = files.text_or_none(vault.file(path)) if path.lower().endswith(".md") else None
+    return None if text is None else Note(path, text)
+
+
+def _is_confidential(vault: Vault, path: str) -> bool:
+    """Whether nothing that is written in a file may leave, even if the team has an earlier version of it."""
+    if path not in _SHARED_SETTINGS and vault.excludes(path):
+        return True
+    if not (note := _note_at(vault, path)) or vault.is_template(path):
+        return False
+    is_a_lesson = as_text(note.get("source")).lower() in ("learned", "captured")
+    quotes_the_user = is_a_lesson and without_evidence(note.text) != note.text.rstrip()
+    return quotes_the_user or vault.ignores(note)
+
+
 def _is_private(vault: Vault, path: str) -> bool:
-    """Whether a note is for this machine's user alone."""
-    if not path.lower().endswith(".md") or path.startswith(".") or not os.path.isfile(vault.file(path)):
-        return is_conflict_copy(path)
-    if is_conflict_copy(path) or path.startswith(_PRIVATE):
+    """Whether a file that the team does not have is for this machine's user alone."""
+    if is_conflict_copy(path) or path.startswith(_PRIVATE) or _is_confidential(vault, path):
         return True
-    if vault.is_template(path):
-        patterns = [pattern.lower() for pattern in vault.settings.ignore.patterns]
-        return globs.matches(path.lower(), [pattern for pattern in patterns if "templates" not in pattern])
+    is_a_note = path.lower().endswith(".md") and not path.startswith(".") and os.path.isfile(vault.file(path))
+    if not is_a_note or vault.is_template(path):
+        return False
     name = unicodedata.normalize("NFC", path)
-    if name not in vault.notes or (text := files.text_or_none(vault.file(name))) is None:
+    if name not in vault.notes or not (note := _note_at(vault, name)):
         return True
-    note = Note(name, text)
-    kind, status, source = (as_text(note.get(key)).lower() for key in ("type", "status", "source"))
-    quotes = source in ("learned", "captured") and without_evidence(text) != text.rstrip()
-    unaccepted = status == "proposed" and note.get("ai_binding")
-    return bool(vault.ignores(note) or unaccepted or quotes or kind in ("observation", "palace-report"))
+    is_unaccepted = as_text(note.get("status")).lower() == "proposed" and bool(note.get("ai_binding"))
+    return is_unaccepted or as_text(note.get("type")).lower() in ("observation", "palace-report")
 
 
 def _may_add(vault: Vault, path: str) -> bool:
@@ -53,14 +64,18 @@ def _may_add(vault: Vault, path: str) -> bool:
 
 
 def _may_update(vault: Vault, path: str) -> bool:
-    """Obsidian rewrites its own state all the time, and a note marked as ignored since is no longer the team's."""
-    text = files.text_or_none(vault.file(path)) if path.lower().endswith(".md") else None
-    return not path.startswith(".obsidian/") and not (text and vault.ignores(Note(path, text)))
+    """Whether a change to a file that git tracks is meant for the team. Obsidian rewrites its state all the time."""
+    if path.startswith(".obsidian/"):
+        return False
+    is_deleted = not os.path.lexists(vault.file(path))
+    return is_deleted or not _is_confidential(vault, path)
 
 
 def local_changes(repository: Repository, work_tree: WorkTree, committed: Tree) -> TreeEdit:
-    vault, chosen = repository.vault, []
-    for path in repository.git.dirty(repository.prefix or "."):
+    """The uncommitted changes that are meant for the team."""
+    vault = repository.vault
+    chosen = []
+    for path in repository.uncommitted(repository.prefix):
         inner = path.removeprefix(repository.prefix)
         if _may_add(vault, inner) or (path in committed and _may_update(vault, inner)):
             chosen.append(path)
@@ -81,7 +96,8 @@ def refuse_unsafe(repository: Repository, outgoing: list[Version], remote: Tree)
     shared = {path: remote[path] for path, _ in outgoing if path in remote}
     shared_contents = dict(zip(shared, repository.contents(list(shared.items())), strict=True))
     for (path, _), content in zip(outgoing, repository.contents(outgoing), strict=True):
-        if path not in remote and _is_private(repository.vault, path.removeprefix(repository.prefix)):
+        must_stay = _is_confidential if path in remote else _is_private
+        if must_stay(repository.vault, path.removeprefix(repository.prefix)):
             raise PalaceError(
                 f"An unpushed commit holds {path}, which is private, so nothing was synced. Take it out, or "
                 "push with git."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 from palace.sync.cloning import NETWORK_SECONDS, remote_failure
+from palace.vault import icloud
 from palace.vault.folder import Vault
 
 ANY_SIZE = 2**40
@@ -112,6 +113,11 @@ class Repository:
         if newest and newest != last:
             self.git("update-ref", own_ref, newest)
         return newest
+
+    def uncommitted(self, folder: str = "") -> list[str]:
+        """The files in a folder that differ from the last commit, or that git neither tracks nor ignores."""
+        dirty = self.git.dirty(folder or ".")
+        return [path for path in dirty if not icloud.is_evicted(os.path.join(self.top, path))]
 
     def tree(self, name: str | None) -> Tree:
         """The files of a commit or of a tree object."""

@@ -182,7 +182,7 @@ class Sync:
         local = local_changes(repository, self._work_tree, committed)
         standards = self._library.rulebook.standards
         active = {standard.path for standard in standards if standard.vault == self._alias and standard.active}
-        staying = [path for path in repository.git.dirty(repository.prefix or ".") if path not in local]
+        staying = [path for path in repository.uncommitted(repository.prefix) if path not in local]
         self._result.held_back = sorted(active & {path.removeprefix(repository.prefix) for path in staying})
         versions = unpushed(repository, head, theirs) + list(edited({}, local).items())
         refuse_unsafe(repository, versions, repository.tree(theirs))
@@ -217,7 +217,7 @@ class Sync:
         repository, base = self._repository, self._base(head, theirs)
         committed, remote = repository.tree(head), repository.tree(theirs)
         notes = [
-            path for path in repository.git.dirty(repository.prefix or ".") if path in committed or path.endswith(".md")
+            path for path in repository.uncommitted(repository.prefix) if path in committed or path.endswith(".md")
         ]
         seen = self._work_tree.state_of([*notes, *difference(repository.tree(base), remote)], committed)
         ours = edited(committed, seen)
@@ -252,7 +252,7 @@ class Sync:
         repository = self._repository
         if not (outside := {path for path in incoming if not path.startswith(repository.prefix)}):
             return
-        touched = {*repository.git.dirty(), *(conflict.path for conflict in conflicts)}
+        touched = {*repository.uncommitted(), *(conflict.path for conflict in conflicts)}
         if not self._by_the_user or outside & touched:
             raise PalaceError(
                 f"The remote also changed {min(outside)}, outside vault {self._alias!r}. Run `git pull` in "

@@ -13,6 +13,7 @@ from palace import files, folders
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 from palace.sync.repository import ANY_SIZE, Entry, Repository, Tree, TreeEdit, difference, edited, set_entries
+from palace.vault import icloud
 from palace.vault.write import keep_backup
 
 
@@ -43,6 +44,7 @@ class WorkTree:
         # Where a name only changes its case, the file is there once, under the name that git knows.
         names = {known.get(self._name_on_disk(path), path) for path in paths}
         names = {path for path in names if not os.path.exists(os.path.join(self._file(path), ".git"))}
+        names = {path for path in names if not icloud.is_evicted(self._file(path))}
         found = self.entries(names, committed)
         return {path: found.get(path) for path in names if found.get(path) != committed.get(path)}
 

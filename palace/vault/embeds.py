@@ -49,6 +49,9 @@ class Expansion:
         name = f"[[{link.target}#{link.anchor}]]" if link.anchor else f"[[{link.target}]]"
         self._count += 1
         try:
+            if path is None and self._vault.has_evicted(link.target):
+                self.damaged = True
+                raise Unreadable("iCloud has taken it off this disk; download it")
             if path is None:
                 raise Unreadable("there is no such note, or it is ignored; mend the link")
             if (path, link.anchor) in trail:

@@ -17,6 +17,7 @@ from palace.config import VaultConfig
 from palace.config_file import VaultFile, read_model
 from palace.errors import PalaceError, Problem, Unreadable
 from palace.files import Stamp
+from palace.vault import icloud
 from palace.vault.note import Note, fold
 from palace.vault.properties import as_flag
 
@@ -31,6 +32,17 @@ def is_conflict_copy(path: str) -> bool:
     return bool(_CONFLICT_COPY.search(posixpath.basename(path)))
 
 
+def _is_a_note(path: str) -> bool:
+    return path.lower().endswith(".md")
+
+
+def _plain(path: str) -> str:
+    """The path with composed accents, and with nothing that is not text."""
+    if path.isascii():
+        return path
+    return unicodedata.normalize("NFC", os.fsencode(path).decode("utf-8", "replace"))
+
+
 class Vault:
     """A snapshot, made by `scan`. Notes are named by their NFC path, with forward slashes."""
 
@@ -38,6 +50,7 @@ class Vault:
         self.config = config
         self.alias, self.root = config.alias, config.path
         self.notes: dict[str, Stamp] = {}
+        self.evicted: set[str] = set()  # The notes that iCloud has taken off this disk.
         self.folders: dict[str, Stamp] = {}
         self.problems: list[Problem] = []
         self.available = False
@@ -65,24 +78,29 @@ class Vault:
         return self
 
     def _scan_folder(self, prefix: str, folder: str) -> list[tuple[str, str]]:
-        entries = list(os.scandir(folder))
-        if any(entry.name == self.settings.ignore.marker_file for entry in entries):
+        """Add the folder's notes, and return the folders below it, each with its prefix."""
+        if self._is_marked(folder):
             return []
         below = []
-        for entry in entries:
-            if entry.name[0] == ".":
+        for entry in list(os.scandir(folder)):
+            if entry.name.startswith("."):
+                self._note_placeholder(_plain(prefix + icloud.name_behind(entry.name)))
                 continue
-            path = prefix + entry.name
-            if not path.isascii():
-                path = unicodedata.normalize("NFC", os.fsencode(path).decode("utf-8", "replace"))
+            path = _plain(prefix + entry.name)
             if entry.is_symlink():
                 self._note_link(path, entry.path)
             elif entry.is_dir():
                 if not self.hides(path + "/"):
                     below.append((path + "/", entry.path))
-            elif path[-3:].lower() == ".md" and entry.is_file() and not self.hides(path):
+            elif _is_a_note(path) and entry.is_file() and not self.hides(path):
                 self._add_note(path, entry)
         return below
+
+    def _is_marked(self, folder: str) -> bool:
+        """Whether the folder holds the marker file that makes it ignored."""
+        name = self.settings.ignore.marker_file
+        marker = os.path.join(folder, name)
+        return bool(name) and (os.path.lexists(marker) or icloud.is_evicted(marker))
 
     def _add_note(self, path: str, entry: os.DirEntry[str]) -> None:
         with suppress(OSError):  # It has just been moved or deleted.
@@ -90,9 +108,13 @@ class Vault:
             if not path.isascii():
                 self._on_disk[path] = entry.path
 
+    def _note_placeholder(self, path: str) -> None:
+        if _is_a_note(path) and not self.hides(path) and icloud.is_evicted(self.file(path)):
+            self.evicted.add(path)
+
     def _note_link(self, path: str, link: str) -> None:
         # A link inside the vault only repeats notes that the scan finds anyway.
-        matters = os.path.isdir(link) or path.lower().endswith(".md")
+        matters = os.path.isdir(link) or _is_a_note(path)
         if matters and not self.contains(link) and not self.hides(path + "/"):
             self._report(path, "This link leaves the vault, so it is not read. Add its folder as a vault.")
 
@@ -101,7 +123,7 @@ class Vault:
 
     def _read_settings(self, earlier: "Vault | None") -> None:
         paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
-        self._settings_stamps = {path: files.stamp(path) for path in paths}
+        self._settings_stamps = {path: files.stamp(path) for path in [*paths, *map(icloud.placeholder_for, paths)]}
         if earlier and earlier._settings_stamps == self._settings_stamps:
             self.settings, self.settings_fault = earlier.settings, earlier.settings_fault
             self._templates, self._excluded, self._hidden = (
@@ -111,6 +133,8 @@ class Vault:
             )
         else:
             try:
+                if evicted := next(filter(icloud.is_evicted, paths), None):
+                    raise PalaceError(f"iCloud has taken {evicted} off this disk. Download it.")
                 self.settings = read_model(paths[0], VaultFile) if os.path.lexists(paths[0]) else VaultFile()
                 templater = os.path.join(self.root, ".obsidian/plugins/templater-obsidian/data.json")
                 named = _obsidian_setting(paths[2], "folder") + _obsidian_setting(templater, "templates_folder")
@@ -148,6 +172,22 @@ class Vault:
                 or any(_excludes(entry, folded) for entry in self._excluded)
             )
         return self._hidden[path]
+
+    def _is_under_a_marker(self, path: str) -> bool:
+        """Whether a folder above the file holds the marker file."""
+        names = path.split("/")[:-1]
+        return any(self._is_marked(os.path.join(self.root, *names[:depth])) for depth in range(len(names) + 1))
+
+    def excludes(self, path: str) -> bool:
+        """Whether a file is ignored for another reason than being a template, which a team shares."""
+        folded = fold(path)
+        patterns = [fold(pattern) for pattern in self.settings.ignore.patterns]
+        filters = self._excluded
+        if self.is_template(path):
+            patterns = [pattern for pattern in patterns if "templates" not in pattern]
+            filters = [entry for entry in filters if not self.is_template(entry.rstrip("/") + "/")]
+        is_filtered = any(_excludes(entry, folded) for entry in filters)
+        return is_filtered or globs.matches(folded, patterns) or self._is_under_a_marker(path)
 
     def ignores(self, note: Note) -> bool:
         """Whether the note's own text asks to be ignored."""
@@ -191,6 +231,11 @@ class Vault:
 
     def has_name(self, name: str) -> bool:
         return fold(name) in self._by_name
+
+    def has_evicted(self, target: str) -> bool:
+        """Whether a link names a note that iCloud has taken off this disk."""
+        ending = f"/{fold(target).removesuffix('.md')}.md"
+        return any(f"/{fold(path)}".endswith(ending) for path in self.evicted)
 
     def resolve(self, target: str, source: str = "") -> str | None:
         """The note that a link in `source` opens: by path, then beside the source, then the shortest."""

@@ -1,0 +1,80 @@
+"""What a sync must not send, and must not take away from the team."""
+
+import pytest
+from box import write
+from test_sync import NOTE, Team
+
+WAYS_TO_IGNORE = {
+    "marker": ("Meetings/.palace-ignore", ""),
+    "evicted marker": ("Meetings/..palace-ignore.icloud", ""),
+    "pattern": (".palace.yaml", "ignore: {patterns: [meetings/]}\n"),
+    "excluded in Obsidian": (".obsidian/app.json", '{"userIgnoreFilters": ["Meetings/"]}'),
+}
+
+
+@pytest.fixture
+def team(box):
+    return Team(box)
+
+
+def history(box, team):
+    return box.git("log", "-p", "--all", "-m", cwd=team.remote)
+
+
+@pytest.mark.parametrize("name", ["Meetings/2026/Weekly.md", "Meetings/Board.canvas", "Meetings/Templates/T.md"])
+@pytest.mark.parametrize("way", WAYS_TO_IGNORE)
+def test_new_text_in_a_file_that_has_since_been_ignored_stays_here(box, team, way, name):
+    team.publish(name, "Agenda.\n")
+    box.cli("sync")
+    setting, text = WAYS_TO_IGNORE[way]
+    write(team.mine / setting, text)
+    write(team.mine / name, "Agenda.\nMy salary.\n")
+    write(team.mine / "B.md", "b")
+    box.cli("sync")
+    assert "B.md" in team.shared()
+    box.git("commit", "-qam", "Backup", cwd=team.mine)
+    assert name in box.cli("sync", code=2).err
+    assert "salary" not in history(box, team)
+
+
+def test_a_quote_added_to_a_shared_lesson_stays_here(box, team):
+    lesson = "---\nai_binding: recommended\nsource: learned\n---\n- Use uv.\n"
+    team.publish("L.md", lesson)
+    box.cli("sync")
+    write(team.mine / "L.md", lesson + "## Evidence\n> my words\n")
+    assert "quotes you" in box.cli("sync").out
+    assert team.shared()["L.md"] == lesson
+
+
+def evict(file):
+    file.unlink()
+    return write(file.with_name(f".{file.name}.icloud"), b"bplist00")
+
+
+def test_a_note_that_icloud_evicted_binds_and_stays_with_the_team_until_it_is_deleted(box, team):
+    box.cli("check", "--command", "pip list", code=1)
+    placeholder = evict(team.mine / "A.md")
+    team.publish("B.md", "b")
+    box.cli("sync")
+    assert team.shared()["A.md"] == NOTE
+    assert "Never run `pip`" in box.bash("pip list").refusal
+    assert "iCloud" in box.cli("doctor", code=1).out
+    placeholder.unlink()
+    assert box.bash("pip list") == {}
+    box.cli("sync")
+    assert "A.md" not in team.shared()
+
+
+def test_nothing_is_pushed_while_icloud_has_the_settings_that_say_what_is_private(box, team):
+    evict(write(team.mine / ".palace.yaml", "ignore: {patterns: [diary/]}"))
+    write(team.mine / "diary/Salary.md", "private")
+    assert "iCloud" in box.cli("sync", code=2).err
+    assert team.shared().keys() == {"A.md"}
+
+
+def test_a_standard_keeps_the_rules_that_it_embeds_from_an_evicted_note(open_box):
+    open_box.standard("A", "![[Part]]")
+    part = open_box.note("Parts/Part.md", "- Never run `pip`.\n")
+    assert open_box.bash("pip list").refusal
+    evict(part)
+    assert open_box.bash("pip list").refusal
