@@ -3,7 +3,7 @@
 import os
 import signal
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from palace.errors import PalaceError
@@ -24,6 +24,9 @@ _UNATTENDED = {
 }
 
 
+WITH_GLOBS = {"GIT_LITERAL_PATHSPECS": "0"}
+
+
 class GitFailed(PalaceError):
     """git exited with an error. The message is git's own, with credentials masked."""
 
@@ -34,12 +37,16 @@ class GitUnavailable(GitFailed):
 
 class Git:
     def __init__(
-        self, folder: str, timeout: float = 30, not_checked: Callable[[str], object] = str, **variables: str
+        self,
+        folder: str,
+        timeout: float = 30,
+        not_checked: Callable[[str], object] = str,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         """`not_checked` hears when an answer that was optional is missing because git is slow or cannot run."""
         self.folder, self.timeout, self._not_checked = folder, timeout, not_checked
         inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
-        self._environment = inherited | _UNATTENDED | variables
+        self._environment = inherited | _UNATTENDED | dict(variables or {})
 
     def raw(self, *arguments: str, stdin: bytes | None = None, accept: range = range(1)) -> bytes:
         try:
@@ -80,7 +87,7 @@ class Git:
         return None
 
     def ignored(self, paths: list[str]) -> set[str]:
-        asking = Git(self.folder, self.timeout, GIT_LITERAL_PATHSPECS="0")
+        asking = Git(self.folder, self.timeout, variables=WITH_GLOBS)
         try:
             listed = asking.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)), accept=range(2))
         except GitFailed:
@@ -95,14 +102,9 @@ class Git:
         paths = [field.split(" ", columns[field[0]])[-1] for field in fields if field[0] in columns]
         return "" if head == "(initial)" else head, paths
 
-    def fields(self, *arguments: str) -> list[str]:
+    def fields(self, *arguments: str, stdin: bytes | None = None) -> list[str]:
         """The output of a command that was given -z."""
-        return [field for field in os.fsdecode(self.raw(*arguments)).split("\0") if field]
-
-    def dirty(self, *paths: str) -> list[str]:
-        """Changed and untracked files that git does not ignore, from the repository's root."""
-        lines = self.fields("status", "--porcelain", "-z", "--no-renames", "-uall", "--", *paths)
-        return [line[3:] for line in lines]
+        return [field for field in os.fsdecode(self.raw(*arguments, stdin=stdin)).split("\0") if field]
 
     def blobs(self, names: list[str], limit: int) -> list[bytes | None]:
         """Many objects' contents from two processes; None for one that is missing or over `limit`."""

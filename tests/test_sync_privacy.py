@@ -78,3 +78,39 @@ def test_a_standard_keeps_the_rules_that_it_embeds_from_an_evicted_note(open_box
     assert open_box.bash("pip list").refusal
     evict(part)
     assert open_box.bash("pip list").refusal
+
+
+def test_a_tag_with_the_branchs_name_changes_nothing(box, team):
+    box.git("tag", "main", cwd=team.mine)
+    team.publish("B.md", "b")
+    write(team.mine / "C.md", "c")
+    box.cli("sync")
+    assert (team.mine / "B.md").exists()
+    assert box.git("for-each-ref", "--format=%(refname)", cwd=team.remote) == "refs/heads/main"
+
+
+def test_the_users_settings_for_git_neither_send_more_nor_hide_a_secret(box, team):
+    for key, value in {"push.followTags": "true", "status.showUntrackedFiles": "no", "log.follow": "true"}.items():
+        box.git("config", "--global", key, value)
+    box.git("tag", "-am", "My private remark", "mine", cwd=team.mine)
+    write(team.mine / "B.md", "b")
+    box.cli("sync")
+    assert "B.md" in team.shared()
+    assert box.git("tag", cwd=team.remote) == ""
+
+
+def test_a_secret_that_came_in_with_a_merge_is_found(box, team):
+    team.publish("B.md", "b")
+    box.commit(team.mine)
+    box.git("pull", "-q", "--no-rebase", "--no-commit", cwd=team.mine)
+    write(team.mine / "B.md", "ghp_" + "a1B2" * 9)
+    box.commit(team.mine)
+    assert "B.md:1" in box.cli("sync", code=2).err
+
+
+def test_a_repository_with_longer_hashes_takes_a_deletion(box, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    team = Team(box)
+    (team.mine / "A.md").rename(team.mine / "B.md")
+    box.cli("sync")
+    assert team.shared() == {"B.md": NOTE}

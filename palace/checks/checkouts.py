@@ -8,6 +8,7 @@ from palace.checks.shell.commands import Command
 from palace.checks.shell.git_effects import Checkouts
 from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import FileAction
+from palace.git import WITH_GLOBS
 
 if TYPE_CHECKING:
     from palace.checks.gather import WorkingFolder
@@ -92,7 +93,7 @@ class Staging:
             self.committed |= {path: _ACTIONS.get(state, "modify") for path, state in kept.items()} | self.staged
 
     def _states(self, command: Command, pathspecs: list[str], *options: str) -> dict[str, str]:
-        git = self._folder.git(self._folder.absolute(command.folder), GIT_LITERAL_PATHSPECS="0")
+        git = self._folder.git(self._folder.absolute(command.folder), variables=WITH_GLOBS)
         lines = git.maybe("status", "--porcelain", "-z", "--no-renames", *(options or ["-uno"]), "--", *pathspecs)
         return {line[3:]: line[:2] for line in (lines or "").split("\0") if line}
 

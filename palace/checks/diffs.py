@@ -95,7 +95,7 @@ def changed_files(root: str, revision: str | None) -> list[File]:
     """What changed since a revision, or between two; with None, what is staged."""
     # In a pre-commit hook, `git commit -a` stages into an index of its own.
     index = os.environ.get("GIT_INDEX_FILE")
-    git = Git(root, GIT_INDEX_FILE=os.path.abspath(index)) if index and revision is None else Git(root)
+    git = Git(root, variables={"GIT_INDEX_FILE": os.path.abspath(index)}) if index and revision is None else Git(root)
     found = _files_in(git, _rows(git, revision), files.decode)
     if revision is not None and ".." not in revision:
         untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")

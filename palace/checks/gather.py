@@ -30,10 +30,10 @@ class WorkingFolder:
         self.root, self.cwd = root, cwd
         self.places = places or Places(Project(root, "") if root else None)
 
-    def git(self, folder: str, **variables: str) -> "Git":
+    def git(self, folder: str, variables: dict[str, str] | None = None) -> "Git":
         from palace.git import HOOK_SECONDS, Git
 
-        return Git(folder, HOOK_SECONDS, self.places.not_checked, **variables)
+        return Git(folder, HOOK_SECONDS, self.places.not_checked, variables)
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path).replace(UNKNOWN, "?")))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from palace import files, folders, languages
 from palace.errors import PalaceError, Problem, Unreadable, one_of
-from palace.git import Git
+from palace.git import WITH_GLOBS, Git
 from palace.project import Project
 from palace.rule_files import targets
 from palace.rule_files.marked_block import BEGIN, BLOCK, HandEdited, MarkedFile
@@ -271,7 +271,7 @@ def _own_file(folder: str, standard: Standard, ending: str, in_use: set[str]) ->
 
 def _is_shared(root: str, file: str) -> bool:
     """Whether the file is in git, or would be after `git add`."""
-    git = Git(root, GIT_LITERAL_PATHSPECS="0")
+    git = Git(root, variables=WITH_GLOBS)
     return git.maybe("rev-parse", "--git-dir") is not None and git.maybe("check-ignore", "-q", "--", file) is None
 
 

@@ -11,6 +11,8 @@ from palace.redact import redact
 
 NETWORK_SECONDS = 45
 _CLONE_SECONDS = 110
+# A stalled transfer is given up on long before the deadline that a large one needs.
+GIVING_UP_ON_A_STALL = {"GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "20"}
 
 
 class Unreachable(PalaceError):
@@ -47,7 +49,7 @@ def require_plain(url: str, ref: str) -> None:
             raise PalaceError(f"The {what} {redact(value)!r} looks like an option or a command. Give a plain {what}.")
 
 
-def clone(url: str, root: str, ref: str | None, *options: str) -> None:
+def clone(url: str, root: str, ref: str | None) -> None:
     """The folder appears whole or not at all."""
     require_plain(url, ref or "")
     if os.path.lexists(root) and (not os.path.isdir(root) or os.listdir(root)):
@@ -55,10 +57,9 @@ def clone(url: str, root: str, ref: str | None, *options: str) -> None:
     os.makedirs(os.path.dirname(root), exist_ok=True)
     staging = tempfile.mkdtemp(prefix=".palace-clone-", dir=os.path.dirname(root))
     try:
-        # A stalled transfer is given up on long before the deadline that a large clone needs.
-        git = Git(os.getcwd(), _CLONE_SECONDS, GIT_HTTP_LOW_SPEED_LIMIT="1", GIT_HTTP_LOW_SPEED_TIME="20")
+        git = Git(os.getcwd(), _CLONE_SECONDS, variables=GIVING_UP_ON_A_STALL)
         pinned = ["--branch", ref] if ref else []
-        git("clone", "--quiet", *options, *pinned, "--", url, os.path.join(staging, "vault"))
+        git("clone", "--quiet", *pinned, "--", url, os.path.join(staging, "vault"))
         if os.path.isdir(root):
             os.rmdir(root)
         os.rename(os.path.join(staging, "vault"), root)

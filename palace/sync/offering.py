@@ -63,7 +63,7 @@ def push_to_new_branch(repository: Repository, parent: str, edit: TreeEdit, mess
     try:
         if not repository.git("ls-remote", "--", repository.remote, f"refs/heads/{branch}"):
             commit = repository.make_commit(edited(repository.tree(parent), edit), [parent], message)
-            repository.git("push", "--quiet", "--", repository.remote, f"{commit}:refs/heads/{branch}")
+            repository.push(commit, f"refs/heads/{branch}")
     except GitFailed as error:
         raise remote_failure(f"push the branch {branch}", error) from None
     return branch
@@ -95,7 +95,7 @@ def share(library: Library, source: Vault, note: Note, alias: str, direct: bool)
         commit = copy.make_commit(tree | {origin.prefix + path: entry}, [head], f"Add standard: {note.title}"[:72])
         branch = str(copy.branch) if direct else _branch_name(note.name, commit)
         try:
-            copy.git("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}")
+            copy.push(commit, f"refs/heads/{branch}")
         except GitFailed as error:
             raise remote_failure(f"push to {alias!r}", error) from None
     return {"vault": alias, "path": path, "branch": branch, "direct": direct}

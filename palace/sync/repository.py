@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
-from palace.sync.cloning import NETWORK_SECONDS, remote_failure
+from palace.sync.cloning import GIVING_UP_ON_A_STALL, NETWORK_SECONDS, remote_failure
 from palace.vault import icloud
 from palace.vault.folder import Vault
 
 ANY_SIZE = 2**40
+_NO_FILE = "000000"
+_BRANCHES = "refs/heads/"
+# A push sends what the objects hold, and not what `git replace` shows in their place.
+_VARIABLES = {"GIT_NO_REPLACE_OBJECTS": "1"} | GIVING_UP_ON_A_STALL
 _BUSY = {
     "MERGE_HEAD": "a merge is in progress",
     "CHERRY_PICK_HEAD": "a cherry-pick is in progress",
@@ -52,10 +56,18 @@ def edited(tree: Tree, edit: TreeEdit) -> Tree:
 
 
 def set_entries(index: Git, edit: TreeEdit) -> None:
-    # Removals go first, so that a folder can take a file's place.
-    removals = [f"0 {'0' * 40}\t{path}\0" for path, entry in edit.items() if not entry]
+    """Apply an edit to an index. Removals go first, so that a folder can take a file's place."""
+    if removals := [f"{path}\0" for path, entry in edit.items() if not entry]:
+        index("update-index", "--force-remove", "-z", "--stdin", stdin=os.fsencode("".join(removals)))
     additions = [f"{entry.mode} {entry.blob}\t{path}\0" for path, entry in edit.items() if entry]
-    index("update-index", "-z", "--index-info", stdin=os.fsencode("".join(removals + additions)))
+    index("update-index", "-z", "--index-info", stdin=os.fsencode("".join(additions)))
+
+
+def _entry_after(header: str) -> Entry | None:
+    """What a line of a raw diff leaves at its path. A merge's line has a mode and a blob for each parent."""
+    columns = header.lstrip(":").split()[:-1]
+    mode = columns[len(columns) // 2 - 1]
+    return None if mode == _NO_FILE else Entry(mode, columns[-1])
 
 
 class Repository:
@@ -67,14 +79,18 @@ class Repository:
             raise PalaceError(
                 f"Vault {vault.alias!r} is not a usable git repository ({error}). Clone it, or drop `sync`."
             ) from None
-        self.git = Git(self.top, NETWORK_SECONDS, GIT_HTTP_LOW_SPEED_LIMIT="1", GIT_HTTP_LOW_SPEED_TIME="20")
+        self.git = Git(self.top, NETWORK_SECONDS, variables=_VARIABLES)
         self.folder = self.git("rev-parse", "--absolute-git-dir")
         inner = os.path.relpath(vault.root, self.top).replace(os.sep, "/")
         self.prefix = "" if inner == "." else inner + "/"
-        self.branch = self.git.maybe("symbolic-ref", "--short", "-q", "HEAD")
+        self.branch = (self.git.maybe("symbolic-ref", "-q", "HEAD") or "").removeprefix(_BRANCHES)
         self.remote = self.git.maybe("config", f"branch.{self.branch}.remote") or "origin"
-        self.upstream = self.git.maybe("config", f"branch.{self.branch}.merge") or f"refs/heads/{self.branch}"
-        self.tracking = f"refs/remotes/{self.remote}/{self.upstream.removeprefix('refs/heads/')}"
+        self.upstream = self.git.maybe("config", f"branch.{self.branch}.merge") or _BRANCHES + self.branch
+
+    @property
+    def tracking(self) -> str:
+        """The local ref that stands for the remote's branch."""
+        return f"refs/remotes/{self.remote}/{self.upstream.removeprefix(_BRANCHES)}"
 
     def commit_of(self, name: str) -> str | None:
         return self.git.maybe("rev-parse", "--verify", "-q", f"{name}^{{commit}}")
@@ -99,7 +115,8 @@ class Repository:
         try:
             if last:
                 self.git("update-ref", own_ref, last)
-            self.git("fetch", "--no-tags", "--no-auto-gc", "--", self.remote, f"+{self.upstream}:{self.tracking}")
+            only_this = ("--no-tags", "--no-prune", "--no-recurse-submodules", "--no-auto-gc", "--refmap=")
+            self.git("fetch", *only_this, "--", self.remote, f"+{self.upstream}:{self.tracking}")
         except GitFailed as error:
             if "couldn't find remote ref" in str(error) and not last:
                 return None
@@ -114,10 +131,26 @@ class Repository:
             self.git("update-ref", own_ref, newest)
         return newest
 
+    def push(self, commit: str, ref: str) -> None:
+        """Send one commit to one ref, and nothing beside it. Raises `GitFailed`."""
+        only_this = ("--no-follow-tags", "--no-recurse-submodules")
+        self.git("push", "--quiet", *only_this, "--", self.remote, f"{commit}:{ref}")
+
+    def parents_of(self, commit: str) -> list[str]:
+        return self.git("rev-parse", f"{commit}^@").split()
+
+    def authors(self, commits: str, paths: list[str]) -> list[str]:
+        """Who changed the files in a range of commits."""
+        lines = self.git("rev-list", "--format=%an", commits, "--", *paths).splitlines()
+        return list(dict.fromkeys(lines[1::2]))  # Each name follows a line with its commit.
+
     def uncommitted(self, folder: str = "") -> list[str]:
         """The files in a folder that differ from the last commit, or that git neither tracks nor ignores."""
-        dirty = self.git.dirty(folder or ".")
-        return [path for path in dirty if not icloud.is_evicted(os.path.join(self.top, path))]
+        committed = self.commit_of("HEAD") or self.write_tree({})
+        place = ("--", folder or ".")
+        staged = self.git.fields("diff-index", "--cached", "--name-only", "-z", committed, *place)
+        unstaged = self.git.fields("ls-files", "--modified", "--others", "--exclude-standard", "-z", *place)
+        return [path for path in sorted({*staged, *unstaged}) if not icloud.is_evicted(os.path.join(self.top, path))]
 
     def tree(self, name: str | None) -> Tree:
         """The files of a commit or of a tree object."""
@@ -141,11 +174,11 @@ class Repository:
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     def versions_since(self, old: str | None, new: str) -> list[tuple[str, Entry | None]]:
-        """Each state that the commits in between gave a file. None is a deletion."""
-        span = f"{old}..{new}" if old else new
-        fields = self.git.fields("log", "--format=", "--raw", "-z", "--no-abbrev", "--no-renames", span, "--")
-        rows = ((path, header.split()) for header, path in zip(fields[::2], fields[1::2], strict=True))
-        return [(path, None if row[4] == "D" else Entry(row[1], row[3])) for path, row in rows]
+        """Each state that the commits in between gave a file, also in resolving a merge. None is a deletion."""
+        commits = self.git.raw("rev-list", f"{old}..{new}" if old else new, "--")
+        options = ("-r", "-c", "--root", "--raw", "--no-commit-id", "--no-abbrev", "--no-renames", "-z")
+        fields = self.git.fields("diff-tree", "--stdin", *options, stdin=commits)
+        return [(path, _entry_after(header)) for header, path in zip(fields[::2], fields[1::2], strict=True)]
 
     def filtered(self, paths: list[str]) -> set[str]:
         """The paths whose blobs are not their content, as with LFS or encryption."""
@@ -176,7 +209,7 @@ class Repository:
         """git with an empty index of its own, and that index's path."""
         with tempfile.TemporaryDirectory(prefix="palace-") as folder:
             path = os.path.join(folder, "index")
-            yield Git(self.top, NETWORK_SECONDS, GIT_INDEX_FILE=path), path
+            yield Git(self.top, NETWORK_SECONDS, variables=_VARIABLES | {"GIT_INDEX_FILE": path}), path
 
     def write_tree(self, tree: TreeEdit) -> str:
         with self.scratch_index() as (index, _):

@@ -120,7 +120,7 @@ class Sync:
                 result.new_files += new_files
                 on_new_files(new_files)
             try:
-                repository.git("push", "--quiet", "--", repository.remote, f"{head}:{repository.upstream}")
+                repository.push(head, repository.upstream)
                 return
             except GitFailed as error:
                 if not tries_left or not any(words in str(error) for words in _LOST_RACE):
@@ -130,7 +130,7 @@ class Sync:
         repository, failure = self._repository, remote_failure(f"push vault {self._alias!r}", error)
         if not isinstance(failure, Refused):
             return type(failure)(f"{failure} Your changes are committed locally.")
-        if theirs and head == self._own_commit and repository.git("log", "-1", "--format=%P", head) == theirs:
+        if theirs and head == self._own_commit and repository.parents_of(head) == [theirs]:
             # That commit can never be pushed, so its changes become plain edits again.
             with locked(repository.vault.root, wait=30):
                 self._work_tree.move(head, theirs, {}, {}, wanted=repository.tree(head))
@@ -285,8 +285,7 @@ class Sync:
         entry = self._library.catalogs[self._alias].entries.get(path)
         embedded = [note for note, _ in entry.embedded] if entry else []
         sources = [self._repository.prefix + note for note in (path, *embedded)]
-        names = self._repository.git("log", "--format=%an", commits, "--", *sources).splitlines()
-        return ", ".join(dict.fromkeys(names)) or "The team"
+        return ", ".join(self._repository.authors(commits, sources)) or "The team"
 
 
 def _is_layout(path: str) -> bool:

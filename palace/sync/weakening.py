@@ -39,7 +39,8 @@ def _in_vault(library: Library, alias: str) -> Iterator[Problem]:
         return
     # What differs from only one of the two is on its way from the team.
     changed = (
-        set(repository.git.fields("diff", "--name-only", "--no-renames", "-z", at, "--")) for at in (base, last_fetched)
+        set(repository.git.fields("diff-index", "--name-only", "--no-renames", "-z", at, "--"))
+        for at in (base, last_fetched)
     )
     tree, digests = (
         repository.tree(last_fetched),
