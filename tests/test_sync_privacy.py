@@ -114,3 +114,49 @@ def test_a_repository_with_longer_hashes_takes_a_deletion(box, monkeypatch):
     (team.mine / "A.md").rename(team.mine / "B.md")
     box.cli("sync")
     assert team.shared() == {"B.md": NOTE}
+
+
+@pytest.mark.parametrize("command", [("sync",), ("sync", "--branch"), ("share", "personal:Plan", "--to", "team")])
+def test_what_the_vaults_pre_commit_hook_refuses_is_not_pushed(box, team, command):
+    hook = "#!/bin/sh\n! git diff --cached -- '*.md' | grep CONFIDENTIAL\n"
+    write(team.mine / ".git/hooks/pre-commit", hook).chmod(0o755)
+    vault = box.vault if "share" in command else team.mine
+    write(vault / "Plan.md", "CONFIDENTIAL prices\n")
+    assert "pre-commit hook did not pass (+CONFIDENTIAL" in box.cli(*command, code=2).err
+    assert "prices" not in history(box, team)
+    write(vault / "Plan.md", "Public prices\n")
+    box.cli(*command)
+    assert "Public prices" in history(box, team)
+
+
+def test_what_a_pre_commit_hook_formats_is_pushed_as_it_left_it(box, team):
+    write(team.mine / ".git/hooks/pre-commit", "#!/bin/sh\necho tidy > B.md\ngit add B.md\n").chmod(0o755)
+    write(team.mine / "B.md", "untidy")
+    box.cli("sync")
+    assert team.shared()["B.md"] == "tidy\n"
+    assert box.git("status", "--porcelain", cwd=team.mine) == ""
+
+
+@pytest.mark.parametrize("command", [("sync",), ("share", "personal:Plan", "--to", "team", "--direct")])
+def test_a_commit_is_signed_if_the_user_signs_and_else_not_pushed(box, team, command):
+    signature = "-----BEGIN PGP SIGNATURE-----\\nmine\\n-----END PGP SIGNATURE-----\\n"
+    signs = f"#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\nprintf -- '{signature}'\n"
+    signer = write(box.root / "signer", "#!/bin/sh\nexit 1\n")
+    signer.chmod(0o755)
+    box.git("config", "gpg.program", signer, cwd=team.mine)
+    box.git("config", "commit.gpgsign", "yes", cwd=team.mine)
+    write((box.vault if "share" in command else team.mine) / "Plan.md", "A plan.\n")
+    assert "could not sign" in box.cli(*command, code=2).err
+    assert "A plan" not in history(box, team)
+    write(signer, signs)
+    box.cli(*command)
+    assert "gpgsig" in box.git("cat-file", "commit", "main", cwd=team.remote)
+
+
+def test_a_lesson_is_offered_from_a_vault_that_is_pinned_to_a_tag(box, team):
+    box.git("tag", "v1", cwd=team.remote)
+    box.cli("vault", "add", team.remote, "--alias", "old", "--ref", "v1", "--path", box.root / "old")
+    team.publish("B.md", "b")
+    box.note("Plan.md", "A plan.\n")
+    box.cli("share", "Plan", "--to", "old", "--direct")
+    assert team.shared().keys() == {"A.md", "B.md", "Standards/Plan.md"}

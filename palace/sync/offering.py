@@ -1,24 +1,23 @@
-"""Offer changes to a team on a branch; a personal note goes through a temporary clone."""
+"""Offer changes, or a personal note, to a team. The vault's own files and branch stay as they are."""
 
-import os
 import posixpath
 import re
-import tempfile
 from typing import TypedDict
 
 from palace import files
 from palace.errors import PalaceError
-from palace.git import Git, GitFailed
+from palace.git import GitFailed
 from palace.redact import secret_line
 from palace.standards.evidence import without_evidence
 from palace.standards.library import Library
-from palace.sync.cloning import clone, remote_failure
+from palace.sync.cloning import remote_failure
+from palace.sync.committing import make_commit, past_pre_commit
 from palace.sync.repository import Repository, TreeEdit, edited
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
 from palace.vault.note import Note, join_lines
 from palace.vault.properties import compose_note
-from palace.vault.write import safe_name
+from palace.vault.write import locked, safe_name
 
 _PERSONAL = (
     "lesson",
@@ -30,6 +29,8 @@ _PERSONAL = (
     "imported_from",
     "imported_digest",
 )
+_SUBJECT_CHARACTERS = 72
+_NETWORK_WAIT = 60
 
 
 class Shared(TypedDict):
@@ -62,40 +63,42 @@ def push_to_new_branch(repository: Repository, parent: str, edit: TreeEdit, mess
     branch = _branch_name(message, sorted(edit.items()))
     try:
         if not repository.git("ls-remote", "--", repository.remote, f"refs/heads/{branch}"):
-            commit = repository.make_commit(edited(repository.tree(parent), edit), [parent], message)
+            commit = make_commit(repository, edited(repository.tree(parent), edit), [parent], message)
             repository.push(commit, f"refs/heads/{branch}")
     except GitFailed as error:
         raise remote_failure(f"push the branch {branch}", error) from None
     return branch
 
 
+def _newest_of_the_team(repository: Repository) -> str | None:
+    """Fetch the team's branch. A vault that is pinned, or on a branch of its own, takes the remote's default one."""
+    if not (repository.branch and repository.commit_of(repository.tracking)):
+        repository.upstream = repository.default_branch() or repository.upstream
+    with repository.network_lock(_NETWORK_WAIT):
+        return repository.fetch()
+
+
 def share(library: Library, source: Vault, note: Note, alias: str, direct: bool) -> Shared:
+    """Push one personal note to the team's vault: on a new branch, or if `direct` on the team's own."""
     team = library.vault(alias)
     if not team.config.sync:
         raise PalaceError(f"Vault {alias!r} does not have `sync: true`, so it has no remote to offer a note to.")
-    text, origin = _for_the_team(source, note), Repository(team)
-    url = origin.git("remote", "get-url", origin.remote)
-    url = os.path.join(origin.top, url) if os.path.isdir(os.path.join(origin.top, url)) else url
+    text = _for_the_team(source, note)
+    repository = Repository(team)
     path = posixpath.join(team.standards_folder, safe_name(note.name) + ".md")
-    with tempfile.TemporaryDirectory(prefix="palace-") as folder:
-        root = os.path.join(os.path.realpath(folder), "team")
-        tracked = origin.branch and origin.commit_of(origin.tracking)
-        clone(url, root, origin.upstream.removeprefix("refs/heads/") if tracked else None)
-        # The user's identity may be set for the vault's repository alone.
-        for key in ("user.name", "user.email"):
-            if value := origin.git.maybe("config", key):
-                Git(root)("config", key, value)
-        copy = Repository(Vault(team.config._replace(path=root)))
-        head = copy.commit_of("HEAD")
-        # The filters, such as encryption with its key, are set up in the vault's own repository alone.
-        stored = origin.git.raw("cat-file", "blob", origin.store(text.encode(), origin.prefix + path).blob)
-        tree, entry = copy.tree(head), copy.store(stored)
-        if (existing := tree.get(origin.prefix + path)) and (direct or existing == entry):
-            raise PalaceError(f"{alias} already has {path}. Rename your note, or offer it on a branch.")
-        commit = copy.make_commit(tree | {origin.prefix + path: entry}, [head], f"Add standard: {note.title}"[:72])
-        branch = str(copy.branch) if direct else _branch_name(note.name, commit)
-        try:
-            copy.push(commit, f"refs/heads/{branch}")
-        except GitFailed as error:
-            raise remote_failure(f"push to {alias!r}", error) from None
+    tracked_path = repository.prefix + path
+    entry = repository.store(text.encode(), tracked_path)
+    theirs = _newest_of_the_team(repository)
+    tree = repository.tree(theirs)
+    if tracked_path in tree and (direct or tree[tracked_path] == entry):
+        raise PalaceError(f"{alias} already has {path}. Rename your note, or offer it on a branch.")
+    with locked(team.root):
+        edit = past_pre_commit(repository, repository.tree(repository.commit_of("HEAD")), {tracked_path: entry})
+    subject = f"Add standard: {note.title}"[:_SUBJECT_CHARACTERS]
+    commit = make_commit(repository, edited(tree | {tracked_path: entry}, edit), [theirs], subject)
+    branch = repository.upstream.removeprefix("refs/heads/") if direct else _branch_name(note.name, commit)
+    try:
+        repository.push(commit, f"refs/heads/{branch}")
+    except GitFailed as error:
+        raise remote_failure(f"push to {alias!r}", error) from None
     return {"vault": alias, "path": path, "branch": branch, "direct": direct}

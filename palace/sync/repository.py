@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from palace.errors import PalaceError
@@ -11,6 +11,7 @@ from palace.git import Git, GitFailed
 from palace.sync.cloning import GIVING_UP_ON_A_STALL, NETWORK_SECONDS, remote_failure
 from palace.vault import icloud
 from palace.vault.folder import Vault
+from palace.vault.write import locked
 
 ANY_SIZE = 2**40
 _NO_FILE = "000000"
@@ -107,6 +108,18 @@ class Repository:
         if self.git("ls-files", "--unmerged"):
             raise Busy(f"Vault {self.vault.alias!r} was left alone: it has unresolved conflicts. Resolve them first.")
 
+    def network_lock(self, wait: float) -> AbstractContextManager[None]:
+        """Held while the remote is used. It is not the vault's lock, so that a slow remote holds up no write."""
+        return locked(self.vault.root + "\0network", wait)
+
+    def default_branch(self) -> str | None:
+        """The full name of the branch that a clone of the remote would get; None if the remote is empty."""
+        try:
+            listed = self.git("ls-remote", "--symref", "--", self.remote, "HEAD").split()
+        except GitFailed as error:
+            raise remote_failure(f"reach the remote of vault {self.vault.alias!r}", error) from None
+        return listed[1] if listed[:1] == ["ref:"] else None
+
     def fetch(self) -> str | None:
         """The remote's newest commit; None if it has no such branch yet. A rewritten history is refused."""
         # Any git program may move the tracking branch, so Palace keeps its own ref for where the remote stood.
@@ -199,10 +212,9 @@ class Repository:
             for (path, entry), blob in zip(versions, blobs, strict=True)
         ]
 
-    def store(self, content: bytes, path: str | None = None) -> Entry:
-        """A blob, made through the filters of `path` if one is given."""
-        filters = f"--path={path}" if path else "--no-filters"
-        return Entry("100644", self.git("hash-object", "-w", "--stdin", filters, stdin=content))
+    def store(self, content: bytes, path: str) -> Entry:
+        """A blob, made through the filters of `path`."""
+        return Entry("100644", self.git("hash-object", "-w", "--stdin", f"--path={path}", stdin=content))
 
     @contextmanager
     def scratch_index(self) -> Iterator[tuple[Git, str]]:
@@ -215,12 +227,3 @@ class Repository:
         with self.scratch_index() as (index, _):
             set_entries(index, tree)
             return index("write-tree")
-
-    def make_commit(self, tree: Tree, parents: list[str | None], message: str) -> str:
-        has_email = self.git.maybe("config", "user.email") or os.environ.get("GIT_AUTHOR_EMAIL")
-        if not has_email or self.git.maybe("var", "GIT_AUTHOR_IDENT") is None:
-            raise PalaceError(
-                'git does not know who you are. Run `git config --global user.name "…"` and the same for user.email.'
-            )
-        parent_options = [word for parent in parents if parent for word in ("-p", parent)]
-        return self.git("commit-tree", self.write_tree(tree), *parent_options, "-m", message)

@@ -12,6 +12,7 @@ from palace.journal.records import SyncState
 from palace.standards import history
 from palace.standards.library import Library
 from palace.sync.cloning import Refused, Unreachable, remote_failure
+from palace.sync.committing import make_commit, past_pre_commit
 from palace.sync.merging import Conflict, merge
 from palace.sync.offering import push_to_new_branch
 from palace.sync.outgoing import local_changes, refuse_unsafe, unpushed
@@ -80,8 +81,7 @@ class Sync:
                 self._work_tree.finish_move()
                 repository.require_idle()
             if repository.branch:
-                # The network is used outside the lock, so that a slow remote never holds up a write.
-                with locked(root + "\0network", wait):
+                with repository.network_lock(wait):
                     if offer:
                         self._offer(offer)
                     else:
@@ -170,7 +170,7 @@ class Sync:
             return head
         ours = edited(committed, local)
         self._work_tree.refuse_twins(ours)
-        self._own_commit = repository.make_commit(ours, [head], _message(local))
+        self._own_commit = make_commit(repository, ours, [head], _message(local))
         self._work_tree.move(head, self._own_commit, local, {})
         return self._own_commit
 
@@ -179,10 +179,11 @@ class Sync:
         repository = self._repository
         if fault := repository.vault.settings_fault:
             raise PalaceError(f"{fault} Nothing was pushed, since that file says which notes are private.")
-        local = local_changes(repository, self._work_tree, committed)
+        chosen = local_changes(repository, self._work_tree, committed)
+        local = past_pre_commit(repository, committed, chosen)
         standards = self._library.rulebook.standards
         active = {standard.path for standard in standards if standard.vault == self._alias and standard.active}
-        staying = [path for path in repository.uncommitted(repository.prefix) if path not in local]
+        staying = [path for path in repository.uncommitted(repository.prefix) if path not in chosen]
         self._result.held_back = sorted(active & {path.removeprefix(repository.prefix) for path in staying})
         versions = unpushed(repository, head, theirs) + list(edited({}, local).items())
         refuse_unsafe(repository, versions, repository.tree(theirs))
@@ -203,7 +204,7 @@ class Sync:
         if merged != remote:
             # Uncommitted changes go on top of the remote's; only the user's own commits need a merge.
             parents: list[str | None] = [theirs] if base == head else [head, theirs]
-            new = self._own_commit = repository.make_commit(merged, parents, _message(difference(remote, merged)))
+            new = self._own_commit = make_commit(repository, merged, parents, _message(difference(remote, merged)))
         layout = self._work_tree.entries(filter(_is_layout, merged), committed)
         self._move(head, new, {**local, **layout}, copies, merged | layout)
         self._result.conflicts += conflicts
