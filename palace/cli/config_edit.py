@@ -12,7 +12,7 @@ from palace.config import Config
 from palace.config_file import ConfigFile, explain, read_model, resolve
 from palace.errors import PalaceError
 from palace.vault.write import keep_backup, locked
-from palace.yaml_edit import edited_yaml
+from palace.yaml_edit.splicing import edited_yaml
 
 
 def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = False) -> Config:
@@ -24,7 +24,7 @@ def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = F
         original = files.read_bytes(path) if os.path.exists(path) else b"version: 1\n"
         if os.path.exists(path):
             read_model(path, ConfigFile)
-        changed = edited_yaml(original, change)
+        changed = edited_yaml(path, original, change, is_own=True)
         try:
             config = resolve(ConfigFile.model_validate(yaml.safe_load(files.decode(changed)) or {}), path)
         except ValidationError as error:

@@ -18,7 +18,7 @@ from palace.journal.database import Journal
 from palace.project import Project
 from palace.sync import cloning, project_file
 from palace.sync.status import note_success
-from palace.yaml_edit import edited_yaml
+from palace.yaml_edit.splicing import edited_yaml
 
 
 def _this_project() -> Project:
@@ -160,7 +160,7 @@ def pin(alias: Annotated[str, typer.Argument(help="The vault's name in Palace.")
         row = {key: value for key, value in entry.items() if value and key != "project"}
         rows[slice(named.index(alias), named.index(alias) + 1) if alias in named else slice(len(rows), None)] = [row]
 
-    files.write_atomically(file, edited_yaml(files.bytes_or_none(file) or b"", change))
+    files.write_atomically(file, edited_yaml(file, files.bytes_or_none(file) or b"", change, is_own=True))
     joined = [other for other in config.joined_in(here) if other["alias"] != alias] + [entry]
     _record(here, joined, {other["alias"]: config.vault(other["alias"]).path for other in joined})
     echo(f"{project_file.NAME} now names {project_file.describe(entry)}. Commit it; the others run `palace join`.")

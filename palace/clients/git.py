@@ -10,7 +10,7 @@ import yaml
 
 from palace import files
 from palace.clients.base import Client, Diagnosis
-from palace.clients.hook_managers import MANAGERS, Manager
+from palace.clients.hook_managers import MANAGERS, Data, Manager
 from palace.clients.install import installer
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import Launch
@@ -18,7 +18,7 @@ from palace.config_file import yaml_fault
 from palace.errors import PalaceError, Unreadable
 from palace.git import Git, GitFailed
 from palace.standards.library import Library
-from palace.yaml_edit import edited_yaml
+from palace.yaml_edit.splicing import edited_yaml
 
 _CHECKS = {"pre-commit": "--staged", "commit-msg": '--commit-message-file "$1"'}
 _BLOCK = re.compile(rb"# palace:begin\n.*?# palace:end\n", re.S)
@@ -53,8 +53,11 @@ def _is_run_by_its_manager(root: str, name: str) -> bool:
 
 
 def _change_settings(edits: Edits, manager: Manager, path: str) -> None:
+    def change(data: Data) -> None:
+        manager.change(data, edits.installing)
+
     try:
-        edits.set_bytes(path, edited_yaml(edits.read(path) or b"", lambda data: manager.change(data, edits.installing)))
+        edits.set_bytes(path, edited_yaml(path, edits.read(path) or b"", change, is_own=False))
     except (yaml.YAMLError, AttributeError, TypeError, Unreadable) as error:
         raise PalaceError(f"Cannot read {path} ({yaml_fault(error)[1]}). Mend it; nothing was changed.") from error
 

@@ -1,0 +1,1 @@
+"""Change a YAML file's data, keeping its comments and layout."""
