@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from typing import TypedDict
 
-from palace import files, folders
+from palace import files, folders, saving
 from palace.config import Config
 from palace.config_file import ConfigFile, load_config, read_model, resolve
 from palace.errors import PalaceError
@@ -16,7 +16,7 @@ from palace.journal import upkeep
 from palace.journal.database import journal_path
 from palace.standards.library import Library
 from palace.vault.folder import OWN_FOLDER, Vault
-from palace.vault.write import keep_backup, locked
+from palace.vault.write import keep_backup, locked, replace_with_backup
 
 FORMAT = 1
 MAX_ARCHIVE_BYTES = 2_000_000_000
@@ -58,7 +58,7 @@ def back_up(library: Library, target: str) -> list[str]:
             archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, "files": checksums}))
             for name, data in contents.items():
                 archive.writestr(name, data)
-        files.write_atomically(target, files.read_bytes(staged, MAX_ARCHIVE_BYTES), 0o600)
+        saving.write(target, files.read_bytes(staged, MAX_ARCHIVE_BYTES), 0o600)
     return list(_verified(target))
 
 
@@ -116,16 +116,15 @@ def _destinations(contents: Contents, config: Config) -> dict[str, str]:
 def _config_after(contents: Contents, overwrite: bool, scratch: str) -> Config:
     if _CONFIG not in contents or (os.path.exists(folders.config_file()) and not overwrite):
         return load_config()
-    files.write_atomically(staged := os.path.join(scratch, _CONFIG), contents[_CONFIG], durable=False)
+    saving.write(staged := os.path.join(scratch, _CONFIG), contents[_CONFIG], durable=False)
     return resolve(read_model(staged, ConfigFile), folders.config_file())
 
 
 def _restore_file(file: str, data: bytes, overwrite: bool) -> bool:
-    if (present := files.bytes_or_none(file)) is not None:
-        if not overwrite:
-            return False
-        keep_backup(file, present)
-    files.write_atomically(file, data)
+    present = files.bytes_or_none(file)
+    if present is not None and not overwrite:
+        return False
+    replace_with_backup(file, present, data)
     return True
 
 
@@ -133,12 +132,12 @@ def _restore_journal(data: bytes, overwrite: bool, scratch: str) -> bool:
     target = journal_path()
     if os.path.exists(target) and upkeep.has_history(target) and not overwrite:
         return False
-    files.write_atomically(staged := os.path.join(scratch, _JOURNAL), data, durable=False)
+    saving.write(staged := os.path.join(scratch, _JOURNAL), data, durable=False)
     upkeep.require_restorable(staged)
     if os.path.exists(target):
         keep_backup(target, _journal_bytes(scratch))
     else:
-        files.write_atomically(target, b"", 0o600)
+        saving.write(target, b"", 0o600)
     upkeep.copy(staged, target)
     return True
 

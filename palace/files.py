@@ -1,12 +1,10 @@
-"""Read text however it was saved, and write files whole or not at all."""
+"""Read files, and tell when they have changed."""
 
-import marshal
 import os
 import stat
 import time
 import zlib
 from contextlib import suppress
-from typing import Any
 
 from palace.errors import NotText, PalaceError, Unreadable
 
@@ -151,55 +149,3 @@ def respell(original: bytes, text: str) -> bytes:
     except UnicodeEncodeError as error:
         lost = error.object[error.start : error.end]
         raise PalaceError(f"A file saved as {codec} cannot hold {lost!r}. Save it as UTF-8.") from error
-
-
-def write_atomically(path: str, data: bytes, mode: int | None = None, *, durable: bool = True) -> None:
-    """Replace the file in one step, keeping its permissions. A link is written through, not replaced."""
-    path = os.path.realpath(path)
-    folder = os.path.dirname(path)
-    temporary = os.path.join(folder, f".palace-{os.urandom(6).hex()}.tmp")
-    try:
-        os.makedirs(folder, exist_ok=True)
-        if mode is None and os.path.exists(path):
-            mode = stat.S_IMODE(os.stat(path).st_mode)
-        with open(temporary, "xb") as file:
-            if mode is not None:
-                os.chmod(temporary, mode)
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        _replace(temporary, path)
-    except OSError as error:
-        with suppress(OSError):
-            os.unlink(temporary)
-        raise PalaceError(
-            f"Cannot write {path}: {error.strerror}. It is unchanged; free some space or mend "
-            "the folder's permissions, then try again."
-        ) from error
-
-
-def _replace(source: str, target: str) -> None:
-    # Windows refuses to rename over a file while a reader has it open.
-    for _ in range(20 if os.name == "nt" else 0):
-        with suppress(PermissionError):
-            return os.replace(source, target)
-        time.sleep(0.025)
-    return os.replace(source, target)
-
-
-def save_cached(path: str, value: Any) -> None:
-    """Keep plain data in a cache file. A cache that cannot be written only costs time."""
-    data = marshal.dumps(value)
-    with suppress(PalaceError):
-        write_atomically(path, zlib.crc32(data).to_bytes(4) + data, 0o600, durable=False)
-
-
-def load_cached(path: str) -> Any:
-    """What `save_cached` kept; None if it is missing or damaged."""
-    try:
-        with open(path, "rb") as file:
-            checksum, data = file.read(4), file.read()
-        return marshal.loads(data) if zlib.crc32(data).to_bytes(4) == checksum else None
-    except (OSError, ValueError, EOFError):
-        return None

@@ -4,7 +4,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.languages import MANIFESTS, language_of
 
 _MAX_FOLDERS = 400
@@ -148,8 +148,8 @@ def languages_in(found: Project) -> frozenset[str]:
 
 def _languages_below(root: str) -> tuple[frozenset[str], bool]:
     """Those with a manifest or a file in the first 400 folders, nearest first; and whether that is all the folders."""
-    cache = folders.cache("projects", files.fingerprint(root))
-    known = files.load_cached(cache)
+    cache_file = folders.cache("projects", files.fingerprint(root))
+    known = cache.load(cache_file)
     if known and all(files.stamp(folder) == stamp for folder, stamp in known[0]):
         return frozenset(known[1]), len(known[0]) < _MAX_FOLDERS
     queue, stamps, found = [root], [], set()
@@ -165,5 +165,5 @@ def _languages_below(root: str) -> tuple[frozenset[str], bool]:
             elif len(queue) < _MAX_FOLDERS and entry.name[0] != "." and entry.name not in _NOT_SOURCE:
                 queue.append(entry.path)
     languages = frozenset(filter(None, found))
-    files.save_cached(cache, (stamps, languages))
+    cache.save(cache_file, (stamps, languages))
     return languages, len(stamps) < _MAX_FOLDERS

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from palace import files
+from palace import files, saving
 from palace.authoring import lint
 from palace.conversation.mutes import mutes
 from palace.errors import PalaceError
@@ -76,4 +76,4 @@ def keep_current(library: Library) -> None:
             old = files.utf8_or_none(path)
             if old != text and (files.stamp(path) is None or f"type: {_TYPE}" in (old or "")[:200]):
                 with suppress(PalaceError):  # A full disk must not stop the work that it reports on.
-                    files.write_atomically(path, text.encode("utf-8", "replace"), durable=False)
+                    saving.write(path, text.encode("utf-8", "replace"), durable=False)

@@ -11,7 +11,7 @@ from palace import files, folders
 from palace.config import Config
 from palace.config_file import ConfigFile, explain, read_model, resolve
 from palace.errors import PalaceError
-from palace.vault.write import keep_backup, locked
+from palace.vault.write import locked, replace_with_backup
 from palace.yaml_edit.splicing import edited_yaml
 
 
@@ -21,10 +21,10 @@ def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = F
         raise PalaceError("PALACE_VAULTS is set, and it wins over the config file. Edit or unset it.")
     path = folders.config_file()
     with locked(path):
-        original = files.read_bytes(path) if os.path.exists(path) else b"version: 1\n"
-        if os.path.exists(path):
+        original = files.bytes_or_none(path)
+        if original is not None:
             read_model(path, ConfigFile)
-        changed = edited_yaml(path, original, change, is_own=True)
+        changed = edited_yaml(path, b"version: 1\n" if original is None else original, change, is_own=True)
         try:
             config = resolve(ConfigFile.model_validate(yaml.safe_load(files.decode(changed)) or {}), path)
         except ValidationError as error:
@@ -32,7 +32,5 @@ def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = F
                 f"{explain(error)}. An alias has no spaces, slashes or colons; a mode is rw or ro."
             ) from error
         if changed != original and not dry_run:
-            if os.path.exists(path):
-                keep_backup(path, original)
-            files.write_atomically(path, changed)
+            replace_with_backup(path, original, changed)
     return config

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import typer
 
-from palace import files, folders
+from palace import folders, saving
 from palace.cli.output import Json, count, echo, here, show_json
 from palace.clients import client_named
 from palace.clients.base import Diagnosis
@@ -58,7 +58,7 @@ def _machine(library: Library) -> Iterator[Diagnosis]:
     fault = upkeep.fault_of(library.journal)
     yield Diagnosis("fault", fault) if fault else Diagnosis("ok", "The journal is sound.")
     try:
-        files.write_atomically(probe := folders.cache("probe"), b"probe", durable=False)
+        saving.write(probe := folders.cache("probe"), b"probe", durable=False)
         os.unlink(probe)
     except PalaceError as error:
         yield Diagnosis("fault", f"The cache cannot be written, so every start is slow. {error}")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from palace import files, folders, project
+from palace import files, folders, project, saving
 from palace.cli import vaults
 from palace.cli.config_edit import edit_config
 from palace.cli.output import Yes, agrees, echo, on_terminal
@@ -160,7 +160,8 @@ def pin(alias: Annotated[str, typer.Argument(help="The vault's name in Palace.")
         row = {key: value for key, value in entry.items() if value and key != "project"}
         rows[slice(named.index(alias), named.index(alias) + 1) if alias in named else slice(len(rows), None)] = [row]
 
-    files.write_atomically(file, edited_yaml(file, files.bytes_or_none(file) or b"", change, is_own=True))
+    original = files.bytes_or_none(file)
+    saving.replace(file, original, edited_yaml(file, original or b"", change, is_own=True))
     joined = [other for other in config.joined_in(here) if other["alias"] != alias] + [entry]
     _record(here, joined, {other["alias"]: config.vault(other["alias"]).path for other in joined})
     echo(f"{project_file.NAME} now names {project_file.describe(entry)}. Commit it; the others run `palace join`.")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from palace import files, folders
+from palace import folders, saving
 from palace.cli.config_edit import edit_config
 from palace.cli.output import Json, agrees, as_rows, echo, here, show_json, table, warn
 from palace.config import Config, VaultConfig
@@ -50,7 +50,7 @@ def missing_starter_files(root: str) -> list[str]:
 
 def copy_starter_files(root: str, names: list[str]) -> None:
     for name in names:
-        files.write_atomically(os.path.join(root, name), Path(folders.shipped("vault_template"), name).read_bytes())
+        saving.write(os.path.join(root, name), Path(folders.shipped("vault_template"), name).read_bytes())
 
 
 def create_personal_vault(*, starter: bool = True, taken: Collection[str] = ()) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
-from palace import files
+from palace import cache, files
 from palace.enforcement.pending import baseline_file
 from palace.errors import Unreadable
 from palace.git import Git
@@ -32,15 +32,13 @@ def lines_of(path: str) -> Lines:
 
 
 def load(session: str, root: str) -> Baseline | None:
-    found: Baseline | None = files.load_cached(baseline_file(session, root))
+    found: Baseline | None = cache.load(baseline_file(session, root))
     return found
 
 
 def roots(session: str) -> list[str]:
     folder = baseline_file(session)
-    kept = (
-        files.load_cached(os.path.join(folder, name)) for name in (os.listdir(folder) if os.path.isdir(folder) else ())
-    )
+    kept = (cache.load(os.path.join(folder, name)) for name in (os.listdir(folder) if os.path.isdir(folder) else ()))
     return [baseline["root"] for baseline in kept if baseline]
 
 
@@ -62,7 +60,7 @@ def take(session: str, git: Git, at: float, earlier: Baseline | None) -> Baselin
         return stamps[path], lines_of(path) if path in newest or not stamps[path] else None
 
     now = Baseline(root=git.folder, at=at, head=head, files={path: as_it_stands(path) for path in stamps})
-    files.save_cached(baseline_file(session, git.folder), now)
+    cache.save(baseline_file(session, git.folder), now)
     return now
 
 

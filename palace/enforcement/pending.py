@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from typing import TypedDict
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.enforcement.action import Action
 
 MAX_NAMED_FILES = 100  # git finds the rest.
@@ -69,11 +69,11 @@ def begin(session: str, call_id: str, action: Action, at: float) -> None:
 
 
 def keep(session: str, call_id: str, call: PendingCall) -> None:
-    files.save_cached(_file(session, call_id), (call_id, call))
+    cache.save(_file(session, call_id), (call_id, call))
 
 
 def _load(path: str) -> tuple[str, PendingCall] | None:
-    kept = files.load_cached(path)
+    kept = cache.load(path)
     return kept if isinstance(kept, tuple) else None  # An earlier release kept another shape.
 
 

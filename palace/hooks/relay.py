@@ -6,7 +6,7 @@ Both are small files, since a journal write before every command would spend the
 import os
 from contextlib import suppress
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.clients.event import HookEvent
 from palace.conversation.state import Reply
 
@@ -36,8 +36,8 @@ def pass_on_context(event: HookEvent, reply: Reply) -> None:
     """Some clients take no context before a call, so a warning waits for the call's end."""
     path = _file(event, f"context-{files.fingerprint(event.call_id)}")
     if not event.takes_context and reply.context and not reply.refusal:
-        files.save_cached(path, reply.context)
-    elif event.kind == "after" and (waiting := files.load_cached(path)):
+        cache.save(path, reply.context)
+    elif event.kind == "after" and (waiting := cache.load(path)):
         reply.context = [*waiting, *reply.context]
         with suppress(OSError):
             os.unlink(path)

@@ -21,7 +21,7 @@ from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
 from palace.vault.note import Note
 from palace.vault.properties import as_text
-from palace.vault.write import keep_backup, locked
+from palace.vault.write import locked, replace_with_backup
 
 _IMPORT_OF_AGENTS = "@AGENTS.md"
 _CLAUDES_OWN_FILES = (["CLAUDE.md"], [".claude", "CLAUDE.md"], ["CLAUDE.local.md"])
@@ -249,15 +249,8 @@ class Export:
     def write(self) -> list[str]:
         for file, (old, new) in self.planned.items():
             with locked(os.path.realpath(file)):
-                now = files.bytes_or_none(file)
-                if now not in (old, new):
-                    raise PalaceError(f"{file} changed meanwhile, so it was not written. Export again.")
-                if now is not None:
-                    keep_backup(file, now)
-                if new is not None:
-                    files.write_atomically(file, new)
-                elif now is not None:
-                    os.unlink(file)
+                if files.bytes_or_none(file) != new:  # Another process may have made the same export.
+                    replace_with_backup(file, old, new)
         return [file if self._user else os.path.relpath(file, self._root).replace(os.sep, "/") for file in self.planned]
 
 

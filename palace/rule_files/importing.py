@@ -4,7 +4,7 @@ import os
 from itertools import count
 from typing import Literal, NamedTuple, TypedDict
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.errors import PalaceError, Problem
 from palace.git import merge_lines
 from palace.journal import slots
@@ -109,7 +109,7 @@ class _Importer:
         name = files.fingerprint(project, source.origin, source.part)
         new = _Version(self._body(source), source.paths)
         base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
-        base = _Version(*stored) if (stored := files.load_cached(base_file)) else None
+        base = _Version(*stored) if (stored := cache.load(base_file)) else None
         if (path := self._known.get(name)) in self._following:
             return path or "", "unchanged"  # It keeps itself in step.
         if path:
@@ -120,7 +120,7 @@ class _Importer:
             path, outcome = self._free_path(source.title, project), "created"
             self._create(path, source, new.body, {"applies_to": [applies_to], "import_id": name})
         if outcome != "kept" and base != new:
-            files.save_cached(base_file, tuple(new))
+            cache.save(base_file, tuple(new))
         return path, outcome
 
     def _create(self, path: str, source: RuleFile, body: str, identity: dict[str, object]) -> None:

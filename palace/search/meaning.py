@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.config import Config
 from palace.standards.access import Access
 from palace.standards.rulebook import cache_path
@@ -81,7 +81,7 @@ class Meaning:
         """Embed the notes that changed."""
         wanted = access.signatures
         finished = self._store + ".done"
-        if self._done is access or (os.path.exists(self._store) and files.load_cached(finished) == wanted):
+        if self._done is access or (os.path.exists(self._store) and cache.load(finished) == wanted):
             self._done = access
             return
         keys = self._ask("outdated", wanted)
@@ -94,7 +94,7 @@ class Meaning:
                 return
         self._done = access
         if keys is not None:
-            files.save_cached(finished, wanted)
+            cache.save(finished, wanted)
 
     def __enter__(self) -> "Meaning":
         return self

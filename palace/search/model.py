@@ -11,7 +11,7 @@ import numpy
 import onnxruntime
 from tokenizers import Tokenizer
 
-from palace import files
+from palace import saving
 from palace.errors import PalaceError
 from palace.journal.vectors import Vectors, opened
 from palace.search.meaning import model_folder
@@ -60,7 +60,7 @@ def download(name: str) -> str:
         raise PalaceError(f"Cannot fetch or load {name}: {cause}. Check the network and `embedding_model`.") from error
     if rule @ same <= rule @ other:
         raise PalaceError(f"{name} does not tell paraphrases apart. Set another `embedding_model`.")
-    files.write_atomically(os.path.join(folder, "verified"), name.encode())
+    saving.write(os.path.join(folder, "verified"), name.encode())
     return folder
 
 

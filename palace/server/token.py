@@ -3,7 +3,7 @@
 import os
 import secrets
 
-from palace import files, folders
+from palace import files, folders, saving
 from palace.vault.write import locked
 
 
@@ -17,5 +17,5 @@ def bearer_token() -> str:
     if exposed or not (files.text_or_none(path) or "").strip():
         with locked(path):
             token = (files.text_or_none(path) or "").strip() or secrets.token_urlsafe(32)
-            files.write_atomically(path, token.encode(), 0o600)
+            saving.write(path, token.encode(), 0o600)
     return files.read_text(path).strip()

@@ -4,7 +4,7 @@ import difflib
 import time
 from typing import Any, NamedTuple, TypedDict
 
-from palace import files
+from palace import files, saving
 from palace.errors import PalaceError
 from palace.journal import slots
 from palace.redact import redact
@@ -147,7 +147,7 @@ def _write_and_verify(vault: Vault, path: str, text: str, old_version: str | Non
     stored, stored_version = open_note(vault, path)
     if stored_version == version and stored != files.normalise(text):
         if backup:
-            files.write_atomically(vault.file(path), files.read_bytes(backup))
+            saving.replace(vault.file(path), write.current_bytes(vault, path, version), files.read_bytes(backup))
         else:
             write.trash_note(vault, path, version)
         raise PalaceError(f"{path} did not read back as it was written, so it was rolled back. Save it as UTF-8.")

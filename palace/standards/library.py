@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from palace import files, folders
+from palace import cache, files, folders
 from palace.config import ProjectConfig
 from palace.config_file import load_config, single_vault
 from palace.errors import PalaceError, Problem
@@ -56,7 +56,7 @@ class Library:
         self._access: Access | None = None
         self.hinted = False  # A watcher saw something that no scan has covered yet.
         self._lock = threading.RLock()
-        cached = catalogs or (not only_vault and files.load_cached(cache_path("catalogs"))) or {}
+        cached = catalogs or (not only_vault and cache.load(cache_path("catalogs"))) or {}
         self.catalogs = {alias: Catalog(self.journal, infers, plain) for alias, plain in cached.items()}
         self.rulebook = Rulebook(self.config, [], [], {}, {})
         if at_once:
@@ -104,7 +104,7 @@ class Library:
             read = [alias for alias, vault in vaults.items() if self.catalogs[alias].update(vault, self._deadline)]
             self._deadline = math.inf
             if read and self._saves:
-                files.save_cached(cache_path("catalogs"), self.plain_catalogs())
+                cache.save(cache_path("catalogs"), self.plain_catalogs())
             changed = changed or any(vault.problems != self.vaults[alias].problems for alias, vault in vaults.items())
             if changed or read:
                 self.vaults = vaults
@@ -160,5 +160,5 @@ class Library:
         rulebook = Rulebook(config, standards, problems + faults, sources, embedded)
         if (plain := rulebook.plain()) != self.rulebook.plain():
             self.rulebook = rulebook
-            if self._saves and plain != files.load_cached(cache_path("rulebook")):
-                files.save_cached(cache_path("rulebook"), plain)
+            if self._saves and plain != cache.load(cache_path("rulebook")):
+                cache.save(cache_path("rulebook"), plain)

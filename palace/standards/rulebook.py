@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import palace
-from palace import files, folders, globs
+from palace import cache, files, folders, globs
 from palace.checks.subjects import Subject
 from palace.config import Config
 from palace.errors import Problem
@@ -65,7 +65,7 @@ class Rulebook:
 
     @classmethod
     def cached(cls) -> "Rulebook | None":
-        if not (plain := files.load_cached(cache_path("rulebook"))):
+        if not (plain := cache.load(cache_path("rulebook"))):
             return None
         standards = [tuple.__new__(Standard, row) for row in plain[1]]
         return cls(Config.from_plain(plain[0]), standards, [Problem(*row) for row in plain[2]], *plain[3:])

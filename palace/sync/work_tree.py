@@ -9,7 +9,7 @@ import re
 import time
 from collections.abc import Iterable
 
-from palace import files, folders
+from palace import files, folders, saving
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
 from palace.sync.repository import ANY_SIZE, Entry, Repository, Tree, TreeEdit, difference, edited, set_entries
@@ -70,7 +70,7 @@ class WorkTree:
         self._refuse_folders_in_the_way(moving)
         self._try_filters(edited({}, moving))
         intent = {"old": old, "new": new, "seen": seen, "copies": copies, "files": files_then}
-        files.write_atomically(self._intent, json.dumps(intent).encode())
+        saving.write(self._intent, json.dumps(intent).encode())
         self.finish_move()
 
     def finish_move(self) -> None:
@@ -153,16 +153,16 @@ class WorkTree:
         exclusions = self._file(self._git("rev-parse", "--git-path", "info/exclude"))
         pattern, excluded = "*(Conflicted copy palace *", files.text_or_none(exclusions) or ""
         if pattern not in excluded:
-            files.write_atomically(exclusions, f"{excluded}\n{pattern}\n".encode())
-        files.write_atomically(self._file(path), content)
+            saving.write(exclusions, f"{excluded}\n{pattern}\n".encode())
+        saving.write(self._file(path), content)
 
     def _update_index(self, edit: TreeEdit) -> None:
         # Through a copy: a kill then leaves no index.lock behind, which would look like another program's.
         real = os.path.join(self._repository.folder, "index")
         with self._repository.scratch_index() as (index, copy):
             if os.path.exists(real):
-                files.write_atomically(copy, files.read_bytes(real, ANY_SIZE), durable=False)
+                saving.write(copy, files.read_bytes(real, ANY_SIZE), durable=False)
             set_entries(index, edit)
             index.maybe("update-index", "-q", "--refresh")
             if os.path.exists(copy):
-                files.write_atomically(real, files.read_bytes(copy, ANY_SIZE))
+                saving.write(real, files.read_bytes(copy, ANY_SIZE))

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from palace import files, folders
+from palace import files, folders, saving
 from palace.errors import PalaceError
 from palace.vault.folder import Vault
 
@@ -74,8 +74,15 @@ def free_path(vault: Vault, folder: str, title: str) -> str:
 def keep_backup(path: str, data: bytes) -> str:
     moment = time.strftime("%Y%m%d-%H%M%S")
     backup = folders.state("backups", f"{moment}-{os.urandom(3).hex()}-{os.path.basename(path)[-80:]}")
-    files.write_atomically(backup, data, 0o600)
+    saving.write(backup, data, 0o600)
     return backup
+
+
+def replace_with_backup(path: str, old: bytes | None, new: bytes | None, mode: int | None = None) -> None:
+    """Change a file of the user's that still holds `old`, and keep that among the backups."""
+    if old is not None:
+        keep_backup(path, old)
+    saving.replace(path, old, new, mode)
 
 
 def require_writable(vault: Vault) -> None:
@@ -85,15 +92,19 @@ def require_writable(vault: Vault) -> None:
         raise PalaceError(f"The folder of vault {vault.alias!r}, {vault.root}, is missing. Restore it.")
 
 
+def _outdated(path: str) -> PalaceError:
+    return PalaceError(
+        f"{path} has changed since that version, so nothing was written. "
+        "Read it again with palace_read and use its new `version`."
+    )
+
+
 def current_bytes(vault: Vault, path: str, version: str | None) -> bytes | None:
     """The note's bytes, if it is at `version`. A version of None expects no note."""
     file = vault.file(vault.inside(path))
     data = files.read_bytes(file) if os.path.lexists(file) else None
     if (None if data is None else version_of(data)) != version:
-        raise PalaceError(
-            f"{path} has changed since that version, so nothing was written. "
-            "Read it again with palace_read and use its new `version`."
-        )
+        raise _outdated(path)
     return data
 
 
@@ -106,8 +117,10 @@ def write_note(vault: Vault, path: str, text: str, version: str | None) -> tuple
         if len(data) > files.MAX_FILE_BYTES:
             raise PalaceError(f"{path} would pass the limit of {files.MAX_FILE_BYTES:,} bytes. Split it.")
         backup = None if old is None else keep_backup(path, old)
-        current_bytes(vault, path, version)  # Obsidian does not take the lock, and a backup takes time.
-        files.write_atomically(vault.file(path), data)
+        try:
+            saving.replace(vault.file(path), old, data)
+        except saving.ChangedMeanwhile:
+            raise _outdated(path) from None
     return version_of(data), backup
 
 

@@ -12,7 +12,7 @@ from palace import files, jsonc
 from palace.clients.base import Settings
 from palace.clients.install import toml_tables
 from palace.errors import PalaceError, Unreadable
-from palace.vault.write import keep_backup
+from palace.vault.write import replace_with_backup
 
 _MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
 
@@ -83,12 +83,11 @@ class Edits:
             if self.read(path) != old:
                 raise PalaceError(f"{path} changed meanwhile. Nothing was changed; try again.")
         for path, (old, new) in self.planned.items():
-            if old is not None:
-                keep_backup(path, old)
-            if new is not None:
-                files.write_atomically(path, new, 0o755 if path in self.programs else None)
-                continue
-            os.unlink(path)
-            with suppress(OSError):
-                while (path := os.path.dirname(path)) in self.created:
-                    os.rmdir(path)
+            replace_with_backup(path, old, new, 0o755 if path in self.programs else None)
+            if new is None:
+                self._remove_emptied_folders(path)
+
+    def _remove_emptied_folders(self, path: str) -> None:
+        with suppress(OSError):
+            while (path := os.path.dirname(path)) in self.created:
+                os.rmdir(path)

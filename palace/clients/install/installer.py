@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
-from palace import files, folders
+from palace import files, folders, saving
 from palace.clients import client_named, every_client
 from palace.clients.install.edits import Edits
 from palace.vault.write import locked
@@ -37,7 +37,7 @@ def record() -> Record:
 
 
 def _save(known: Record) -> None:
-    files.write_atomically(_record_path(), json.dumps(known).encode())
+    saving.write(_record_path(), json.dumps(known).encode())
 
 
 def possible_installations(project: str | None) -> list[Installation]:

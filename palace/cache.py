@@ -1,0 +1,33 @@
+"""Plain data in files that are quick to load and safe to lose."""
+
+import marshal
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from palace import saving
+from palace.errors import PalaceError
+
+_CHECKSUM_BYTES = 4
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
+
+
+def save(path: str, value: Any) -> None:
+    """A cache that cannot be written only costs time."""
+    data = marshal.dumps(value)
+    with suppress(PalaceError):
+        saving.write(path, _checksum(data) + data, 0o600, durable=False)
+
+
+def load(path: str) -> Any:
+    """What `save` kept; None if it is missing or damaged."""
+    try:
+        with open(path, "rb") as file:
+            checksum = file.read(_CHECKSUM_BYTES)
+            data = file.read()
+        return marshal.loads(data) if _checksum(data) == checksum else None
+    except (OSError, ValueError, EOFError):
+        return None
