@@ -29,15 +29,15 @@ def _word(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Word = BeforeValidator(_word)
-Texts = Annotated[
+Lowercased = BeforeValidator(_word)
+TextList = Annotated[
     list[str],
     BeforeValidator(
         lambda value: split_list(value) if isinstance(value, str) else value,
         json_schema_input_type=list[str] | str,
     ),
 ]
-Mode = Annotated[Literal["rw", "ro"], Word]
+Mode = Annotated[Literal["rw", "ro"], Lowercased]
 
 
 class Section(BaseModel):
@@ -58,7 +58,7 @@ class VaultEntry(Section):
     alias: str | None = Field(None, pattern=ALIAS)
     mode: Mode = "rw"
     default: bool = False
-    expose: Annotated[Literal["all", "standards"], Word] = "all"
+    expose: Annotated[Literal["all", "standards"], Lowercased] = "all"
     sync: bool = False
     ref: str = ""
     description: str = ""
@@ -85,22 +85,22 @@ class JoinedEntry(NamedVault):
 
 class CrossVault(Section):
     search: bool = True
-    standards_source: Texts = []
+    standards_source: TextList = []
 
 
 class Settings(Section):
-    log_level: Annotated[Literal["debug", "info", "warn", "warning", "error"], Word] = "info"
+    log_level: Annotated[Literal["debug", "info", "warn", "warning", "error"], Lowercased] = "info"
     watch_enabled: bool = True
-    gate: Annotated[Literal["strict", "deliver", "off"], Word] = "strict"
+    gate: Annotated[Literal["strict", "deliver", "off"], Lowercased] = "strict"
     sync_interval: float = Field(300, gt=0, description="Seconds between fetches of synced vaults.")
-    auto_export: Texts = Field([], description="Targets to export again when a rule changes.")
+    auto_export: TextList = Field([], description="Targets to export again when a rule changes.")
     history_days: int = Field(180, gt=0, description="How long the journal keeps history.")
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
 
 
 class SharedProject(Section):
     match: str
-    contexts: Texts = []
+    contexts: TextList = []
 
 
 class ProjectEntry(SharedProject):
@@ -120,8 +120,8 @@ class ConfigFile(Section):
 
 
 class Ignore(Section):
-    patterns: Texts = ["templates/", "private/"]
-    tags: Texts = []
+    patterns: TextList = ["templates/", "private/"]
+    tags: TextList = []
     marker_file: str = ".palace-ignore"
     frontmatter_key: str = "palace_ignore"
 
@@ -183,10 +183,10 @@ def explain(error: ValidationError) -> str:
     )
 
 
-Model = TypeVar("Model", bound=BaseModel)
+Validated = TypeVar("Validated", bound=BaseModel)
 
 
-def read_model(path: str, model: type[Model]) -> Model:
+def read_model(path: str, model: type[Validated]) -> Validated:
     try:
         text = files.read_text(path)
         refuse_hostile_yaml(text, aliases=True)

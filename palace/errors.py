@@ -16,7 +16,7 @@ class NotText(Unreadable):
     """A binary file."""
 
 
-class Fault(NamedTuple):
+class NoteFault(NamedTuple):
     """What is wrong at a line of the note in hand."""
 
     line: int | None

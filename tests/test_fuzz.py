@@ -19,7 +19,7 @@ from palace.completion.requirements import split_task
 from palace.enforcement.patch import edits_in
 from palace.learning.detection import Message
 from palace.learning.wording import clean_rule
-from palace.rule_files.reading import Reader, ReadOptions
+from palace.rule_files.reading import ReadOptions, RuleFileReader
 from palace.standards.compile import compile_standard
 from palace.standards.library import Library
 from palace.standards.rules import read_rules
@@ -120,7 +120,9 @@ def test_rule_files(box):
     box.file("a.md", "@CLAUDE.md")
     for number, text in enumerate(mutations(samples, 6, ROUNDS // 3)):
         path = box.file(("CLAUDE.md", ".cursor/rules/a.mdc", ".editorconfig")[number % 3], text)
-        assert all(each.origin for each in Reader(str(box.project), ReadOptions(exported=True)).read(str(path))), text
+        assert all(
+            each.origin for each in RuleFileReader(str(box.project), ReadOptions(exported=True)).read(str(path))
+        ), text
 
 
 def test_hook_payloads(open_box):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -57,3 +58,15 @@ def test_only_the_journal_holds_sql():
     others = [path for path in (ROOT / "palace").rglob("*.py") if path.parent.name != "journal"]
     assert places(holds_sql, others) == []
     assert places(holds_sql, (ROOT / "palace/journal").glob("*.py"))
+
+
+def type_names(path):
+    for node in ast.parse(path.read_text(encoding="utf-8")).body:
+        name = getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else getattr(node, "name", "")
+        if re.fullmatch(r"_?[A-Z]\w*[a-z]\w*", name):
+            yield name.lstrip("_")
+
+
+def test_a_types_name_has_one_meaning():
+    names = Counter(name for path in (ROOT / "palace").rglob("*.py") for name in type_names(path))
+    assert [name for name, times in names.items() if times > 1] == []

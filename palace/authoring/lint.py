@@ -18,19 +18,19 @@ from palace.standards.model import Rule, Standard
 from palace.standards.rulebook import Scope
 from palace.vault.markup import Link
 
-How = Literal["explicit", "inferred", "judgement", "broken"]
+HowChecked = Literal["explicit", "inferred", "judgement", "broken"]
 
 
 class RuleReading(TypedDict):
     rule_id: str
     line: int
     text: str
-    how: How
+    how: HowChecked
     reading: str
     checks: list[Check]
 
 
-def how_checked(rule: Rule) -> How:
+def how_checked(rule: Rule) -> HowChecked:
     if rule.fault:
         return "broken"
     if not rule.checks:

@@ -36,7 +36,7 @@ class ListedRule(TypedDict):
     line: int
     text: str
     context: str
-    how: lint.How
+    how: lint.HowChecked
     reading: str
     paths: NotRequired[list[str]]  # The only files that its standard covers.
     waiting: NotRequired[str]  # The reading of a check that waits for the user's yes.

@@ -9,7 +9,7 @@ from palace.checks.rule_objects import RuleObject, Span
 from palace.checks.subjects import CannotCheck, File
 from palace.languages import WITH_SCRIPTS, code_language
 
-Role = Literal["code", "string", "comment"]
+NodeRole = Literal["code", "string", "comment"]
 
 _C_COMMENTS = "line_comment block_comment"
 _SCRIPT = ("comment", "string template_string regex", "template_substitution")
@@ -87,7 +87,7 @@ class Code:
         self.text, self.grammar = text, grammar
         self._root: Any = None
         self._fitted: dict[str, list[Span]] = {}  # Many standards share a rule.
-        self._edges: list[tuple[int, Role]] = []
+        self._edges: list[tuple[int, NodeRole]] = []
 
     @staticmethod
     def of(file: File) -> "Code":
@@ -142,12 +142,12 @@ class Code:
         except RuntimeError as error:
             raise CannotCheck(f"{pattern!r} is not a {self.grammar} pattern ({_cause(error)})") from error
 
-    def _regions(self) -> list[tuple[int, int, Role]]:
+    def _regions(self) -> list[tuple[int, int, NodeRole]]:
         if self.grammar == "sql":
             found = re.finditer(_SQL_NON_CODE, self.text)
             return [(*region.span(), "comment" if region[1] else "string") for region in found]
         comments, strings, code = (kinds.split() for kinds in _NODE_KINDS[self.grammar])
-        roles: dict[str, Role] = {
+        roles: dict[str, NodeRole] = {
             **dict.fromkeys(comments, "comment"),
             **dict.fromkeys(strings, "string"),
             **dict.fromkeys(code, "code"),
@@ -155,11 +155,11 @@ class Code:
         nodes = self._parsed().find_all({"rule": {"any": [{"kind": kind} for kind in roles]}})
         return [(*rule_objects.span_of(node), roles[node.kind()]) for node in nodes]
 
-    def role_at(self, offset: int) -> Role:
+    def role_at(self, offset: int) -> NodeRole:
         if not self._edges:
             self._edges = [(-1, "code")]
-            enclosing: list[tuple[int, Role]] = [(len(self.text) + 2, "code")]
-            past_the_end: tuple[int, int, Role] = (len(self.text) + 1, 0, "code")
+            enclosing: list[tuple[int, NodeRole]] = [(len(self.text) + 2, "code")]
+            past_the_end: tuple[int, int, NodeRole] = (len(self.text) + 1, 0, "code")
             for start, end, role in [*self._regions(), past_the_end]:
                 while enclosing[-1][0] <= start:
                     self._edges.append((enclosing.pop()[0], enclosing[-1][1]))

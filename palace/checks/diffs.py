@@ -15,7 +15,7 @@ _MAX_FILES_A_COMMIT = 40
 _NOT_FILES = ("160000", "120000")  # The modes of a submodule and of a link.
 
 
-class _Row(NamedTuple):
+class _DiffRow(NamedTuple):
     old_blob: str
     new_blob: str
     status: str
@@ -116,13 +116,13 @@ def commits_since(root: str, revision: str) -> list[Commit]:
     return [Commit(files.normalise(message), name) for name, _, message in (entry.partition(" ") for entry in log)]
 
 
-def _files_in(git: Git, rows: list[_Row], decode: Decoder) -> list[File]:
+def _files_in(git: Git, rows: list[_DiffRow], decode: Decoder) -> list[File]:
     blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
     versions = zip(rows, blobs[::2], blobs[1::2], strict=True)
     return [file for row, before, after in versions for file in _files_of(git.folder, row, before, after, decode)]
 
 
-def _rows(git: Git, revision: str | None) -> list[_Row]:
+def _rows(git: Git, revision: str | None) -> list[_DiffRow]:
     try:
         if revision is not None and revision.strip()[:1] in ("", "-"):
             raise GitFailed("it is not a revision")
@@ -135,18 +135,18 @@ def _rows(git: Git, revision: str | None) -> list[_Row]:
         raise PalaceError(f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD.") from error
 
 
-def _read_rows(raw_diff: list[str]) -> list[_Row]:
+def _read_rows(raw_diff: list[str]) -> list[_DiffRow]:
     rows, fields = [], iter(raw_diff)
     for header in fields:
         _, mode, old, new, status = header.split()
         source = next(fields)
         path = next(fields) if status[0] in "RC" else source
         if mode not in _NOT_FILES:
-            rows.append(_Row(old, new, status[0], source, path))
+            rows.append(_DiffRow(old, new, status[0], source, path))
     return rows
 
 
-def _files_of(root: str, row: _Row, before: bytes | None, after: bytes | None, decode: Decoder) -> list[File]:
+def _files_of(root: str, row: _DiffRow, before: bytes | None, after: bytes | None, decode: Decoder) -> list[File]:
     if row.status == "D":
         return [File(row.source, "delete", before=with_content(row.source, None, before, decode=decode).text)]
     found = [File(row.source, "delete")] if row.status == "R" else []

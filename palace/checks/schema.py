@@ -33,7 +33,7 @@ class GateExample(_Strict):
     steps: list[WriteStep | RunStep] = Field(min_length=1)
 
 
-_Example = str | FileExample | GateExample
+_StrictExample = str | FileExample | GateExample
 
 
 def _one_or_more(value: object) -> object:
@@ -57,8 +57,10 @@ def list_keys(name: str) -> dict[str, ListKey]:
 def _field(hint: Any, list_key: ListKey | None) -> tuple[Any, Any]:
     """A type, and its default."""
     if list_key and hint == Examples:
-        validator = BeforeValidator(_one_or_more, json_schema_input_type=list[str] | list[_Example] | _Example)
-        return Annotated[list[_Example], validator], Field([], description=list_key.about)
+        validator = BeforeValidator(
+            _one_or_more, json_schema_input_type=list[str] | list[_StrictExample] | _StrictExample
+        )
+        return Annotated[list[_StrictExample], validator], Field([], description=list_key.about)
     if list_key:
         read = _comma_separated if list_key.commas else _one_or_more
         validator = BeforeValidator(read, json_schema_input_type=list[str] | str)

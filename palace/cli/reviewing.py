@@ -27,7 +27,7 @@ Answer = Literal["accept", "require", "reject"]
 
 
 class _Queue(TypedDict):
-    proposals: list[reviews.Proposal]
+    proposals: list[reviews.ProposedLesson]
     approvals: list[reviews.Approval]
     suggestions: list[SuggestionRow]
 

@@ -8,21 +8,21 @@ from palace.clients.event import Payload
 from palace.errors import one_of
 
 
-class _Row(NamedTuple):
+class _Listing(NamedTuple):
     module: str  # It has the `CLIENT`.
     runs_hook: bool = False
     sign: str = ""  # If it also runs Claude Code's hooks: a key that tells its payloads from that client's.
 
 
 CLIENTS = {
-    "claude-code": _Row("claude_code", runs_hook=True),
-    "codex": _Row("codex", runs_hook=True),
-    "cursor": _Row("cursor", runs_hook=True, sign="cursor_version"),
-    "copilot": _Row("copilot", runs_hook=True, sign="timestamp"),
-    "gemini": _Row("gemini", runs_hook=True),
-    "opencode": _Row("opencode"),
-    "claude-desktop": _Row("claude_desktop"),
-    "git": _Row("git"),
+    "claude-code": _Listing("claude_code", runs_hook=True),
+    "codex": _Listing("codex", runs_hook=True),
+    "cursor": _Listing("cursor", runs_hook=True, sign="cursor_version"),
+    "copilot": _Listing("copilot", runs_hook=True, sign="timestamp"),
+    "gemini": _Listing("gemini", runs_hook=True),
+    "opencode": _Listing("opencode"),
+    "claude-desktop": _Listing("claude_desktop"),
+    "git": _Listing("git"),
 }
 HOOKED = [name for name, row in CLIENTS.items() if row.runs_hook]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from palace import folders
-from palace.clients.event import EventKind, HookEvent, Payload
+from palace.clients.event import HookEvent, HookKind, Payload
 from palace.conversation.state import Reply
 from palace.journal.database import Journal
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 HOOK_SECONDS = 15
 
-Settings = dict[str, Any]  # A client's own file, or a part of it.
+ClientSettings = dict[str, Any]  # A client's own file, or a part of it.
 InstallScope = Literal["user", "project"]
 
 
@@ -64,11 +64,11 @@ class Agent(Client):
     def files(self, project: str | None) -> Files:
         raise NotImplementedError
 
-    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+    def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
         """`shared` if the file goes to teammates, who may not have Palace."""
         return usual
 
-    def server_launch(self, entry: Settings) -> tuple[list[str], dict[str, str]]:
+    def server_launch(self, entry: ClientSettings) -> tuple[list[str], dict[str, str]]:
         """The command and the variables in an entry."""
         return [entry["command"], *entry.get("args", ())], entry.get("env", {})
 
@@ -91,7 +91,7 @@ class Agent(Client):
 class HookedAgent(Agent):
     """One that also runs `palace-hook`."""
 
-    events: Mapping[str, EventKind]  # By the client's own names.
+    events: Mapping[str, HookKind]  # By the client's own names.
     probe: Payload  # A harmless shell call, for `palace doctor`.
     needs_an_answer = False  # Whether it may take empty output for a refusal.
     hooks_version: int | None = None  # If its file of hooks must name one.
@@ -102,7 +102,7 @@ class HookedAgent(Agent):
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
         raise NotImplementedError
 
-    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+    def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         raise NotImplementedError
 
     def answer_at_start(self, notice: str) -> Payload:
@@ -115,16 +115,16 @@ class HookedAgent(Agent):
         """The rule files that the client surely puts in this agent's context by itself."""
         return []
 
-    def misses_tools(self, entry: Settings) -> bool:
+    def misses_tools(self, entry: ClientSettings) -> bool:
         """Whether an entry that runs before tools is limited to some of them."""
         return False
 
-    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+    def change_other_settings(self, settings: ClientSettings, edits: "Edits", path: str) -> None:
         """In the file that has the hooks, before those are changed."""
         if edits.installing and self.hooks_version:
             settings.setdefault("version", self.hooks_version)
 
-    def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
+    def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
         """Why installed hooks that answer would still not run."""
         return []
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, folders_down_to, own_folder
-from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
+from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, folders_down_to, own_folder
+from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.state import Reply
 from palace.journal.database import Journal
 from palace.project import client_folder
@@ -14,7 +14,7 @@ from palace.project import client_folder
 if TYPE_CHECKING:
     from palace.clients.install.edits import Edits
 
-EVENTS: dict[str, EventKind] = {
+EVENTS: dict[str, HookKind] = {
     "SessionStart": "start",
     "SubagentStart": "subagent",
     "UserPromptSubmit": "prompt",
@@ -27,7 +27,7 @@ EVENTS: dict[str, EventKind] = {
 }
 _IGNORED = ("SessionEnd", "PostCompact", "PermissionRequest", "Notification")
 _TAKE_CONTEXT = ("start", "subagent", "prompt", "before", "after")
-_WRITERS: dict[str, ToolKind] = {
+_WRITERS: dict[str, ToolSort] = {
     "Bash": "shell",
     "PowerShell": "shell",
     "Edit": "file",
@@ -36,7 +36,7 @@ _WRITERS: dict[str, ToolKind] = {
     "NotebookEdit": "file",
     "apply_patch": "patch",
 }
-_TOOLS: dict[str, ToolKind] = _WRITERS | {
+_TOOLS: dict[str, ToolSort] = _WRITERS | {
     "Monitor": "shell",
     "Read": "read",
     "Grep": "read",
@@ -66,7 +66,7 @@ def _status(event: HookEvent, payload: Payload) -> CallStatus:
 
 
 class ClaudeProtocol(HookedAgent):
-    events: Mapping[str, EventKind] = EVENTS
+    events: Mapping[str, HookKind] = EVENTS
     probe = _PROBE
     has_skills = True
 
@@ -100,12 +100,12 @@ class ClaudeProtocol(HookedAgent):
             return answer
         return answer | {"hookSpecificOutput": {"hookEventName": event.name, **specific}}
 
-    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+    def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]}
         # A rule may be about any tool. Afterwards only those that change something matter.
         return {"matcher": "|".join([*_WRITERS, "mcp__.*"]), **entry} if kind == "after" else entry
 
-    def misses_tools(self, entry: Settings) -> bool:
+    def misses_tools(self, entry: ClientSettings) -> bool:
         return entry.get("matcher", "") not in ("", "*", ".*")
 
 
@@ -128,7 +128,7 @@ class ClaudeCode(ClaudeProtocol):
         return event
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
-        from palace.rule_files.reading import Reader, ReadOptions
+        from palace.rule_files.reading import ReadOptions, RuleFileReader
 
         if event.agent_id and event.agent_type != "general-purpose":
             return []  # Explore and Plan get none, and a custom agent may be set up alike.
@@ -136,7 +136,7 @@ class ClaudeCode(ClaudeProtocol):
         named = [os.path.join(folder, name) for folder in folders for name in _MEMORY_FILES]
         own = list(filter(os.path.isfile, named)) or [os.path.join(folder, "AGENTS.md") for folder in folders]
         home = self.files(None).home
-        reader = Reader(root or None, ReadOptions(exported=True))
+        reader = RuleFileReader(root or None, ReadOptions(exported=True))
         rule_folders = [os.path.join(home, "rules"), *(os.path.join(folder, ".claude", "rules") for folder in folders)]
         ruled = [
             os.path.join(parent, name)
@@ -149,14 +149,14 @@ class ClaudeCode(ClaudeProtocol):
             source.text for path in [os.path.join(home, "CLAUDE.md"), *own, *always] for source in reader.read(path)
         ]
 
-    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+    def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
         return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.
 
     def answer_at_start(self, notice: str) -> Payload:
         # Copilot runs this hook too, and reads only the second key.
         return super().answer_at_start(notice) | {"additionalContext": f"Tell the user: {notice}"}
 
-    def change_other_settings(self, settings: Settings, edits: "Edits", path: str) -> None:
+    def change_other_settings(self, settings: ClientSettings, edits: "Edits", path: str) -> None:
         from palace.clients.install.entries import set_or_drop
 
         permissions = {**settings.get("permissions", {})}
@@ -170,7 +170,7 @@ class ClaudeCode(ClaudeProtocol):
         set_or_drop(permissions, "allow", wanted)
         set_or_drop(settings, "permissions", permissions)
 
-    def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
+    def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
         return [f"`disableAllHooks` is set in {path}. Remove it."] if settings.get("disableAllHooks") else []
 
 

@@ -3,7 +3,7 @@
 import os
 
 from palace import files
-from palace.clients.base import Files, Settings, folders_down_to, own_folder
+from palace.clients.base import ClientSettings, Files, folders_down_to, own_folder
 from palace.clients.claude_code import EVENTS, ClaudeProtocol
 from palace.clients.event import HookEvent, Payload
 from palace.journal import slots
@@ -32,7 +32,7 @@ class Codex(ClaudeProtocol):
         skills = os.path.join(home, "skills")
         return Files(home, os.path.join(home, "config.toml"), os.path.join(home, "hooks.json"), skills)
 
-    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+    def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
         # Without `required`, a client that starts faster than the server goes on without its tools.
         # With it, Codex does not start at all for someone who lacks Palace.
         return usual | {"required": not shared, "env_vars": ["PALACE_LEARN"]}
@@ -51,7 +51,7 @@ class Codex(ClaudeProtocol):
         kept = joined.encode()[:_MAX_PROJECT_BYTES].decode(errors="ignore")
         return [_instructions_in(self.files(None).home), kept]
 
-    def hook_faults(self, settings: Settings, path: str, journal: Journal) -> list[str]:
+    def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
         from palace.clients.install import installer
 
         if (slots.HOOK_RAN.get(journal, self.name) or 0) >= installer.record()["at"].get(self.name, 1):

@@ -5,11 +5,11 @@ import os
 from contextlib import suppress
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
-from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
+from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
+from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.state import Reply
 
-_EVENTS: dict[str, EventKind] = {
+_EVENTS: dict[str, HookKind] = {
     "sessionStart": "start",
     "subagentStart": "subagent",
     "userPromptSubmitted": "prompt",
@@ -21,7 +21,7 @@ _EVENTS: dict[str, EventKind] = {
     "subagentStop": "subagent_stop",
 }
 # Its own payloads do not name their event. The first of these keys that one has tells it, in either dialect.
-_KIND_BY_KEY: dict[str, EventKind] = {
+_KIND_BY_KEY: dict[str, HookKind] = {
     "tool_result": "after",
     "error": "after",
     "tool_name": "before",
@@ -33,7 +33,7 @@ _KIND_BY_KEY: dict[str, EventKind] = {
     "stop_reason": "stop",
     "agent_name": "subagent",
 }
-_TOOLS: dict[str, ToolKind] = {
+_TOOLS: dict[str, ToolSort] = {
     **dict.fromkeys(("bash", "powershell"), "shell"),
     **dict.fromkeys(("create", "write", "edit"), "file"),
     **dict.fromkeys(("view", "read", "grep", "rg"), "read"),
@@ -47,8 +47,8 @@ def _in_snake_case(payload: Payload) -> Payload:
     return {"".join(f"_{c.lower()}" if c.isupper() else c for c in key): value for key, value in payload.items()}
 
 
-def _kind_of(payload: Payload) -> EventKind:
-    kind: EventKind = next((kind for key, kind in _KIND_BY_KEY.items() if key in payload), "ignored")
+def _kind_of(payload: Payload) -> HookKind:
+    kind: HookKind = next((kind for key, kind in _KIND_BY_KEY.items() if key in payload), "ignored")
     if kind == "subagent_stop" and "agent_id" not in payload:
         return "stop"
     # A subagent's task is not the user's prompt, and to block its stop has no effect.
@@ -85,7 +85,7 @@ class Copilot(HookedAgent):
         servers = os.path.join(project, ".mcp.json") if project else os.path.join(home, "mcp-config.json")
         return Files(home, servers, os.path.join(home, "hooks", "palace.json"), os.path.join(home, "skills"))
 
-    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+    def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         return {"type": "command", "command": command, "timeoutSec": HOOK_SECONDS}
 
     def read(self, payload: Payload) -> HookEvent:

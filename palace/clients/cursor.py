@@ -2,11 +2,11 @@
 
 import os
 
-from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
-from palace.clients.event import EventKind, HookEvent, Payload, ToolKind, text
+from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
+from palace.clients.event import HookEvent, HookKind, Payload, ToolSort, text
 from palace.conversation.state import Reply
 
-_EVENTS: dict[str, EventKind] = {
+_EVENTS: dict[str, HookKind] = {
     "sessionStart": "start",
     "beforeSubmitPrompt": "prompt",
     "preToolUse": "before",
@@ -15,7 +15,7 @@ _EVENTS: dict[str, EventKind] = {
     "preCompact": "compact",
     "stop": "stop",
 }
-_TOOLS: dict[str, ToolKind] = {
+_TOOLS: dict[str, ToolSort] = {
     "Shell": "shell",
     "Write": "file",
     "Edit": "file",
@@ -39,7 +39,7 @@ class Cursor(HookedAgent):
         home = own_folder(project, ".cursor")
         return Files(home, os.path.join(home, "mcp.json"), os.path.join(home, "hooks.json"))
 
-    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+    def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         return {"command": command, "timeout": HOOK_SECONDS}
 
     def read(self, payload: Payload) -> HookEvent:

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from palace.conversation.state import SEND_BACK
 
 Payload = dict[str, Any]
-EventKind = Literal[
+HookKind = Literal[
     "start", "compact", "subagent", "prompt", "before", "after", "stop", "subagent_stop", "ignored", "unknown"
 ]
 # `foreign` is another MCP server's. A `lookup` loads other tools, and is never refused. A `change` names no file.
-ToolKind = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "change", "other"]
+ToolSort = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "change", "other"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
 
 
@@ -25,7 +25,7 @@ def mapping(value: object) -> Payload:
 class HookEvent:
     """The fields start out as most clients name them. A client's module mends the rest."""
 
-    def __init__(self, client: str, name: str, kind: EventKind, payload: Payload) -> None:
+    def __init__(self, client: str, name: str, kind: HookKind, payload: Payload) -> None:
         self.began = time.time()
         self.client, self.name, self.kind = client, name, kind
         self.session = text(payload.get("session_id")) or "unknown"
@@ -38,7 +38,7 @@ class HookEvent:
         self.tool_name = text(payload.get("tool_name"))
         self.input = mapping(payload.get("tool_input"))
         self.call_id = text(payload.get("tool_use_id"))
-        self.tool: ToolKind = "other"
+        self.tool: ToolSort = "other"
         self.status: CallStatus = "unknown"
         self.output = ""
         self.can_ask = False

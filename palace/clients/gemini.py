@@ -3,11 +3,11 @@
 import os
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, Files, HookedAgent, Settings, own_folder
-from palace.clients.event import CallStatus, EventKind, HookEvent, Payload, ToolKind, mapping, text
+from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
+from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.state import Reply
 
-_EVENTS: dict[str, EventKind] = {
+_EVENTS: dict[str, HookKind] = {
     "SessionStart": "start",
     "BeforeAgent": "prompt",
     "BeforeTool": "before",
@@ -16,7 +16,7 @@ _EVENTS: dict[str, EventKind] = {
     "AfterAgent": "stop",
 }
 _IGNORED = ("SessionEnd", "Notification", "BeforeModel", "AfterModel", "BeforeToolSelection")
-_TOOLS: dict[str, ToolKind] = {
+_TOOLS: dict[str, ToolSort] = {
     "run_shell_command": "shell",
     "write_file": "file",
     "replace": "file",
@@ -49,7 +49,7 @@ class Gemini(HookedAgent):
         settings = os.path.join(home, "settings.json")
         return Files(home, settings, settings, os.path.join(home, "skills"))
 
-    def hook_entry(self, kind: EventKind, command: str) -> Settings:
+    def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS * 1000}]}
         return {"matcher": "manual", **entry} if kind == "compact" else entry
 

@@ -2,7 +2,7 @@
 
 import os
 
-from palace.clients.base import Agent, Files, Settings
+from palace.clients.base import Agent, ClientSettings, Files
 
 
 class OpenCode(Agent):
@@ -16,11 +16,11 @@ class OpenCode(Agent):
         plain, commented = os.path.join(home, "opencode.json"), os.path.join(home, "opencode.jsonc")
         return Files(home, commented, earlier_servers=plain) if os.path.exists(commented) else Files(home, plain)
 
-    def server_entry(self, usual: Settings, shared: bool) -> Settings:
+    def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
         entry = {"type": "local", "command": [usual["command"], *usual["args"]]}
         return entry | {"environment": usual["env"]} if "env" in usual else entry
 
-    def server_launch(self, entry: Settings) -> tuple[list[str], dict[str, str]]:
+    def server_launch(self, entry: ClientSettings) -> tuple[list[str], dict[str, str]]:
         return entry["command"], entry.get("environment", {})
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from palace.checks.shell import tools
 from palace.clients import sender_of
-from palace.clients.event import EventKind, HookEvent
+from palace.clients.event import HookEvent, HookKind
 from palace.conversation.state import Conversation, take_notices
 from palace.enforcement import pending
 from palace.enforcement.action import Action
@@ -200,7 +200,7 @@ def _subagent_stop(event: HookEvent, conversation: Conversation, waivers: Waiver
     usage.end_run(conversation, [])
 
 
-HANDLERS: dict[EventKind, Callable[[HookEvent, Conversation, Waivers], None]] = {
+HANDLERS: dict[HookKind, Callable[[HookEvent, Conversation, Waivers], None]] = {
     "start": _start,
     "subagent": _subagent,
     "compact": _compact,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from palace.inference import clauses
 from palace.inference.clauses import Clause
-from palace.inference.limits import Moment, Scope, globs_in
+from palace.inference.limits import Reach, Timing, globs_in
 from palace.inference.phrase import Phrase
 from palace.inference.setting import Setting, setting_of, topic_of
 from palace.inference.statement import Statement, whole_text
@@ -19,8 +19,8 @@ from palace.inference.wordings import vocabulary
 class Directive:
     polarity: Literal["ban", "demand"]
     subject: Phrase
-    scope: Scope
-    moment: Moment
+    scope: Reach
+    moment: Timing
     setting: Setting
     clause: Clause
     earlier: list[Clause]
@@ -92,10 +92,10 @@ def _directive(clause: Clause, earlier: list[Clause], setting: Setting) -> Direc
     subject.take(f"{purpose} … > @time-word")
     if not subject.has(f"{purpose} … @time-word"):
         subject.take(f"{purpose} …")
-    moment = Moment.taken_from(subject)
+    moment = Timing.taken_from(subject)
     confined_to = globs_in(subject.take("@only-in"))
     is_ban = bool(subject.take("@negation")) or asks_first or bool(confined_to)
-    scope = Scope.taken_from(subject)
+    scope = Reach.taken_from(subject)
     if not scope.places:
         # "In tests, never do A. Never do B either."
         scope.places = globs_in(

@@ -17,7 +17,7 @@ MAX_RULE_CHARACTERS = 1000
 _MERGED_KEYS = ("forbid", "protect", "calls", "imports", "code", "comments")
 
 
-class Reader(NamedTuple):
+class DirectiveReader(NamedTuple):
     read: Callable[[Directive], list[Block]]
     vocabulary: str
     takes_scope: bool = False
@@ -25,14 +25,14 @@ class Reader(NamedTuple):
 
 
 READERS = (
-    Reader(gates.read, "gates", takes_scope=True, moments=("commit", "push", "pr", "finish", "change")),
-    Reader(branches.read_protection, "protection"),
-    Reader(messages.read, "messages"),
-    Reader(branches.read_naming, "branches"),
-    Reader(commands.read, "commands", takes_scope=True),
-    Reader(paths.read, "paths", takes_scope=True),
-    Reader(filenames.read, "filenames", takes_scope=True),
-    Reader(code.read, "code", takes_scope=True),
+    DirectiveReader(gates.read, "gates", takes_scope=True, moments=("commit", "push", "pr", "finish", "change")),
+    DirectiveReader(branches.read_protection, "protection"),
+    DirectiveReader(messages.read, "messages"),
+    DirectiveReader(branches.read_naming, "branches"),
+    DirectiveReader(commands.read, "commands", takes_scope=True),
+    DirectiveReader(paths.read, "paths", takes_scope=True),
+    DirectiveReader(filenames.read, "filenames", takes_scope=True),
+    DirectiveReader(code.read, "code", takes_scope=True),
 )
 
 
@@ -41,7 +41,7 @@ class Reading(NamedTuple):
     unread: list[str]  # Where there is no check: the words that stood in the way.
 
 
-def _fits(reader: Reader, directive: Directive) -> bool:
+def _fits(reader: DirectiveReader, directive: Directive) -> bool:
     moments = {*directive.moment.before, *(["change"] if directive.moment.after_change else [])}
     has_places = directive.scope.places or directive.scope.exceptions
     return moments <= {*reader.moments} and (reader.takes_scope or not has_places)

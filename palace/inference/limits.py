@@ -29,13 +29,13 @@ def inside(places: list[str], kinds: list[str]) -> list[str]:
 
 
 @dataclass
-class Scope:
+class Reach:
     languages: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     exceptions: list[str] = field(default_factory=list)
 
     @classmethod
-    def taken_from(cls, phrase: Phrase) -> "Scope":
+    def taken_from(cls, phrase: Phrase) -> "Reach":
         exceptions = globs_in(phrase.take_all("@outside"))
         if phrase.take("@in-shipped-code"):
             exceptions += languages.TEST_FILES
@@ -56,13 +56,13 @@ class Scope:
 
 
 @dataclass
-class Moment:
+class Timing:
     before: list[str] = field(default_factory=list)
     after_change: bool = False
     changed: Phrase = field(default_factory=Phrase)  # The words that say which changes count.
 
     @classmethod
-    def taken_from(cls, phrase: Phrase) -> "Moment":
+    def taken_from(cls, phrase: Phrase) -> "Timing":
         deadline = phrase.take_all("@deadline")
         before = [moment for moment in _MOMENTS if deadline.has(f"@at-{moment}")]
         change = phrase.take_all("@after-change")
@@ -73,7 +73,7 @@ class Moment:
 
     def keys(self, exceptions: list[str]) -> Block:
         """A gate's `before`, `when` and `except`."""
-        kinds = Scope(languages_in(self.changed)).language_globs()
+        kinds = Reach(languages_in(self.changed)).language_globs()
         globs = list(dict.fromkeys(glob for token in self.changed.named if (glob := as_glob(token))))
         places = [glob for glob in globs if not glob.startswith("*")]
         kinds += [glob for glob in globs if glob not in places]

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from palace.insights.report import EMPTY, MOST_BROKEN, Report, Table, tables
+from palace.insights.report import EMPTY, MOST_BROKEN, InsightsReport, ReportTable, tables
 
 _COLUMNS = 30
 
@@ -76,7 +76,7 @@ def _cell(tag: str, value: object) -> str:
     return f"<{tag}>{'' if value is None else escape(str(value))}</{tag}>"
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     head = "".join(_cell("th", header) for header in table.headers)
     rows = ["".join(_cell("td", value) for value in row) for row in table.rows]
     return _section(table.title, f"<table>{''.join(f'<tr>{row}</tr>' for row in [head, *rows])}</table>")
@@ -95,7 +95,7 @@ def _tiles(totals: dict[str, int]) -> str:
     return "".join(f"<section><b>{figure}</b><p>{words}</p></section>" for figure, words in tiles)
 
 
-def _charts(report: Report) -> str:
+def _charts(report: InsightsReport) -> str:
     broken = [
         _Bar(row["rule"], row["link"], row["caught"], f"{row['caught']:,} caught, {row['fixed']:,} fixed")
         for row in report["most_broken"]
@@ -118,7 +118,7 @@ def _charts(report: Report) -> str:
     )
 
 
-def _runs_by_agent(report: Report) -> list[_Bar]:
+def _runs_by_agent(report: InsightsReport) -> list[_Bar]:
     runs, violations = Counter[str](), Counter[str]()
     for row in report["agents"]:
         runs[row["agent"]] += row["runs"]
@@ -129,7 +129,7 @@ def _runs_by_agent(report: Report) -> list[_Bar]:
     ]
 
 
-def render(report: Report) -> str:
+def render(report: InsightsReport) -> str:
     body = [
         f"<h1>Palace report</h1><p>{escape(report['made'])}. Each rule and standard links to its note in Obsidian.</p>",
         _section("No history yet", "", EMPTY.replace("`", "")) if report["empty"] else "",

@@ -37,7 +37,7 @@ class LinkedRule(RuleFigures):
     link: str
 
 
-class Report(TypedDict):
+class InsightsReport(TypedDict):
     made: str
     empty: bool
     totals: dict[str, int]
@@ -49,7 +49,7 @@ class Report(TypedDict):
     suggestions: list[SuggestionRow]
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[object]]
@@ -59,7 +59,7 @@ def _total(rows: Sequence[Mapping[str, object]], name: str) -> int:
     return sum(value for row in rows if isinstance(value := row[name], int))
 
 
-def gather(library: Library, scope: Scope, only: Filter) -> Report:
+def gather(library: Library, scope: Scope, only: Filter) -> InsightsReport:
     measured = figures.effectiveness(library.journal, scope, only, everywhere=True)
     standards: list[LinkedStandard] = [
         {**row, "link": scope.rulebook.link_to(row["vault"], row["standard"])} for row in measured
@@ -85,7 +85,7 @@ def gather(library: Library, scope: Scope, only: Filter) -> Report:
     }
 
 
-def headline(report: Report) -> str:
+def headline(report: InsightsReport) -> str:
     totals = report["totals"]
     checked = f"{totals['checked_rules']} of {totals['all_rules']} rules are checked."
     if report["empty"]:
@@ -129,22 +129,24 @@ def _suggestion_cells(row: SuggestionRow) -> list[object]:
     return [row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]]
 
 
-def tables(report: Report) -> list[Table]:
+def tables(report: InsightsReport) -> list[ReportTable]:
     """Those that have rows."""
     active = [row for row in report["standards"] if row["deliveries"] or row["caught"] or row["corrections"]]
     made = [
-        Table(MOST_BROKEN, ["Rule", "Id", "Caught", "Fixed", "Waived"], list(map(_rule_cells, report["most_broken"]))),
-        Table(
+        ReportTable(
+            MOST_BROKEN, ["Rule", "Id", "Caught", "Fixed", "Waived"], list(map(_rule_cells, report["most_broken"]))
+        ),
+        ReportTable(
             "Standards",
             ["Standard", "Deliveries", "Tokens", "Caught", "Fixed", "Corrections", "Score", "Trend"],
             list(map(_standard_cells, active[:_TABLE_ROWS])),
         ),
-        Table(
+        ReportTable(
             "Agents",
             ["Agent", "Task", "Runs", "Gates passed", "Violations", "Corrections", "Mean seconds"],
             list(map(_agent_cells, report["agents"])),
         ),
-        Table(
+        ReportTable(
             "Suggestions",
             ["Priority", "Kind", "About", "Evidence", "Change"],
             list(map(_suggestion_cells, report["suggestions"][:_TABLE_ROWS])),
@@ -157,12 +159,12 @@ def _cell(value: object) -> str:
     return re.sub(r"([\\`*_\[\]<>|#%$!~=])", r"\\\1", " ".join(str("" if value is None else value).split()))
 
 
-def _markdown(table: Table) -> str:
+def _markdown(table: ReportTable) -> str:
     rows = [table.headers, ["---" for _ in table.headers], *(list(map(_cell, row)) for row in table.rows)]
     return f"## {table.title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def write_note(library: Library, report: Report) -> str:
+def write_note(library: Library, report: InsightsReport) -> str:
     body = "\n\n".join([f"# Palace report, {report['made']}", headline(report), *map(_markdown, tables(report))])
     vault = library.vault(library.config.default)
     path = write.free_path(vault, f"{OWN_FOLDER}/Reports", f"Report {report['made'][:10]}")

@@ -46,7 +46,7 @@ def _terms_of_rule(rule: str) -> frozenset[str]:
     return _terms(tokens(rule))
 
 
-class Clause:
+class PromptClause:
     def __init__(self, text: str, setting: list[int]) -> None:
         """`setting` has a hash of each longer clause of its message."""
         self.text, self.setting, self.terms = text, setting, _terms(tokens(text))
@@ -105,7 +105,7 @@ def _instructs(piece: str, rides: bool) -> bool:
     return forbids or (rides and words[0] in _ORDERS - {"no"} and (about_work or len(terms) > 1))
 
 
-def instructions_in(message: Message) -> list[Clause]:
+def instructions_in(message: Message) -> list[PromptClause]:
     told = [
         sentence.text for sentence in message.rest if not sentence.text.endswith("?") or "you" in sentence.words[:2]
     ]
@@ -114,10 +114,10 @@ def instructions_in(message: Message) -> list[Clause]:
     setting = [zlib.crc32(" ".join(words).encode()) for words in wordings if len(words) >= _TEMPLATE_WORDS][:12]
     rides = len(pieces) > 1 or bool(message.rule)
     found = (_way_of_doing(piece) or (piece if _instructs(piece, rides) else None) for piece in pieces)
-    return [Clause(text, setting) for text in found if text][:_MAX_INSTRUCTIONS]
+    return [PromptClause(text, setting) for text in found if text][:_MAX_INSTRUCTIONS]
 
 
-def count(seen: dict[str, list[int]], session: str, clause: Clause) -> bool:
+def count(seen: dict[str, list[int]], session: str, clause: PromptClause) -> bool:
     """Add the conversation to those in which the clause was seen, unless it is there, or a template repeats."""
     latest = islice(reversed(seen.values()), _COMPARED)
     if session in seen or any(len({*earlier} & {*clause.setting}) >= _TEMPLATE_CLAUSES for earlier in latest):

@@ -8,7 +8,7 @@ from typing import TypedDict
 from palace.journal import sightings, slots
 from palace.journal.sightings import Sighting
 from palace.learning import clauses, lessons
-from palace.learning.clauses import ENOUGH_CONVERSATIONS, Clause
+from palace.learning.clauses import ENOUGH_CONVERSATIONS, PromptClause
 from palace.learning.detection import Message
 from palace.learning.promotion import best_wording
 from palace.learning.transcripts import Said
@@ -30,7 +30,7 @@ _COMPARED = 50  # For each word of a rule, the latest groups that share it.
 Quotes = dict[str, str]  # By conversation.
 
 
-class Candidate(TypedDict):
+class LessonCandidate(TypedDict):
     id: str
     text: str
     conversations: int
@@ -93,10 +93,10 @@ def learn(library: Library, scope: Scope, past: Iterable[Said]) -> None:
 
 def _is_known(scope: Scope, quotes: Iterable[str]) -> bool:
     wordings = list(dict.fromkeys(quotes))[:_QUOTES]
-    return any(Clause(wording, []).is_said_by(scope.standards) for wording in wordings)
+    return any(PromptClause(wording, []).is_said_by(scope.standards) for wording in wordings)
 
 
-def candidates(library: Library, scope: Scope) -> list[Candidate]:
+def candidates(library: Library, scope: Scope) -> list[LessonCandidate]:
     """Most repeated first, without those that the user has since rejected or made a rule."""
     groups: dict[str, list[Sighting]] = defaultdict(list)
     for sighting in sightings.every(library.journal):
@@ -107,5 +107,7 @@ def candidates(library: Library, scope: Scope) -> list[Candidate]:
     for lesson, seen in groups.items():
         quotes = list(dict.fromkeys(sighting.quote for sighting in seen))[:_QUOTES]
         if decisions.get(lesson, {}).get("status", "proposed") == "proposed" and not _is_known(scope, quotes):
-            found.append(Candidate(id=lesson, text=best_wording(seen[:20]), conversations=len(seen), quotes=quotes))
+            found.append(
+                LessonCandidate(id=lesson, text=best_wording(seen[:20]), conversations=len(seen), quotes=quotes)
+            )
     return sorted(found, key=lambda candidate: -candidate["conversations"])

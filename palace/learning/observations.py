@@ -22,7 +22,7 @@ FOLDER = f"{OWN_FOLDER}/Observations"
 CONTEXT_KEYS = ("tool", "error", "before", "after")
 
 
-class _Artifact(NamedTuple):
+class _ArtifactKind(NamedTuple):
     name: str
     suggested_by: str
     advice: str
@@ -30,22 +30,22 @@ class _Artifact(NamedTuple):
 
 # The first that fits.
 _ARTIFACTS = (
-    _Artifact(
+    _ArtifactKind(
         "hook",
         r"automatic|\bhook|\b(?:after|before|on) (?:every|each)\b|\bblock(?:ed)?\b|\bprevent|\bon save",
         "Enforce it with a check or a hook.",
     ),
-    _Artifact(
+    _ArtifactKind(
         "agent",
         r"sub-?agent|\bdelegat|\bspecialist|\bin parallel|\binvestigat|\baudit|\bresearch",
         "Hand this kind of work to a subagent.",
     ),
-    _Artifact(
+    _ArtifactKind(
         "skill",
         r"\bsteps?\b|\bworkflow|\bprocedure|\bchecklist|\bhow to\b|\bfirst\b.*\bthen\b|\bthen\b.*\bthen\b",
         "Write the steps down as a skill.",
     ),
-    _Artifact("rule", "", "If the user agrees that it should last, store it with palace_capture."),
+    _ArtifactKind("rule", "", "If the user agrees that it should last, store it with palace_capture."),
 )
 
 

@@ -23,7 +23,7 @@ from palace.vault.properties import set_properties
 _CLAUDE_FILES = {"rule": ("CLAUDE.md", "rules/**/*.md"), "skill": ("skills/*/SKILL.md",), "agent": ("agents/*.md",)}
 
 
-class Target(TypedDict):
+class UpdateTarget(TypedDict):
     type: str
     vault: NotRequired[str]
     path: str
@@ -34,12 +34,12 @@ class Group(TypedDict):
     artifact_type: str
     tags: list[str]
     action: Literal["update", "create"]
-    update_targets: list[Target]
+    update_targets: list[UpdateTarget]
     observations: list[dict[str, str]]  # Each one's `id` and `summary`.
 
 
-class _Artifact(NamedTuple):
-    target: Target
+class _ExistingArtifact(NamedTuple):
+    target: UpdateTarget
     words: set[str]
 
 
@@ -50,21 +50,21 @@ def _hook_commands(settings: Path) -> list[str]:
     return []
 
 
-def _artifacts_in(folder: Path) -> Iterator[_Artifact]:
+def _artifacts_in(folder: Path) -> Iterator[_ExistingArtifact]:
     for kind, patterns in _CLAUDE_FILES.items():
         for path in [path for pattern in patterns for path in sorted(folder.glob(pattern))][:200]:
             text = f"{path.parent.name} {path.stem} {(files.text_or_none(str(path)) or '')[:4000]}"
-            yield _Artifact({"type": kind, "path": str(path)}, keywords(text))
+            yield _ExistingArtifact({"type": kind, "path": str(path)}, keywords(text))
     for command in _hook_commands(settings := folder / "settings.json"):
         if "palace-hook" not in command:
-            yield _Artifact({"type": "hook", "path": str(settings)}, keywords(command))
+            yield _ExistingArtifact({"type": "hook", "path": str(settings)}, keywords(command))
 
 
-def _artifacts(scope: Scope) -> Iterator[_Artifact]:
+def _artifacts(scope: Scope) -> Iterator[_ExistingArtifact]:
     """What exists already. The user's Claude files are only read."""
     for standard in scope.standards:
         text = f"{standard.title} {' '.join(standard.domain)} {standard.content[:4000]}"
-        yield _Artifact({"type": "standard", "vault": standard.vault, "path": standard.path}, keywords(text))
+        yield _ExistingArtifact({"type": "standard", "vault": standard.vault, "path": standard.path}, keywords(text))
     yield from _artifacts_in(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
     if scope.project:
         yield from _artifacts_in(Path(scope.project.root, ".claude"))
@@ -92,7 +92,7 @@ def _commonest(values: list[str], limit: int) -> list[str]:
     return [value for value, _ in Counter(values).most_common(limit)]
 
 
-def _described(group: list[Observation], artifacts: list[_Artifact]) -> Group:
+def _described(group: list[Observation], artifacts: list[_ExistingArtifact]) -> Group:
     tags = _commonest([tag for observation in group for tag in observation.tags], 5)
     said = [word for observation in group for word in dict.fromkeys(tokens(observation.summary))]
     words = _commonest([word for word in said if word.isalpha() and word not in STOP_WORDS], 8)

@@ -26,7 +26,7 @@ class Seen(TypedDict):
     project: str
 
 
-class Proposal(TypedDict):
+class ProposedLesson(TypedDict):
     id: str
     rule: str
     status: LessonStatus
@@ -73,7 +73,7 @@ def _status(library: Library, name: str, note: Standard | None, decided: Lesson,
     return "proposed" if any(sighting.signal == "history" for sighting in seen) else "seen"
 
 
-def proposals(library: Library) -> list[Proposal]:
+def proposals(library: Library) -> list[ProposedLesson]:
     groups: dict[str, list[Sighting]] = {}
     for sighting in sightings.every(library.journal):
         groups.setdefault(sighting.lesson, []).append(sighting)
@@ -85,7 +85,7 @@ def proposals(library: Library) -> list[Proposal]:
         if seen or not stored_at_once:
             rule, status = _wording(note, decided, seen), _status(library, name, note, decided, seen)
             found.append(
-                Proposal(
+                ProposedLesson(
                     id=name, rule=rule, status=status, note=note.key if note else None, sightings=list(map(_seen, seen))
                 )
             )

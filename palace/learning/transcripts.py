@@ -13,7 +13,7 @@ from palace import folders
 from palace.project import Project, find_project
 
 MAX_LINE_BYTES = 4_000_000
-Record = dict[str, Any]
+TranscriptRecord = dict[str, Any]
 
 
 class Said(NamedTuple):
@@ -21,7 +21,7 @@ class Said(NamedTuple):
     text: str
 
 
-class _Entry(NamedTuple):
+class _Told(NamedTuple):
     """What one record tells. A field is empty if the record does not tell it."""
 
     folder: str = ""
@@ -30,30 +30,30 @@ class _Entry(NamedTuple):
     by_a_program: bool = False
 
 
-def _text_in(content: str | list[Record]) -> str:
+def _text_in(content: str | list[TranscriptRecord]) -> str:
     if isinstance(content, str):
         return content
     return "\n".join(part["text"] for part in content if part["type"] == "text")
 
 
-def _from_claude_code(record: Record) -> _Entry:
+def _from_claude_code(record: TranscriptRecord) -> _Told:
     added = any(record.get(flag) for flag in ("isMeta", "isSidechain", "isCompactSummary"))
     if record["type"] != "user" or added:
-        return _Entry()
-    return _Entry(record["cwd"], record["sessionId"], _text_in(record["message"]["content"]))
+        return _Told()
+    return _Told(record["cwd"], record["sessionId"], _text_in(record["message"]["content"]))
 
 
-def _from_codex(record: Record) -> _Entry:
+def _from_codex(record: TranscriptRecord) -> _Told:
     """Its events hold the user's words alone, while its `user` messages also hold AGENTS.md and hooks' text."""
     payload = record.get("payload", {})
     if record["type"] == "session_meta":
         is_subagent = isinstance(payload.get("source"), dict)
-        return _Entry(payload["cwd"], payload["id"], by_a_program=is_subagent)
+        return _Told(payload["cwd"], payload["id"], by_a_program=is_subagent)
     if record["type"] == "event_msg" and payload["type"] == "user_message":
-        return _Entry(text=payload["message"])
+        return _Told(text=payload["message"])
     if record["type"] == "event_msg" and payload.get("item", {}).get("type") == "UserMessage":
-        return _Entry(text=_text_in(payload["item"]["content"]))
-    return _Entry()
+        return _Told(text=_text_in(payload["item"]["content"]))
+    return _Told()
 
 
 class Transcripts:
@@ -88,7 +88,7 @@ class Transcripts:
                 while line and not line.endswith(b"\n"):
                     line = file.readline(MAX_LINE_BYTES)
 
-    def _entries(self, path: Path, entry_of: Callable[[Record], _Entry]) -> Iterator[_Entry]:
+    def _entries(self, path: Path, entry_of: Callable[[TranscriptRecord], _Told]) -> Iterator[_Told]:
         for line in filter(bytes.strip, self._lines(path)):
             try:
                 record = json.loads(line)
@@ -107,7 +107,7 @@ class Transcripts:
                 continue
             yield entry._replace(text="") if too_old else entry
 
-    def _read(self, path: Path, entry_of: Callable[[Record], _Entry], may_move: bool) -> Iterator[Said]:
+    def _read(self, path: Path, entry_of: Callable[[TranscriptRecord], _Told], may_move: bool) -> Iterator[Said]:
         """Another project's file is left at the first record that names its folder."""
         folder = session = ""
         try:

@@ -9,17 +9,18 @@ from palace.checks.kinds.base import listed
 from palace.errors import PalaceError, Problem
 from palace.journal import slots
 from palace.journal.records import BatchItem, Trial
+from palace.progress import Progress
 from palace.project import Project
 from palace.rule_files import following, reconciling
 from palace.rule_files.importing import note_body
-from palace.rule_files.reading import Reader, ReadOptions, RuleFile
+from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
 from palace.standards import batches, changes, rewriting, trials
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import RETAINED_HEADING, Rule, Standard
 from palace.standards.rewriting import EditableNote
 from palace.standards.rulebook import Scope
-from palace.standards.trials import Candidate, Progress
+from palace.standards.trials import Candidate
 from palace.vault import write
 from palace.vault.folder import Vault
 from palace.vault.note import Note
@@ -62,7 +63,7 @@ def _inferred(items: list[BatchItem]) -> list[BatchItem]:
 
 
 def _own_rule_files(project: Project, path: str, for_a_team: bool) -> tuple[list[RuleFile], list[Problem]]:
-    reader = Reader(project.root, ReadOptions(inline_rule_files=False))
+    reader = RuleFileReader(project.root, ReadOptions(inline_rule_files=False))
     found = [file for file in reader.find(path) if files.is_within(file, project.root)]
     by_text: dict[str, RuleFile] = {}
     for source in (source for file in found for source in reader.read(file)):

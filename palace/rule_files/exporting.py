@@ -13,7 +13,7 @@ from palace.git import WITH_GLOBS, Git
 from palace.project import Project
 from palace.rule_files import targets
 from palace.rule_files.marked_block import BEGIN, BLOCK, HandEdited, MarkedFile
-from palace.rule_files.reading import Reader, ReadOptions
+from palace.rule_files.reading import ReadOptions, RuleFileReader
 from palace.rule_files.targets import TARGETS, Target
 from palace.standards.evidence import without_evidence
 from palace.standards.library import Library
@@ -130,7 +130,7 @@ class Export:
         named = re.findall(r"(?m)^@(\S+)[ \t]*$", f"{self._opening}\n{own}")
         texts = [self._text_to_be(os.path.normpath(os.path.join(os.path.dirname(file), path))) for path in named]
         if named:
-            texts += [source.text for source in Reader(self._root, ReadOptions()).read(file)] if own else []
+            texts += [source.text for source in RuleFileReader(self._root, ReadOptions()).read(file)] if own else []
         return {line.strip() for text in texts for line in text.split("\n")}
 
     def _wanted(self, standards: list[Standard], file: str) -> list[Standard] | None:
@@ -151,7 +151,7 @@ class Export:
         source = folders.in_home(origin[2:]) if origin.startswith("~/") else os.path.join(self._root, origin)
         said = {"", *self._imported}
         if origin != standard.source and os.path.realpath(source).startswith(self._own_places):
-            read = Reader(self._root, ReadOptions()).read(source)
+            read = RuleFileReader(self._root, ReadOptions()).read(source)
             said |= {line.strip() for rule_file in read for line in rule_file.text.split("\n")}
         elif any(line.strip() not in said for line in lines) and (origin == standard.source or not self._imported):
             return _text(standard)

@@ -13,7 +13,7 @@ from palace.git import Git, merge_lines
 from palace.journal import slots
 from palace.journal.records import BatchItem
 from palace.rule_files.importing import note_body
-from palace.rule_files.reading import Reader, ReadOptions
+from palace.rule_files.reading import ReadOptions, RuleFileReader
 from palace.rule_files.reconciling import Known, known_rules, prose_of, reconcile, rules_in
 from palace.standards import batches, changes, trials
 from palace.standards.changes import NoteChange
@@ -40,7 +40,7 @@ def source_text(library: Library, scope: Scope, standard: Standard) -> str | Non
     if not project.relative(root, file):
         return None
     if not library.vault(standard.vault).config.sync:
-        return _body_of(os.path.join(root, standard.follows), Reader(root, _OWN_TEXT))
+        return _body_of(os.path.join(root, standard.follows), RuleFileReader(root, _OWN_TEXT))
     git, named = Git(root, 2), project.default_branch(root)
     trunks = [f"origin/{named}"] if named else ["origin/main", "origin/master", "main", "master"]
     if not (trunk := next((name for name in trunks if git.maybe("rev-parse", "--verify", name)), None)):
@@ -51,10 +51,10 @@ def source_text(library: Library, scope: Scope, standard: Standard) -> str | Non
             raise Unreadable(f"it is not on {trunk}")
         return files.normalise(text)
 
-    return _body_of(os.path.join(root, standard.follows), Reader(root, _OWN_TEXT, read_at_trunk))
+    return _body_of(os.path.join(root, standard.follows), RuleFileReader(root, _OWN_TEXT, read_at_trunk))
 
 
-def _body_of(file: str, reader: Reader) -> str | None:
+def _body_of(file: str, reader: RuleFileReader) -> str | None:
     found = reader.read(file)
     return None if reader.problems and not found else "".join(note_body(source.text) for source in found[:1])
 

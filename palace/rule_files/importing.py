@@ -10,7 +10,7 @@ from palace.git import merge_lines
 from palace.journal import slots
 from palace.project import Project, find_project
 from palace.redact import redact, secret_line
-from palace.rule_files.reading import Reader, ReadOptions, RuleFile
+from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
 from palace.standards import changes, clashes, history
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
@@ -20,13 +20,13 @@ from palace.vault.folder import Vault
 from palace.vault.note import Note
 from palace.vault.properties import as_list, as_text, compose_note, set_properties
 
-Outcome = Literal["created", "updated", "unchanged", "kept", "rejected earlier"]
+ImportOutcome = Literal["created", "updated", "unchanged", "kept", "rejected earlier"]
 
 
 class NoteRow(TypedDict):
     source: str
     path: str
-    outcome: Outcome
+    outcome: ImportOutcome
     rules: int
     checks: int
 
@@ -46,7 +46,7 @@ class Imported(NamedTuple):
     problems: list[Problem]
 
 
-class _Version(NamedTuple):
+class _Wording(NamedTuple):
     """What a rule file said, or what its note says."""
 
     body: str
@@ -62,7 +62,7 @@ def note_body(text: str) -> str:
     return body
 
 
-def _merged(base: _Version | None, edited: str, source: str) -> str | None:
+def _merged(base: _Wording | None, edited: str, source: str) -> str | None:
     """The user's edits and the source's changes together; None if they touch the same lines."""
     if edited == source or (base and source == base.body):
         return edited
@@ -102,14 +102,14 @@ class _Importer:
             self.problems.append(Problem("", source.file, secret_line(source.text), message))
         return note_body(source.text)
 
-    def take(self, source: RuleFile) -> tuple[str, Outcome]:
+    def take(self, source: RuleFile) -> tuple[str, ImportOutcome]:
         """The note's path, and what became of it."""
         project = "" if source.for_user and source.origin.startswith("~/.") else self._project
         applies_to = f"project:{project}" if project else "all"
         name = files.fingerprint(project, source.origin, source.part)
-        new = _Version(self._body(source), source.paths)
+        new = _Wording(self._body(source), source.paths)
         base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
-        base = _Version(*stored) if (stored := cache.load(base_file)) else None
+        base = _Wording(*stored) if (stored := cache.load(base_file)) else None
         if (path := self._known.get(name)) in self._following:
             return path or "", "unchanged"  # It keeps itself in step.
         if path:
@@ -136,7 +136,7 @@ class _Importer:
         history.explain_next_change(self._journal, f"{self._vault.alias}:{path}", f"imported from {source.origin}")
         write.write_note(self._vault, path, compose_note(values, body), None)
 
-    def _new_properties(self, note: Note, new: _Version, base: _Version | None) -> dict[str, object]:
+    def _new_properties(self, note: Note, new: _Wording, base: _Wording | None) -> dict[str, object]:
         values: dict[str, object] = {}
         if self._activate and as_text(note.get("status")) == "proposed":
             values["status"] = "active"
@@ -144,7 +144,7 @@ class _Importer:
             values["paths"] = new.paths or None
         return values
 
-    def _update(self, path: str, source: RuleFile, new: _Version, base: _Version | None) -> Outcome:
+    def _update(self, path: str, source: RuleFile, new: _Wording, base: _Wording | None) -> ImportOutcome:
         old_text, version = changes.open_note(self._vault, path)
         note, text = Note(path, old_text), old_text
         edited = old_text[note.body_start :].rstrip()
@@ -214,7 +214,7 @@ def _orphans(scope: Scope, folder: str, taken: set[str]) -> list[Problem]:
     return found
 
 
-def _row(library: Library, alias: str, source: str, path: str, outcome: Outcome) -> NoteRow:
+def _row(library: Library, alias: str, source: str, path: str, outcome: ImportOutcome) -> NoteRow:
     rules = standard.rules if (standard := library.rulebook.find(f"{alias}:{path}")) else []
     return NoteRow(
         source=source, path=path, outcome=outcome, rules=len(rules), checks=sum(bool(rule.checks) for rule in rules)
@@ -233,7 +233,7 @@ def import_rules(library: Library, given: str, options: ReadOptions, *, activate
     path, project = _located(given)
     vault = library.vault(alias or Scope(library.rulebook, project).lessons_vault)
     write.require_writable(vault)
-    reader, taken = Reader(project.root if project else None, options), []
+    reader, taken = RuleFileReader(project.root if project else None, options), []
     with write.locked(vault.root):
         library.refresh()
         importer = _Importer(library, library.vault(vault.alias), project.name if project else "", activate)

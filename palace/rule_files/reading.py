@@ -110,7 +110,7 @@ def _narrowed_to_folder(rule_file: RuleFile) -> RuleFile:
     return rule_file._replace(title=f"{rule_file.title} ({folder})", paths=paths or [f"{folder}/**"])
 
 
-class Reader:
+class RuleFileReader:
     def __init__(self, root: str | None, options: ReadOptions, read: Callable[[str], str] = files.read_text) -> None:
         self.root, self.home = root, os.path.realpath(os.path.expanduser("~"))
         self._options, self._read = options, read

@@ -5,7 +5,7 @@ import shutil
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from palace import files
 from palace.errors import PalaceError
+from palace.progress import Progress
 from palace.search.terms import terms
 from palace.standards.access import Access
 from palace.standards.rulebook import cache_path
@@ -29,8 +30,6 @@ with warnings.catch_warnings():
 
 _FIRST_BATCH = 300  # Committed early, so that search has something to answer with.
 _BATCH = 10_000
-
-Progress = Callable[[int, int], object]
 
 
 class Damaged(PalaceError):

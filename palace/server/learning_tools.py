@@ -20,33 +20,33 @@ from palace.standards.plans import Plan
 from palace.vault import write
 
 Planner = Callable[[], Plan]
-Version = Annotated[str, Field(description="From palace_read")]
+VersionArgument = Annotated[str, Field(description="From palace_read")]
 
 
-class Approval(BaseModel):
+class ApprovalForm(BaseModel):
     approve: bool = Field(True, description="Make this change")
 
 
-def _question(ctx: Context[Any, Any], request: ToolRequest, planner: Planner) -> Elicit[Approval] | NotAsked:
+def _question(ctx: Context[Any, Any], request: ToolRequest, planner: Planner) -> Elicit[ApprovalForm] | NotAsked:
     if not can_ask(ctx) or not (plan := planner()).approval:
         return NotAsked()
     return Elicit(
         f"The agent asks for a change that {plan.approval}.\n\n{changes.describe(request.library, plan.changes)}",
-        Approval,
+        ApprovalForm,
     )
 
 
 def _carry_out(request: ToolRequest, planner: Planner, answer: Any, pending: dict[str, Any]) -> CallToolResult:
     """`pending` holds the result's fields for a change that is not made yet."""
     library, given = request.library, answer.data if isinstance(answer, AcceptedElicitation) else None
-    if answer.action == "decline" or given == Approval(approve=False):
+    if answer.action == "decline" or given == ApprovalForm(approve=False):
         raise PalaceError("The user declined this change, so nothing was written. Do not try it another way.")
     vault = library.vault(planner().vault)
     with write.locked(vault.root):
         request.thorough_scope()
         plan = planner()  # Under the lock, two servers cannot both take one free name.
         problems = list(plan.problems)
-        if plan.approval and not isinstance(given, Approval):
+        if plan.approval and not isinstance(given, ApprovalForm):
             approval_id = changes.await_approval(library, plan.changes, plan.approval)
             message = f"A change that {plan.approval} waits for the user: `palace review`, id {approval_id}."
             leave_notice(request.journal, f"Palace: {message}")
@@ -107,22 +107,26 @@ ForgetPlan = Annotated[Planner, Resolve(_forget_planner)]
 
 def _ask_about_capture(
     ctx: Context[Any, Any], request: ThisRequest, planner: CapturePlan
-) -> Elicit[Approval] | NotAsked:
+) -> Elicit[ApprovalForm] | NotAsked:
     return _question(ctx, request, planner)
 
 
-def _ask_about_update(ctx: Context[Any, Any], request: ThisRequest, planner: UpdatePlan) -> Elicit[Approval] | NotAsked:
+def _ask_about_update(
+    ctx: Context[Any, Any], request: ThisRequest, planner: UpdatePlan
+) -> Elicit[ApprovalForm] | NotAsked:
     return _question(ctx, request, planner)
 
 
-def _ask_about_forget(ctx: Context[Any, Any], request: ThisRequest, planner: ForgetPlan) -> Elicit[Approval] | NotAsked:
+def _ask_about_forget(
+    ctx: Context[Any, Any], request: ThisRequest, planner: ForgetPlan
+) -> Elicit[ApprovalForm] | NotAsked:
     return _question(ctx, request, planner)
 
 
 def palace_capture(
     request: ThisRequest,
     planner: CapturePlan,
-    answer: Annotated[ElicitationResult[Approval], Resolve(_ask_about_capture)],
+    answer: Annotated[ElicitationResult[ApprovalForm], Resolve(_ask_about_capture)],
     rule: Annotated[str, Field(description="One imperative sentence. Put commands, code and paths in backticks")],
     kind: Literal["convention", "instruction", "correction", "preference", "other"] = "other",
     topics: Annotated[list[str] | None, Field(description="One to three")] = None,
@@ -150,9 +154,9 @@ def palace_capture(
 def palace_update(
     request: ThisRequest,
     planner: UpdatePlan,
-    answer: Annotated[ElicitationResult[Approval], Resolve(_ask_about_update)],
+    answer: Annotated[ElicitationResult[ApprovalForm], Resolve(_ask_about_update)],
     path: str,
-    version: Version,
+    version: VersionArgument,
     vault: str | None = None,
     properties: Annotated[dict[str, Any] | None, Field(description="Flat values to set; null removes one")] = None,
     add_rules: list[str] | None = None,
@@ -166,9 +170,9 @@ def palace_update(
 def palace_forget(
     request: ThisRequest,
     planner: ForgetPlan,
-    answer: Annotated[ElicitationResult[Approval], Resolve(_ask_about_forget)],
+    answer: Annotated[ElicitationResult[ApprovalForm], Resolve(_ask_about_forget)],
     path: str,
-    version: Version,
+    version: VersionArgument,
     vault: str | None = None,
 ) -> CallToolResult:
     """Move a note to the vault's trash, when the user asks to drop a rule. A required one waits for their yes."""

@@ -25,7 +25,7 @@ def _is_for(standard: Standard, wanted: str) -> bool:
     return wanted == "all" or not own.isdisjoint(("all", languages.NAMES.get(wanted, wanted)))
 
 
-class _Entry(TypedDict):
+class _ServedStandard(TypedDict):
     path: str
     vault: str
     title: str
@@ -38,15 +38,15 @@ class _Entry(TypedDict):
 
 
 class Page(TypedDict):
-    standards: list[_Entry]
+    standards: list[_ServedStandard]
     acknowledgment_required: bool
     acknowledgment_message: str
     acknowledgment_token: str | None
     next_cursor: str | None
 
 
-def _entry(standard: Standard, content: str, with_summary: bool) -> _Entry:
-    entry = _Entry(
+def _entry(standard: Standard, content: str, with_summary: bool) -> _ServedStandard:
+    entry = _ServedStandard(
         path=standard.path,
         vault=standard.vault,
         title=standard.title,
@@ -61,9 +61,9 @@ def _entry(standard: Standard, content: str, with_summary: bool) -> _Entry:
     return entry
 
 
-def _fill_page(pieces: list[Piece], room: int, with_summaries: bool) -> tuple[list[_Entry], int]:
+def _fill_page(pieces: list[Piece], room: int, with_summaries: bool) -> tuple[list[_ServedStandard], int]:
     """The entries, and how many pieces they hold."""
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, _ServedStandard] = {}
     for taken, (standard, number) in enumerate(pieces):
         text = "" if number == _SUMMARY else standard.detail.parts[number]
         room -= paging.size(text if standard.key in entries else _entry(standard, text, with_summaries))

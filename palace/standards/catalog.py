@@ -5,7 +5,7 @@ import time
 from typing import Any, NamedTuple
 
 from palace import files
-from palace.errors import Fault, Problem, Unreadable
+from palace.errors import NoteFault, Problem, Unreadable
 from palace.files import Stamp
 from palace.journal import last_good
 from palace.journal.database import Journal
@@ -22,7 +22,7 @@ _FEW = 100
 _HEAD_BYTES = 300_000  # Room for the longest frontmatter, in any encoding.
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     """What one note gave: a standard, faults, or both."""
 
     standard: Standard | None
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
         return self.standard and tuple(self.standard), problems, self.links, self.embedded
 
     @classmethod
-    def from_plain(cls, plain: tuple[Any, ...]) -> "Entry":
+    def from_plain(cls, plain: tuple[Any, ...]) -> "CatalogEntry":
         standard, problems, links, embedded = plain
         return cls(standard and Standard(*standard), [Problem(*problem) for problem in problems], links, embedded)
 
@@ -49,7 +49,7 @@ class Catalog:
         self.unread = 0  # How many notes had to wait for the next pass.
         self.settings: object = settings
         self.stamps: dict[str, Stamp] = dict(stamps)
-        self.entries = {path: Entry.from_plain(entry) for path, entry in entries.items()}
+        self.entries = {path: CatalogEntry.from_plain(entry) for path, entry in entries.items()}
 
     def plain(self) -> tuple[Any, ...]:
         return (
@@ -72,7 +72,7 @@ class Catalog:
         files.settle(max(filter(None, (vault.notes[path] for path in stale)), default=None))
         self.settings = settings
         self._evicted = vault.evicted
-        reader = _Reader(self._journal, vault, self._infers)
+        reader = _NoteReader(self._journal, vault, self._infers)
         once_there = dict.fromkeys([*self.vanished, *self.entries, *reader.remembered])
         self.vanished = [path for path in once_there if path not in vault.notes][-_MAX_VANISHED:]
         self.entries = {path: entry for path, entry in self.entries.items() if path in vault.notes}
@@ -97,7 +97,7 @@ class Catalog:
         )
 
 
-class _Reader:
+class _NoteReader:
     """One pass over the notes that changed. A required note that turns unreadable binds from its last good text."""
 
     def __init__(self, journal: Journal, vault: Vault, infers: bool) -> None:
@@ -106,7 +106,7 @@ class _Reader:
         self.good: dict[str, Compiled] = {}
         self.to_retry: list[str] = []
 
-    def read(self, path: str) -> Entry | None:
+    def read(self, path: str) -> CatalogEntry | None:
         if self._vault.is_template(path):
             return None
         expected = self._may_be_a_standard(path)
@@ -120,50 +120,52 @@ class _Reader:
             if isinstance(error.__cause__, OSError):
                 self.to_retry.append(path)
             if expected or _head_has(self._vault.file(path), b"ai_binding"):
-                return self._damaged(path, [Fault(None, f"This note is not read: {error}.")])
+                return self._damaged(path, [NoteFault(None, f"This note is not read: {error}.")])
             return None
         if not text.strip() and self._was_required(path):
-            return self._damaged(path, [Fault(None, "This note is empty. Delete it, or restore its text.")])
+            return self._damaged(path, [NoteFault(None, "This note is empty. Delete it, or restore its text.")])
         note = Note(path, text)
         return None if self._vault.ignores(note) else self._read_note(note)
 
-    def out_of_reach(self) -> dict[str, Entry]:
+    def out_of_reach(self) -> dict[str, CatalogEntry]:
         """The standards that iCloud has evicted, and the required ones in a folder that cannot be listed."""
         unlisted = tuple(problem.path for problem in self._vault.problems if problem.path[-1:] in ("", "/"))
         missing = [path for path in self.remembered.keys() - self._vault.notes.keys() if path.startswith(unlisted)]
-        entries = {path: Entry(standard, [], {}, []) for path in missing if (standard := self._last_good(path))}
+        entries = {path: CatalogEntry(standard, [], {}, []) for path in missing if (standard := self._last_good(path))}
         for path in filter(self._may_be_a_standard, self._vault.evicted):
-            entries[path] = self._damaged(path, [Fault(None, "iCloud has taken this note off the disk. Download it.")])
+            entries[path] = self._damaged(
+                path, [NoteFault(None, "iCloud has taken this note off the disk. Download it.")]
+            )
         return entries
 
     def _may_be_a_standard(self, path: str) -> bool:
         """Going by its past and its folder, for a note that cannot be read."""
         return path in self.remembered or path.lower().startswith(self._vault.standards_folder.lower() + "/")
 
-    def _read_note(self, note: Note) -> Entry | None:
+    def _read_note(self, note: Note) -> CatalogEntry | None:
         path, binding = note.path, frontmatter.binding_of(note)
         if is_conflict_copy(path):
-            fault = Fault(None, "This conflict copy does not bind. Merge it into the note, then delete it.")
+            fault = NoteFault(None, "This conflict copy does not bind. Merge it into the note, then delete it.")
             return self._faulty(path, [fault]) if binding else None
         if (binding or path in self.remembered) and has_conflict_markers(note.text):
-            return self._damaged(path, [Fault(None, "This note holds git conflict markers. Resolve them.")])
+            return self._damaged(path, [NoteFault(None, "This note holds git conflict markers. Resolve them.")])
         if not binding:
             return self._not_a_standard(note)
         try:
             compiled = compile_standard(self._vault, note, binding, self._infers)
         except Exception as error:  # Whatever is in one note, it must not hide the others.
             return self._damaged(
-                path, [Fault(None, f"Palace failed on this note ({error!r:.200}). Please report that.")]
+                path, [NoteFault(None, f"Palace failed on this note ({error!r:.200}). Please report that.")]
             )
         expansion = compiled.expansion
         if expansion.damaged and self._was_required(path):
             self.to_retry.append(path)
-            return self._damaged(path, [Fault(problem.line, problem.message) for problem in expansion.problems])
+            return self._damaged(path, [NoteFault(problem.line, problem.message) for problem in expansion.problems])
         self.good[path] = compiled
         links = {link: (target, self._vault.notes.get(target or "")) for link, target in expansion.targets.items()}
-        return Entry(compiled.standard, compiled.problems, links, expansion.embedded)
+        return CatalogEntry(compiled.standard, compiled.problems, links, expansion.embedded)
 
-    def _not_a_standard(self, note: Note) -> Entry | None:
+    def _not_a_standard(self, note: Note) -> CatalogEntry | None:
         faults = frontmatter.why_not_a_standard(note)
         if not faults and note.fault and note.path in self.remembered:
             faults = [note.fault]
@@ -171,15 +173,15 @@ class _Reader:
             return None
         return self._faulty(note.path, faults) if frontmatter.is_withdrawn(note) else self._damaged(note.path, faults)
 
-    def _faulty(self, path: str, faults: list[Fault]) -> Entry:
-        return Entry(None, [Problem(self._vault.alias, path, *fault) for fault in faults], {}, [])
+    def _faulty(self, path: str, faults: list[NoteFault]) -> CatalogEntry:
+        return CatalogEntry(None, [Problem(self._vault.alias, path, *fault) for fault in faults], {}, [])
 
-    def _damaged(self, path: str, faults: list[Fault]) -> Entry:
+    def _damaged(self, path: str, faults: list[NoteFault]) -> CatalogEntry:
         if not (standard := self._last_good(path)):
             return self._faulty(path, faults)
         line, cause = faults[0]
         problem = Problem(self._vault.alias, path, line, f"{cause} Its last good text still binds.")
-        return Entry(standard, [problem], {}, [])
+        return CatalogEntry(standard, [problem], {}, [])
 
     def _was_required(self, path: str) -> bool:
         return path in self.remembered and self.remembered[path].binding == "required"

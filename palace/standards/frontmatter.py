@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from palace.errors import Fault
+from palace.errors import NoteFault
 from palace.standards.model import INERT_STATUSES, LEVELS
 from palace.vault.note import Note
 from palace.vault.properties import as_text
@@ -45,9 +45,9 @@ def is_withdrawn(note: Note) -> bool:
     return as_text(note.get("ai_binding")).lower() in ("none", "false", "no", "off")
 
 
-def _misspelt_keys(note: Note, names: list[str]) -> list[Fault]:
+def _misspelt_keys(note: Note, names: list[str]) -> list[NoteFault]:
     return [
-        Fault(note.line_of(key), f"The property `{key}` is not read. Did you mean `{near[0]}`?")
+        NoteFault(note.line_of(key), f"The property `{key}` is not read. Did you mean `{near[0]}`?")
         for key in note.properties
         if key.lower() not in Frontmatter.model_fields
         and (near := difflib.get_close_matches(re.sub(r"[\s-]", "_", key.lower()), names, 1, 0.82))
@@ -55,36 +55,36 @@ def _misspelt_keys(note: Note, names: list[str]) -> list[Fault]:
     ]
 
 
-def why_not_a_standard(note: Note) -> list[Fault]:
+def why_not_a_standard(note: Note) -> list[NoteFault]:
     """Faults of a note that looks as if it was meant to bind."""
     if value := as_text(note.get("ai_binding")):
         near = difflib.get_close_matches(value.lower(), LEVELS, 1)
         fix = f"Did you mean `{near[0]}`?" if near else f"Use {', '.join(LEVELS)}."
-        return [Fault(note.line_of("ai_binding"), f"`ai_binding: {value[:40]}` binds nothing. {fix}")]
+        return [NoteFault(note.line_of("ai_binding"), f"`ai_binding: {value[:40]}` binds nothing. {fix}")]
     if misspelt := _misspelt_keys(note, ["ai_binding"]):
         return misspelt
     if re.search(rf"(?im)^ai_binding\s*::?\s*\W?(?:{'|'.join(LEVELS)})", note.prose):
         message = "`ai_binding` sits outside the frontmatter. Put it in one block between --- lines, from line 1."
-        return [Fault(note.line_of("ai_binding"), message)]
+        return [NoteFault(note.line_of("ai_binding"), message)]
     return [note.fault] if note.fault and "ai_binding" in note.text[: note.body_start].lower() else []
 
 
-def faults_of_standard(note: Note) -> list[Fault]:
+def faults_of_standard(note: Note) -> list[NoteFault]:
     faults = [note.fault] if note.fault else []
     faults += _misspelt_keys(note, ["applies_to", "paths", "overrides", "overridable", "infer_checks"])
     status = as_text(note.get("status")).lower()
     if status not in ("", "active", *INERT_STATUSES):
         known = ", ".join(INERT_STATUSES)
         faults.append(
-            Fault(
+            NoteFault(
                 note.line_of("status"),
                 f"The status {status!r} is unknown, so the note binds. Use active, {known}.",
             )
         )
     if note.get("priority") is not None and priority_of(note) is None:
-        faults.append(Fault(note.line_of("priority"), "`priority` is not a number, so it counts as 0."))
+        faults.append(NoteFault(note.line_of("priority"), "`priority` is not a number, so it counts as 0."))
     if line := note.open_comment_line:
-        faults.append(Fault(line, "This %% comment never closes, so it hides the rest of the note. Add %%."))
+        faults.append(NoteFault(line, "This %% comment never closes, so it hides the rest of the note. Add %%."))
     return faults
 
 

@@ -35,7 +35,7 @@ def _words(text: str) -> set[str]:
     return keywords(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", names))
 
 
-class _Judged:
+class _RankedRule:
     """What ranking needs of a rule. It is kept from call to call."""
 
     def __init__(self, standard: Standard, rule: Rule) -> None:
@@ -53,9 +53,9 @@ class _Judged:
 
 
 @lru_cache(maxsize=4096)
-def _judged_in(standard: Standard) -> list[_Judged]:
+def _judged_in(standard: Standard) -> list[_RankedRule]:
     distinct = {rule.id: rule for rule in standard.rules if rule.needs_judgement}
-    return [_Judged(standard, rule) for rule in distinct.values()]
+    return [_RankedRule(standard, rule) for rule in distinct.values()]
 
 
 def _added(file: File) -> str:
@@ -63,7 +63,7 @@ def _added(file: File) -> str:
     return "\n".join(line for line in (file.text or "")[: 10 * _READ_CHARACTERS].split("\n") if line not in before)
 
 
-def _by_relevance(rules: list[_Judged], changed: list[File]) -> list[_Judged]:
+def _by_relevance(rules: list[_RankedRule], changed: list[File]) -> list[_RankedRule]:
     """A word counts for more in a path than in the text, and the more the fewer rules have it."""
     languages = {language_of(file.path) for file in changed}
     names = _words(" ".join(file.path for file in changed)[:_READ_CHARACTERS] + " " + " ".join(filter(None, languages)))
@@ -78,7 +78,7 @@ def _by_relevance(rules: list[_Judged], changed: list[File]) -> list[_Judged]:
         rule: sum(map(worth.__getitem__, words)) / math.sqrt(len(rule.words) + 4) for rule, words in shared.items()
     }
 
-    def score(rule: _Judged) -> float:
+    def score(rule: _RankedRule) -> float:
         if rule.languages and rule.languages.isdisjoint(languages):
             return -1
         return overlap.get(rule, 0) + rule.is_for_some_files

@@ -11,7 +11,7 @@ from palace.checks import blocks, engine
 from palace.checks.kinds import KINDS, kind_named
 from palace.checks.kinds.base import Check
 from palace.config_file import yaml_fault
-from palace.errors import Fault, PalaceError
+from palace.errors import NoteFault, PalaceError
 from palace.inference import infer
 from palace.inference.statement import Statement, is_soft, whole_text
 from palace.standards.model import Rule
@@ -22,10 +22,10 @@ from palace.vault.properties import load_mapping
 _MOST_UNREAD = 12
 
 
-class Reading(NamedTuple):
+class RulesOfNote(NamedTuple):
     rules: list[Rule]
     served: list[Line]  # The lines without their check blocks, which only cost the agent tokens.
-    faults: list[Fault]
+    faults: list[NoteFault]
 
 
 class _Written(NamedTuple):
@@ -83,7 +83,7 @@ def _rule(statement: Statement, written: list[_Written], inferred: tuple[list[Ch
     )
 
 
-def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool = True) -> Reading:
+def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool = True) -> RulesOfNote:
     outline = Outline(lines)
     statements, served, faults = outline.statements, dict(enumerate(lines)), []
     written: dict[int, list[_Written]] = defaultdict(list)
@@ -91,7 +91,7 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
         line = lines[fence.lines.start].number
         block = _read_fence(fence, line, languages)
         if block.fault:
-            faults.append(Fault(line, block.fault))
+            faults.append(NoteFault(line, block.fault))
         for at in fence.lines:
             served.pop(at, None)
         if fence.owner is not None:
@@ -108,4 +108,4 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
         for at, statement in enumerate(statements)
         if statement.text
     ]
-    return Reading(rules, [served[at] for at in sorted(served)], faults)
+    return RulesOfNote(rules, [served[at] for at in sorted(served)], faults)

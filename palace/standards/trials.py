@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from palace.files import decode_utf8, is_within
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import Sample, Trial, TrialCount
+from palace.progress import Progress
 from palace.redact import excerpt, is_sensitive
 from palace.standards.model import Standard
 from palace.standards.rulebook import Scope
@@ -29,8 +30,6 @@ USUAL_COMMITS = 50
 MAX_COMMITS = 1000
 _MAX_COMMANDS = 1000
 _SAMPLES_A_SOURCE = 3
-
-Progress = Callable[[int, int], object]
 
 
 class Candidate(NamedTuple):
@@ -51,7 +50,7 @@ class _Part(NamedTuple):
     triggers: set[str]
 
 
-class _Hit(NamedTuple):
+class _TrialHit(NamedTuple):
     subject: Subject
     finding: Finding
 
@@ -72,14 +71,14 @@ class _Tried:
         return [part for part in self._parts if source in part.kind.tried_on]
 
 
-def _sample(case: _Case, hit: _Hit) -> Sample:
+def _sample(case: _Case, hit: _TrialHit) -> Sample:
     path = hit.subject.path if isinstance(hit.subject, File) else ""
     located = f"{path}:{hit.finding.line}" if path and hit.finding.line else path
     where = located if case.name == path else f"{case.name} {located}".strip()
     return {"where": where, "actual": "(hidden)" if path and is_sensitive(path) else excerpt(hit.finding.actual, 160)}
 
 
-class _Run:
+class _TrialRun:
     def __init__(self, scope: Scope, root: str, candidates: list[Candidate]) -> None:
         self._scope, self._folder = scope, WorkingFolder(root, root)
         self.tried = list(map(_Tried, candidates))
@@ -110,14 +109,14 @@ class _Run:
 
     def _first_hit(
         self, standard: Standard, parts: list[_Part], name: str, triggers: dict[Subject, set[str]], tally: TrialCount
-    ) -> _Hit | None:
+    ) -> _TrialHit | None:
         for part, (subject, own) in product(parts, triggers.items()):
             if own.isdisjoint(part.triggers) or not concerns(self._scope, standard, subject):
                 continue
             try:
                 findings = findings_of(self._scope, standard, part.check, subject, self._folder.locate)
                 if found := [finding for finding in findings if finding.is_certain]:
-                    return _Hit(subject, found[0])
+                    return _TrialHit(subject, found[0])
             except CannotCheck as error:
                 tally["not_checked"] = tally.get("not_checked", 0) + 1
                 tally.setdefault("why_not", excerpt(f"{name}: {error}", 200))
@@ -172,7 +171,7 @@ def try_checks(
     if not scope.project:
         raise PalaceError("No project is known here, so there is nothing to try the checks on. Run this in one.")
     root = scope.project.root
-    run = _Run(scope, root, candidates)
+    run = _TrialRun(scope, root, candidates)
     paths = list(filter(run.reads, diffs.tracked_files(root))) if run.wants("files") else []
     chosen = sorted(random.Random(0).sample(paths, min(len(paths), max_files)))
     lines = _commands_run(journal, root) if run.wants("commands") else []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from palace.git import merge_lines
-from palace.sync.repository import Entry, Repository, Tree
+from palace.sync.repository import Repository, Tree, TreeEntry
 from palace.sync.work_tree import conflict_name
 
 
@@ -18,12 +18,14 @@ class Merge(NamedTuple):
     copies: Tree  # Our side of each conflict, under its copy's name.
 
 
-def _merge_file(repository: Repository, path: str, ours: Entry, base: Entry | None, theirs: Entry) -> Entry | None:
+def _merge_file(
+    repository: Repository, path: str, ours: TreeEntry, base: TreeEntry | None, theirs: TreeEntry
+) -> TreeEntry | None:
     if not (ours.is_file and theirs.is_file):
         return None
     original = repository.content(path, base) if base and base.is_file else b""
     merged = merge_lines(repository.content(path, ours), original, repository.content(path, theirs))
-    return None if merged is None else Entry(theirs.mode, repository.store(merged, path).blob)
+    return None if merged is None else TreeEntry(theirs.mode, repository.store(merged, path).blob)
 
 
 def _renamed(tree: Tree, names: dict[str, str]) -> Tree:

@@ -7,7 +7,7 @@ from palace import files
 from palace.errors import PalaceError, Unreadable
 from palace.redact import NOT_SECRET, secret_line
 from palace.standards.evidence import without_evidence
-from palace.sync.repository import Entry, Repository, Tree, TreeEdit
+from palace.sync.repository import Repository, Tree, TreeEdit, TreeEntry
 from palace.sync.work_tree import WorkTree
 from palace.vault.folder import OWN_FOLDER, STATUS_NOTE, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
@@ -22,7 +22,7 @@ _SHARED_SETTINGS = (
 )
 _PRIVATE = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/", STATUS_NOTE)
 
-Version = tuple[str, Entry]  # A path, and one of its states.
+FileVersion = tuple[str, TreeEntry]  # A path, and one of its states.
 
 
 def _note_at(vault: Vault, path: str) -> Note | None:
@@ -92,7 +92,7 @@ def _text_in(content: bytes) -> str:
         return ""
 
 
-def refuse_unsafe(repository: Repository, outgoing: list[Version], remote: Tree) -> None:
+def refuse_unsafe(repository: Repository, outgoing: list[FileVersion], remote: Tree) -> None:
     shared = {path: remote[path] for path, _ in outgoing if path in remote}
     shared_contents = dict(zip(shared, repository.contents(list(shared.items())), strict=True))
     for (path, _), content in zip(outgoing, repository.contents(outgoing), strict=True):
@@ -112,7 +112,7 @@ def refuse_unsafe(repository: Repository, outgoing: list[Version], remote: Tree)
             raise PalaceError(f"{path} holds git conflict markers, so nothing was synced. Resolve them.")
 
 
-def unpushed(repository: Repository, head: str | None, theirs: str | None) -> list[Version]:
+def unpushed(repository: Repository, head: str | None, theirs: str | None) -> list[FileVersion]:
     """Every version of every file in the commits that a push would send."""
     if not head:
         return []

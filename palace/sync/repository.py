@@ -28,7 +28,7 @@ _BUSY = {
 }
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
 
@@ -38,15 +38,15 @@ class Entry(NamedTuple):
         return self.mode.startswith("100")
 
 
-Tree = dict[str, Entry]
-TreeEdit = Mapping[str, Entry | None]  # None removes the path.
+Tree = dict[str, TreeEntry]
+TreeEdit = Mapping[str, TreeEntry | None]  # None removes the path.
 
 
 class Busy(PalaceError):
     """Somebody else is at work in the repository."""
 
 
-def difference(before: TreeEdit, after: TreeEdit) -> dict[str, Entry | None]:
+def difference(before: TreeEdit, after: TreeEdit) -> dict[str, TreeEntry | None]:
     """The edit that turns one tree into the other."""
     paths = sorted(before.keys() | after.keys())
     return {path: after.get(path) for path in paths if before.get(path) != after.get(path)}
@@ -64,11 +64,11 @@ def set_entries(index: Git, edit: TreeEdit) -> None:
     index("update-index", "-z", "--index-info", stdin=os.fsencode("".join(additions)))
 
 
-def _entry_after(header: str) -> Entry | None:
+def _entry_after(header: str) -> TreeEntry | None:
     """What a line of a raw diff leaves at its path. A merge's line has a mode and a blob for each parent."""
     columns = header.lstrip(":").split()[:-1]
     mode = columns[len(columns) // 2 - 1]
-    return None if mode == _NO_FILE else Entry(mode, columns[-1])
+    return None if mode == _NO_FILE else TreeEntry(mode, columns[-1])
 
 
 class Repository:
@@ -171,7 +171,7 @@ class Repository:
         for row in self.git.fields("ls-tree", "-r", "-z", name) if name else ():
             head, _, path = row.partition("\t")
             mode, _, blob = head.split()
-            tree[path] = Entry(mode, blob)
+            tree[path] = TreeEntry(mode, blob)
         return tree
 
     def renames(self, before: Tree, after: Tree) -> dict[str, str]:
@@ -186,7 +186,7 @@ class Repository:
         fields = self.git.fields("diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", *trees)
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
-    def versions_since(self, old: str | None, new: str) -> list[tuple[str, Entry | None]]:
+    def versions_since(self, old: str | None, new: str) -> list[tuple[str, TreeEntry | None]]:
         """Each state that the commits in between gave a file, also in resolving a merge. None is a deletion."""
         commits = self.git.raw("rev-list", f"{old}..{new}" if old else new, "--")
         options = ("-r", "-c", "--root", "--raw", "--no-commit-id", "--no-abbrev", "--no-renames", "-z")
@@ -199,11 +199,11 @@ class Repository:
         fields = self.git("check-attr", "-z", "--stdin", "filter", stdin=request).split("\0")
         return {path for path, driver in zip(fields[::3], fields[2::3], strict=False) if driver != "unspecified"}
 
-    def content(self, path: str, entry: Entry) -> bytes:
+    def content(self, path: str, entry: TreeEntry) -> bytes:
         """What git would write for the entry at this path."""
         return self.git.raw("cat-file", "--filters", f"--path={path}", entry.blob)
 
-    def contents(self, versions: list[tuple[str, Entry]]) -> list[bytes]:
+    def contents(self, versions: list[tuple[str, TreeEntry]]) -> list[bytes]:
         """Like `content`, for many. It starts a process only for each file that has a filter."""
         filtered = self.filtered([path for path, entry in versions if entry.is_file])
         blobs = self.git.blobs([entry.blob for _, entry in versions], ANY_SIZE)
@@ -212,9 +212,9 @@ class Repository:
             for (path, entry), blob in zip(versions, blobs, strict=True)
         ]
 
-    def store(self, content: bytes, path: str) -> Entry:
+    def store(self, content: bytes, path: str) -> TreeEntry:
         """A blob, made through the filters of `path`."""
-        return Entry("100644", self.git("hash-object", "-w", "--stdin", f"--path={path}", stdin=content))
+        return TreeEntry("100644", self.git("hash-object", "-w", "--stdin", f"--path={path}", stdin=content))
 
     @contextmanager
     def scratch_index(self) -> Iterator[tuple[Git, str]]:

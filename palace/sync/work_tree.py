@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from palace import files, folders, saving
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
-from palace.sync.repository import ANY_SIZE, Entry, Repository, Tree, TreeEdit, difference, edited, set_entries
+from palace.sync.repository import ANY_SIZE, Repository, Tree, TreeEdit, TreeEntry, difference, edited, set_entries
 from palace.vault import icloud
 from palace.vault.write import keep_backup
 
@@ -81,10 +81,10 @@ class WorkTree:
         if head in (old, new):
             repository.require_idle()
             before, after = repository.tree(old), repository.tree(new)
-            seen = {path: entry and Entry(*entry) for path, entry in intent["seen"].items()}
+            seen = {path: entry and TreeEntry(*entry) for path, entry in intent["seen"].items()}
             for copy, entry in intent["copies"].items():
                 if not os.path.lexists(self._file(copy)):
-                    self._keep_copy(copy, repository.content(original_name(copy), Entry(*entry)))
+                    self._keep_copy(copy, repository.content(original_name(copy), TreeEntry(*entry)))
             self._check_out(edited(before, seen), repository.tree(intent.get("files", new)))
             if new != old:
                 self._update_index(difference(before, after))

@@ -8,7 +8,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from palace.config_file import refuse_hostile_yaml, yaml_fault
-from palace.errors import Fault, PalaceError
+from palace.errors import NoteFault, PalaceError
 from palace.globs import split_list
 
 MAX_FRONTMATTER_CHARACTERS = 64_000
@@ -49,25 +49,25 @@ def load_mapping(text: str) -> dict[str, Any]:
     return loaded or {}
 
 
-class Frontmatter(NamedTuple):
+class FrontmatterBlock(NamedTuple):
     values: dict[str, Any]
     body_start: int
-    fault: Fault | None = None
+    fault: NoteFault | None = None
 
 
-def read_frontmatter(text: str) -> Frontmatter:
+def read_frontmatter(text: str) -> FrontmatterBlock:
     block = _BLOCK.match(text)
     if not block:
-        return Frontmatter({}, 0)
+        return FrontmatterBlock({}, 0)
     if len(block[1]) > MAX_FRONTMATTER_CHARACTERS:
         fault = f"The frontmatter is over the limit of {MAX_FRONTMATTER_CHARACTERS:,} characters. Shorten it."
-        return Frontmatter({}, block.end(), Fault(1, fault))
+        return FrontmatterBlock({}, block.end(), NoteFault(1, fault))
     try:
-        return Frontmatter(load_mapping(block[1]), block.end())
+        return FrontmatterBlock(load_mapping(block[1]), block.end())
     except (yaml.YAMLError, ValueError) as error:
         line, cause = yaml_fault(error)
         fault = f"Invalid YAML ({cause}). The properties were read one by one; mend or quote this value."
-        return Frontmatter(_salvage(block[1]), block.end(), Fault(line + 1, fault))
+        return FrontmatterBlock(_salvage(block[1]), block.end(), NoteFault(line + 1, fault))
 
 
 def _salvage(block: str) -> dict[str, Any]:

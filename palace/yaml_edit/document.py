@@ -28,12 +28,12 @@ class _Composer(yaml.SafeLoader):
         return alias
 
 
-class _Dumper(yaml.SafeDumper):
+class _UnaliasedDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
 
-class _InlineDumper(_Dumper):
+class _InlineDumper(_UnaliasedDumper):
     """Double quotes keep any text on one line, and leave a file that is written as JSON valid as such."""
 
     def choose_scalar_style(self) -> str:
@@ -50,7 +50,7 @@ class Member(NamedTuple):
 
 
 def in_lines(value: Any, column: int = 0) -> str:
-    text = yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=_NO_WRAPPING)
+    text = yaml.dump(value, Dumper=_UnaliasedDumper, sort_keys=False, allow_unicode=True, width=_NO_WRAPPING)
     return "".join(" " * column + line for line in text.splitlines(keepends=True))
 
 

@@ -14,7 +14,7 @@ _MAX_STEPS = 1000
 DataChange = Callable[[dict[str, Any]], object]
 
 
-class _Shared(Exception):
+class _Aliased(Exception):
     """The place to change is reached through an alias, so it stands for another place too."""
 
 
@@ -65,7 +65,7 @@ def _spliced(text: str, new: dict[str, Any]) -> str | None:
                 text = _step_in_mapping(document, document.root, old, new)
             else:
                 text = document.with_root(new)
-    except (_Shared, yaml.YAMLError):
+    except (_Aliased, yaml.YAMLError):
         pass  # An alias is in the way, or has lost its anchor.
     return None
 
@@ -74,7 +74,7 @@ def _step(document: Document, member: Member, old: Any, new: Any) -> str:
     """The text with one difference between two values of a member taken over."""
     node = member.value
     if isinstance(node, AliasNode):
-        raise _Shared
+        raise _Aliased
     if not (old and new and type(old) is type(new)):
         return document.with_value(member, new)
     if isinstance(node, yaml.MappingNode):
@@ -90,7 +90,7 @@ def _step_in_mapping(document: Document, node: yaml.MappingNode, old: dict[Any, 
         return document.with_member(node, {added[0]: new[added[0]]})
     key = next(key for key in old if key not in new or not _same(old[key], new[key]))
     if not (member := members_by_key(node).get(key)):
-        raise _Shared
+        raise _Aliased
     return _step(document, member, old[key], new[key]) if key in new else document.without(member)
 
 

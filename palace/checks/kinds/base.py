@@ -30,10 +30,10 @@ Names = Annotated[list[str], ListKey(commas=True)]
 Regexes = Annotated[list[str], ListKey(regexes=True)]
 Examples = Annotated[list[Any], ListKey(about="Text, {path, text} for a file, or {steps} for a gate")]
 
-_Places = TypedDict("_Places", {"paths": Names, "except": Names}, total=False)
+_PathLimits = TypedDict("_PathLimits", {"paths": Names, "except": Names}, total=False)
 
 
-class Check(_Places, total=False):
+class Check(_PathLimits, total=False):
     """A verified check. These are the keys that every kind has."""
 
     fix: str
@@ -44,10 +44,10 @@ class Check(_Places, total=False):
 
 
 Keys = TypeVar("Keys", bound=Check)
-Seen = TypeVar("Seen", bound=Subject)
+LookedAt = TypeVar("LookedAt", bound=Subject)
 
 
-class Kind(Generic[Keys, Seen]):
+class Kind(Generic[Keys, LookedAt]):
     keys: type[Keys]
     needs: tuple[str, ...]  # A block has at least one of these keys.
     looks_at: str  # The trigger that each of its subjects has.
@@ -63,7 +63,7 @@ class Kind(Generic[Keys, Seen]):
         """Names, one of which a subject must have too. They spare unpacking and running rules that cannot fire."""
         return [self.looks_at]
 
-    def find(self, check: Keys, subject: Seen) -> list[Finding]:
+    def find(self, check: Keys, subject: LookedAt) -> list[Finding]:
         """Raises `CannotCheck`."""
         raise NotImplementedError
 
@@ -90,7 +90,7 @@ class Kind(Generic[Keys, Seen]):
     def verify(self, check: Keys, default_languages: Sequence[str]) -> None:
         """Raise `CannotCheck` if a value is of the right type, and still cannot be used."""
 
-    def examples(self, check: Keys, example: "Example", default_languages: Sequence[str]) -> Sequence[Seen]:
+    def examples(self, check: Keys, example: "Example", default_languages: Sequence[str]) -> Sequence[LookedAt]:
         """The subjects that an item of `bad` or `good` stands for."""
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from palace import globs, languages
 from palace.checks import code_names, rule_objects
-from palace.checks.code import GRAMMARS, Code, Role, grammars_of
+from palace.checks.code import GRAMMARS, Code, NodeRole, grammars_of
 from palace.checks.kinds.base import Check, ContentKind, ListKey, Names, Regexes, Texts, phrases
 from palace.checks.patterns import finding_at, may_hold, spans
 from palace.checks.rule_objects import Span, longest_word
@@ -42,7 +42,7 @@ def _pattern_matches(check: SyntaxCheck, code: Code) -> Iterator[Span]:
 
 
 def _regex_matches(check: SyntaxCheck, code: Code, language: str) -> Iterator[Span]:
-    regexes: dict[Role, list[str]] = {
+    regexes: dict[NodeRole, list[str]] = {
         "code": [*check.get("code", ())],
         "comment": check.get("comments", []),
         "string": [],

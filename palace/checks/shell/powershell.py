@@ -45,7 +45,7 @@ def _as_blocks(words: list[Word]) -> str:
     return " ; ".join(parts) or ":"
 
 
-class _Reader:
+class _PowerShellReader:
     def __init__(self, source: str) -> None:
         self.source, self.at = source.translate(_QUOTES), 0
         self.unchecked: list[str] = []
@@ -181,5 +181,5 @@ class _Reader:
 
 
 def as_posix(line: str) -> Translation:
-    reader = _Reader(line)
+    reader = _PowerShellReader(line)
     return Translation(reader.statements(), reader.unchecked)

@@ -19,7 +19,7 @@ _KEYWORDS = _OPENERS | _CLOSERS | {"then", "else", "elif", "do", "!", "[[", "fun
 _DECLARING = ("export", "declare", "local", "readonly", "typeset")
 
 
-class _Block(NamedTuple):
+class _OpenCompound(NamedTuple):
     """An open `if`, loop or function, with the state before it."""
 
     may_not_run: bool
@@ -37,7 +37,7 @@ class _Heredoc(NamedTuple):
 def read(line: str, folder: str = "", depth: int = 0) -> list[Simple]:
     if len(line) > MAX_COMMAND_CHARACTERS:
         raise Unparsable(f"it is longer than the limit of {MAX_COMMAND_CHARACTERS:,} characters")
-    reader = _Reader(line, folder, depth, {})
+    reader = _ShellReader(line, folder, depth, {})
     reader.commands(closer="")
     return reader.found
 
@@ -47,14 +47,14 @@ def _is_assignment(raw: str) -> bool:
     return bool(equals) and is_name(name.removesuffix("+").partition("[")[0])
 
 
-class _Reader(WordReader):
+class _ShellReader(WordReader):
     def __init__(self, text: str, folder: str, depth: int, variables: dict[str, str]) -> None:
         super().__init__(text, variables)
         self.folder, self.depth = folder, depth
         self.earlier_folders: list[str] = []
         self.found: list[Simple] = []
         self.heredocs: list[_Heredoc] = []
-        self.blocks: list[_Block] = []
+        self.blocks: list[_OpenCompound] = []
         self.defines_function = False
         self.substituting = 0
 
@@ -187,7 +187,7 @@ class _Reader(WordReader):
     def track_blocks(self, word: str) -> None:
         """What a block that may not run has changed is unknown after it."""
         if word in _OPENERS:
-            self.blocks.append(_Block(word != "{" or self.defines_function, self.folder, dict(self.variables)))
+            self.blocks.append(_OpenCompound(word != "{" or self.defines_function, self.folder, dict(self.variables)))
             self.defines_function = False
         elif word in ("else", "elif", *_CLOSERS) and self.blocks:
             block = self.blocks.pop() if word in _CLOSERS else self.blocks[-1]
@@ -269,8 +269,8 @@ class _Reader(WordReader):
             lines.append(line + "\n")
         return "".join(lines)
 
-    def inner_reader(self, text: str) -> "_Reader":
-        inner = _Reader(text, self.folder, self.depth, dict(self.variables))
+    def inner_reader(self, text: str) -> "_ShellReader":
+        inner = _ShellReader(text, self.folder, self.depth, dict(self.variables))
         inner.substituting = 1
         inner.nest(1)
         return inner

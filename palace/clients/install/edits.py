@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from palace import files, jsonc
-from palace.clients.base import Settings
+from palace.clients.base import ClientSettings
 from palace.clients.install import toml_tables
 from palace.errors import PalaceError, Unreadable
 from palace.vault.write import replace_with_backup
@@ -43,7 +43,7 @@ class Edits:
     def set_text(self, path: str, text: str | None) -> None:
         self.set_bytes(path, None if text is None else files.respell(self.read(path) or b"", text))
 
-    def change(self, path: str, change: Callable[[Settings], object], *, comments: bool = False) -> None:
+    def change(self, path: str, change: Callable[[ClientSettings], object], *, comments: bool = False) -> None:
         """Apply `change` to a JSON or TOML file's data."""
         old, toml = self._as_planned(path), path.endswith(".toml")
         if not self.installing and b"palace" not in (old or b"").replace(b"\0", b""):

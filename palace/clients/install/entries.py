@@ -6,8 +6,8 @@ import re
 
 from palace.authoring.guide import REQUEST
 from palace.clients import every_client
-from palace.clients.base import Agent, HookedAgent, Settings
-from palace.clients.event import EventKind
+from palace.clients.base import Agent, ClientSettings, HookedAgent
+from palace.clients.event import HookKind
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import PINNED, Launch
 
@@ -44,12 +44,12 @@ def is_ours(handler: object) -> bool:
     return isinstance(handler, dict) and bool(re.search(r"palace-hook(?:\.exe)?['\"]? ", str(handler.get("command"))))
 
 
-def handlers_of(entry: Settings) -> list[Settings]:
+def handlers_of(entry: ClientSettings) -> list[ClientSettings]:
     """An entry is a group of handlers, or in some clients a handler itself."""
     return list(entry.get("hooks", [entry]))
 
 
-def set_or_drop(settings: Settings, key: str, value: object) -> None:
+def set_or_drop(settings: ClientSettings, key: str, value: object) -> None:
     """Set a key, or drop one that Palace has just emptied."""
     if value:
         settings[key] = value
@@ -57,7 +57,7 @@ def set_or_drop(settings: Settings, key: str, value: object) -> None:
         del settings[key]
 
 
-def _set_server(settings: Settings, key: str, entry: Settings | None, pinned: list[str]) -> None:
+def _set_server(settings: ClientSettings, key: str, entry: ClientSettings | None, pinned: list[str]) -> None:
     if entry:
         known = settings.setdefault(key, {}).setdefault("palace", {})
         # Keys that the user added, such as a timeout or a variable, stay.
@@ -71,7 +71,7 @@ def _set_server(settings: Settings, key: str, entry: Settings | None, pinned: li
             del settings[key]
 
 
-def _without_ours(entries: list[Settings]) -> list[Settings]:
+def _without_ours(entries: list[ClientSettings]) -> list[ClientSettings]:
     kept = []
     for entry in entries:
         others = [handler for handler in handlers_of(entry) if not is_ours(handler)]
@@ -82,7 +82,7 @@ def _without_ours(entries: list[Settings]) -> list[Settings]:
     return kept
 
 
-def _set_hooks(settings: Settings, wanted: dict[str, Settings]) -> None:
+def _set_hooks(settings: ClientSettings, wanted: dict[str, ClientSettings]) -> None:
     events = {**settings.get("hooks", {})}
     for name in dict.fromkeys([*events, *wanted]):
         entries = events.get(name, [])
@@ -95,7 +95,7 @@ def _set_hooks(settings: Settings, wanted: dict[str, Settings]) -> None:
     set_or_drop(settings, "hooks", events)
 
 
-def _hook_line(agent: HookedAgent, kind: EventKind, launch: Launch) -> str:
+def _hook_line(agent: HookedAgent, kind: HookKind, launch: Launch) -> str:
     """Some clients deny every call when a hook's program is missing, and a project's hooks run for teammates too."""
     line = launch.hook(agent.name)
     if not launch.portable:
@@ -113,7 +113,7 @@ def server_serves_another(agent: Agent, project: str | None) -> bool:
 def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> None:
     events = agent.events if edits.installing else {}
 
-    def change(settings: Settings) -> None:
+    def change(settings: ClientSettings) -> None:
         agent.change_other_settings(settings, edits, path)
         wanted = {name: agent.hook_entry(kind, _hook_line(agent, kind, launch)) for name, kind in events.items()}
         _set_hooks(settings, wanted)

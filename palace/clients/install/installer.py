@@ -17,7 +17,7 @@ class Installation(NamedTuple):
     project: str | None  # None for the user.
 
 
-class Record(TypedDict):
+class InstallRecord(TypedDict):
     places: list[Installation]
     created: list[str]  # The files and folders that Palace made.
     theirs: dict[str, list[str]]  # In each file, the entries like Palace's own that the user already had.
@@ -28,15 +28,15 @@ def _record_path() -> str:
     return folders.state("installs.json")
 
 
-def record() -> Record:
-    known = Record(places=[], created=[], theirs={}, at={})
+def record() -> InstallRecord:
+    known = InstallRecord(places=[], created=[], theirs={}, at={})
     with suppress(ValueError, TypeError):
         known.update(json.loads(files.utf8_or_none(_record_path()) or "{}"))
         known["places"] = [Installation(*place) for place in known["places"]]
     return known
 
 
-def _save(known: Record) -> None:
+def _save(known: InstallRecord) -> None:
     saving.write(_record_path(), json.dumps(known).encode())
 
 

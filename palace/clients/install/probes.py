@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator
 
 from palace import files, jsonc
-from palace.clients.base import Agent, Diagnosis, HookedAgent, Settings
+from palace.clients.base import Agent, ClientSettings, Diagnosis, HookedAgent
 from palace.clients.install.edits import Edits
 from palace.clients.install.entries import handlers_of, is_ours, server_serves_another
 from palace.errors import PalaceError
@@ -18,7 +18,7 @@ _ABSENT = "it is not in the settings"
 _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "palace doctor", "version": "1"}}
 
 
-def _settings(path: str) -> Settings:
+def _settings(path: str) -> ClientSettings:
     text = files.decode(Edits.read(path) or b"") if path else ""
     try:
         return dict(tomllib.loads(text) if path.endswith(".toml") else jsonc.loads(text, comments=True))
@@ -26,7 +26,7 @@ def _settings(path: str) -> Settings:
         raise PalaceError(f"{path} cannot be parsed ({error}). Mend it.") from error
 
 
-def _server_fault(agent: Agent, entry: Settings | None) -> str:
+def _server_fault(agent: Agent, entry: ClientSettings | None) -> str:
     if not entry:
         return _ABSENT
     if "command" not in entry:
@@ -61,12 +61,12 @@ def _hook_fault(agent: HookedAgent, command: str) -> str:
     return f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
 
 
-def _hook_commands(settings: Settings) -> set[str]:
+def _hook_commands(settings: ClientSettings) -> set[str]:
     entries = [entry for listed in (settings.get("hooks") or {}).values() for entry in listed]
     return {handler["command"] for entry in entries for handler in handlers_of(entry) if is_ours(handler)}
 
 
-def _sees_every_tool(agent: HookedAgent, settings: Settings) -> bool:
+def _sees_every_tool(agent: HookedAgent, settings: ClientSettings) -> bool:
     events = (name for name, kind in agent.events.items() if kind == "before")
     entries = [
         entry for name in events for entry in settings["hooks"].get(name, ()) if any(map(is_ours, handlers_of(entry)))

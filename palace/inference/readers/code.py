@@ -7,7 +7,7 @@ from palace.checks.subjects import Block
 from palace.inference import things
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
-from palace.inference.limits import Scope
+from palace.inference.limits import Reach
 from palace.inference.tokens import Token
 from palace.inference.wordings import names
 
@@ -64,7 +64,7 @@ def _header(directive: Directive) -> list[Block]:
 def _in_scope(check: Block, directive: Directive) -> Block | None:
     said, setting = directive.scope, directive.setting
     places = said.places or ([] if said.exceptions else list(setting.places))
-    scope = Scope(said.languages or list(setting.languages), places, said.exceptions)
+    scope = Reach(said.languages or list(setting.languages), places, said.exceptions)
     own = check.get("language") or (recipes.named(check["use"]).languages if "use" in check else [])
     if not scope.languages or "paths" in check:
         return scope.on(check, check.get("paths"))

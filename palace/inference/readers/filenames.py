@@ -6,7 +6,7 @@ from palace.checks.subjects import Block
 from palace.inference import formats
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
-from palace.inference.limits import Scope, languages_in
+from palace.inference.limits import Reach, languages_in
 from palace.inference.phrase import Phrase
 from palace.inference.things import as_glob
 from palace.inference.tokens import looks_like_path
@@ -57,11 +57,11 @@ def read(directive: Directive) -> list[Block]:
     if is_about_names and not demands and directive.bans:
         demands = list(take_idioms(directive, "names"))
     languages = said.languages or languages_in(Phrase(directive.setting.label)) or list(directive.setting.languages)
-    scope = Scope(languages, said.places or list(directive.setting.places), said.exceptions)
+    scope = Reach(languages, said.places or list(directive.setting.places), said.exceptions)
     if demands:
         kinds = kinds or scope.language_globs()
         return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]
     named = _bans(directive) if directive.bans else _demands(directive)
     # In "names end in `.a`, not `.b`", the first ending is no place.
-    scope = Scope([], [place for place in said.places if not place.startswith("*.")], said.exceptions)
+    scope = Reach([], [place for place in said.places if not place.startswith("*.")], said.exceptions)
     return [scope.on({"check": "filename", **demand}) for demand in named]

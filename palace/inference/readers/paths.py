@@ -5,7 +5,7 @@ import re
 from palace.checks.subjects import Block
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
-from palace.inference.limits import Scope, inside
+from palace.inference.limits import Reach, inside
 from palace.inference.things import as_command, as_glob
 from palace.inference.wordings import names
 
@@ -84,4 +84,4 @@ def read(directive: Directive) -> list[Block]:
         if ".env" in glob and "*" in glob
         for ending in ("example", "sample")
     ]
-    return [Scope(exceptions=directive.scope.exceptions + templates).on(check)]
+    return [Reach(exceptions=directive.scope.exceptions + templates).on(check)]
