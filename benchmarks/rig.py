@@ -15,6 +15,7 @@ from typing import Any
 
 BIN = Path(sys.executable).parent
 
+_IN_BACKGROUND = 2  # The id of a request that is not waited for.
 _CHECKED = (
     "Never run `tool{n} deploy`.",
     "Never call `legacy{n}.fetch()`.",
@@ -163,6 +164,8 @@ class Rig:
 
 class Server:
     def __init__(self, rig: Rig) -> None:
+        self._cwd = str(rig.project)
+        self.is_busy = False
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self.process = subprocess.Popen([BIN / "palace", "serve"], env=rig.variables, cwd=rig.project, **pipes)
         self._send(
@@ -171,18 +174,38 @@ class Server:
         )
         self.process.stdin.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}\n')
 
-    def _send(self, method: str, params: dict[str, Any]) -> Any:
-        self.process.stdin.write(
-            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n"
-        )
+    def _write(self, method: str, params: dict[str, Any], number: int) -> None:
+        request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+        self.process.stdin.write(json.dumps(request).encode() + b"\n")
         self.process.stdin.flush()
-        return json.loads(self.process.stdout.readline())["result"]
+
+    def _send(self, method: str, params: dict[str, Any]) -> Any:
+        self._write(method, params, 1)
+        while (answer := json.loads(self.process.stdout.readline()))["id"] == _IN_BACKGROUND:
+            assert not answer["result"].get("isError"), answer
+            self.is_busy = False
+        return answer["result"]
 
     def tools(self) -> Any:
         return self._send("tools/list", {})["tools"]
 
     def __call__(self, tool: str, **arguments: Any) -> Any:
         return self._send("tools/call", {"name": f"palace_{tool}", "arguments": arguments})["structuredContent"]
+
+    def hook(self, event: str, command: str, **fields: str) -> str:
+        """One end of a shell call, as Claude Code's `mcp_tool` handler sends it."""
+        call = {"tool_name": "Bash", "tool_input": json.dumps({"command": command}), "tool_use_id": "t"}
+        arguments = {"hook_event_name": event, "session_id": "s", "cwd": self._cwd, **call, **fields}
+        return str(self._send("tools/call", {"name": "palace_hook", "arguments": arguments})["content"][0]["text"])
+
+    def whole_call(self, command: str) -> None:
+        assert "deny" not in self.hook("PreToolUse", command)
+        self.hook("PostToolUse", command, tool_response='{"stdout": ""}')
+
+    def begin(self, tool: str, **arguments: Any) -> None:
+        """Call a tool, and go on without its answer. `is_busy` holds until that has come."""
+        self.is_busy = True
+        self._write("tools/call", {"name": f"palace_{tool}", "arguments": arguments}, _IN_BACKGROUND)
 
     def indexed(self) -> bool:
         return bool(self("vaults")["vaults"][0]["index"]["complete"])

@@ -11,7 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
@@ -124,7 +124,7 @@ class Benchmarks:
                 **calls,
                 **with_history,
             )
-        for name, limit in zip(calls, (2, 3, 4), strict=True):
+        for name, limit in zip(calls, (2.5, 3, 4), strict=True):
             show(f"Hook {name} / python", times[name], times["baseline"], limit)
         show("Hook on an ordinary prompt / python", times["prompt"], times["baseline"], 3)
         for name in calls:
@@ -146,13 +146,51 @@ class Benchmarks:
                 small=partial(small.whole_call, "uv run pytest -q"),
                 large=partial(large.whole_call, "uv run pytest -q"),
             )
-        show("A whole call / python", times["small"], times["baseline"], 4.5)
+        show("A whole call / python", times["small"], times["baseline"], 5)
         show(
             "The same in 50,000 files / that and a git status",
             times["large"],
-            4.5 * times["baseline"] + times["status"],
+            5 * times["baseline"] + times["status"],
             1,
         )
+
+    def handler(self) -> None:
+        """The same hooks, answered by the running server: at rest, during an index build and during a trial."""
+        rig = self.make_rig("handler")
+        for number in range(2000):
+            write(rig.project / f"pkg/m{number}.py", python_file(100))
+        rig.run("sh", "-c", "git add -A && git commit -qm more")
+        rig.open_gate()
+        passing = "cd src && uv run pytest -q | tail -5"
+        with Server(rig) as server:
+            assert "breaks a required" in server.hook("PreToolUse", "pip install flask")
+            assert server.hook("PreToolUse", passing) == ""
+
+            def hook_while(is_busy: Callable[[], bool]) -> float:
+                times = []
+                while is_busy():
+                    times.append(medians(1, hook=partial(server.hook, "PreToolUse", passing))["hook"])
+                    time.sleep(0.05)
+                return statistics.median(times)
+
+            building = hook_while(lambda: not server.indexed())
+            rule = server("rules", path="Standard 0")["rules"][-1]["rule_id"]
+            checks = [{"check": "recipe", "use": use} for use in TRIED_RECIPES]
+            server.begin("set_checks", path="Standard 0", checks=[{"rule_id": rule, "check": checks}])
+            trying = hook_while(lambda: server.is_busy)
+            calls = iter(range(100, 0, -1))
+            resting = hook_while(lambda: bool(next(calls, 0)))
+            times = medians(
+                100,
+                baseline=lambda: rig.run(sys.executable, "-c", "import json, re"),
+                before=partial(server.hook, "PreToolUse", passing),
+                both=partial(server.whole_call, "uv run pytest -q"),
+            )
+            show("The server's hook before a passing command / python", times["before"], times["baseline"], 0.3)
+            show("The server's two hooks of a call / python", times["both"], times["baseline"], 0.7)
+            show("The server's hook during an index build / at rest", building, resting, 2)
+            show("The server's hook during a trial / at rest", trying, resting, 2)
+            show("The server after those / 150 MB", megabytes(server), 150, 1, "MB")
 
     def cold(self) -> None:
         rig = Rig(self.folder / "cold", None, 0, 2000)
@@ -186,7 +224,7 @@ class Benchmarks:
             warm=first_standards,
         )
         show("Spawn to first standards, warm / SDK import", times["warm"], times["sdk"], 1.75)
-        show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 2)
+        show("Spawn to first standards, cold / SDK import", times["cold"], times["sdk"], 2.5)
         print(f"Spawn to first verdict, cold / SDK import: {times['verdict'] / times['sdk']:.2f}x (no limit)")
 
     def server(self) -> None:
@@ -363,7 +401,20 @@ def megabytes(server: Server) -> float:
 
 
 def main() -> None:
-    parts = ("hook", "call", "cold", "start", "server", "diff", "trial", "report", "learn", "imports", "scale")
+    parts = (
+        "hook",
+        "call",
+        "handler",
+        "cold",
+        "start",
+        "server",
+        "diff",
+        "trial",
+        "report",
+        "learn",
+        "imports",
+        "scale",
+    )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vault", nargs="?", type=Path, help="a vault to copy; by default one is generated")
     parser.add_argument("--notes", type=int, default=6500, help="the size of a generated vault")

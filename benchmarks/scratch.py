@@ -13,11 +13,13 @@ from unittest.mock import patch
 from rig import write
 
 from palace.checks.diffs import project_file
-from palace.hooks.main import output_for
+from palace.decision.asking import action_in, only_named
+from palace.decision.deciding import decide
+from palace.decision.report import Broken, report_of
+from palace.hooks.invocation import Invocation
 from palace.project import find_project
 from palace.standards.library import Library
-from palace.standards.report import Broken, Validation
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 
 class Scratch:
@@ -39,15 +41,15 @@ class Scratch:
 
     def violations(self, scope: Scope, subject: Mapping[str, str], standards: list[str] | None = None) -> list[Broken]:
         """What palace_standards_validate finds in a case's file, command, commit message or branch."""
-        validation = Validation(scope, str(self.project))
-        if "path" in subject:
-            validation.subjects.append(project_file(str(self.project), subject["path"], subject.get("content")))
-        validation.add(subject.get("command"), subject.get("commit_message"), subject.get("branch"))
-        return validation.report(standards)["violations"]
+        root = str(self.project)
+        shown = [project_file(root, subject["path"], subject.get("content"))] if "path" in subject else []
+        texts = (subject.get(name) for name in ("command", "commit_message", "branch"))
+        action = action_in(scope, root, shown, *texts)
+        return report_of(decide(action, only_named(scope, standards or [], None)))["violations"]
 
     def hook(self, event: str, session: str, **fields: Any) -> dict[str, Any]:
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project), **fields}
-        return json.loads(output_for(["claude-code"], json.dumps(payload).encode()) or "{}")
+        return json.loads(Invocation(["claude-code"]).output_for(json.dumps(payload).encode()) or "{}")
 
 
 @contextmanager

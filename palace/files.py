@@ -9,14 +9,10 @@ from contextlib import suppress
 from palace.errors import NotText, PalaceError, Unreadable
 
 MAX_FILE_BYTES = 2_000_000
+NOT_UTF8 = "the hook reads only UTF-8, which this file is not; `palace check` reads it"
+_NO_TEXT = "it is binary, or in an unknown encoding; save it as UTF-8"
 
 Stamp = tuple[int, int, int] | None
-
-# On a short note, other Latin code pages and Big5 are mistaken for Windows-1252, which is far commoner.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1251", "cp1252", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030"),
-)
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -29,6 +25,11 @@ def stamp(path: str) -> Stamp:
         return stamp_of(os.stat(path))
     except (OSError, ValueError):
         return None
+
+
+def changed_at(stamp: tuple[int, int, int]) -> float:
+    """When a file with this stamp last changed, by the clock."""
+    return stamp[1] / 1e9
 
 
 def settle(latest: Stamp) -> None:
@@ -49,10 +50,14 @@ def line_hashes(text: str | None) -> list[int] | None:
 
 
 def _encoding_of(data: bytes) -> str:
-    import chardet  # Its import alone would spend the hook's budget.
+    """Raises `NotText`."""
+    import chardet  # It is slow to import, and a hook that passes a command needs none of it.
 
-    # chardet names no encoding for text that holds a terminal's escape codes.
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    # chardet takes a terminal's colour codes for a sign of a binary file.
+    encoding = chardet.detect(data.replace(b"\x1b", b" "), max_bytes=len(data) + 1)["encoding"]
+    if not encoding:
+        raise NotText(_NO_TEXT)
+    return encoding
 
 
 def normalise(text: str) -> str:
@@ -70,7 +75,7 @@ def decode(data: bytes) -> str:
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := data.decode(_encoding_of(data))):
             return normalise(text)
-    raise NotText("it is binary, or in an unknown encoding; save it as UTF-8")
+    raise NotText(_NO_TEXT)
 
 
 def decode_utf8(data: bytes) -> str:
@@ -78,6 +83,11 @@ def decode_utf8(data: bytes) -> str:
     if b"\0" in data:
         raise NotText("it is binary, or not UTF-8")
     return normalise(data.decode("utf-8", "replace"))
+
+
+def is_utf8(data: bytes, text: str) -> bool:
+    """Whether a program that knows only UTF-8, as Obsidian does, reads the bytes as this text."""
+    return normalise(data.decode("utf-8", "surrogateescape")) == text
 
 
 def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -1,15 +1,23 @@
 """Run the git program: never interactive, always within a deadline."""
 
+import math
 import os
 import signal
 import subprocess
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Literal, NamedTuple
 
 from palace.errors import PalaceError
 from palace.redact import redact
 
-HOOK_SECONDS = 3.5  # Twice this is still within the hook's own deadline.
+_MESSAGE_CHARACTERS = 600
+_UNCHANGED = "."
+# In the porcelain status, how many columns stand before the path, by the sign that starts the line.
+_COLUMNS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
+
+EditKind = Literal["create", "modify", "delete"]
 
 # A git hook inherits these, and they would point every call at the hook's own repository.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -35,20 +43,65 @@ class GitUnavailable(GitFailed):
     """git gave no answer at all."""
 
 
+def _edit_for(letter: str) -> EditKind:
+    """What one of git's status letters means for a file."""
+    if letter == "D":
+        return "delete"
+    return "create" if letter in ("A", "?", "!") else "modify"
+
+
+class Uncommitted(NamedTuple):
+    """A file that differs from the last commit."""
+
+    path: str  # From the repository's root.
+    edit: EditKind
+    staged: EditKind | None
+
+
+class Status(NamedTuple):
+    head: str  # Empty before the first commit.
+    files: list[Uncommitted]
+
+
+def _uncommitted(line: str) -> Uncommitted:
+    sign = line[0]
+    columns = line.split(" ", _COLUMNS_BEFORE_PATH[sign])
+    path = columns[-1]
+    if sign in ("?", "!"):
+        return Uncommitted(path, _edit_for(sign), None)
+    in_index = columns[1][0]
+    in_work_tree = columns[1][1]
+    staged = None if in_index == _UNCHANGED else _edit_for(in_index)
+    if in_work_tree in (_UNCHANGED, "M"):
+        return Uncommitted(path, staged or "modify", staged)
+    return Uncommitted(path, _edit_for(in_work_tree), staged)
+
+
 class Git:
     def __init__(
         self,
         folder: str,
         timeout: float = 30,
-        not_checked: Callable[[str], object] = str,
         variables: Mapping[str, str] | None = None,
+        on_unavailable: Callable[[GitUnavailable], None] | None = None,
+        deadline: float = math.inf,
     ) -> None:
-        """`not_checked` hears when an answer that was optional is missing because git is slow or cannot run."""
-        self.folder, self.timeout, self._not_checked = folder, timeout, not_checked
+        """`timeout` holds for each call, and `deadline`, by the monotonic clock, for all.
+
+        `on_unavailable` hears when an optional answer is missing because git is slow or cannot run.
+        """
+        self.folder = folder
+        self._timeout = timeout
+        self._deadline = deadline
+        self._on_unavailable = on_unavailable
         inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
         self._environment = inherited | _UNATTENDED | dict(variables or {})
 
     def raw(self, *arguments: str, stdin: bytes | None = None, accept: range = range(1)) -> bytes:
+        """The output of one command. `accept` are the exit codes that are no failure."""
+        seconds = min(self._timeout, self._deadline - time.monotonic())
+        if seconds <= 0:
+            raise GitUnavailable("no time was left to ask git")
         try:
             process = subprocess.Popen(
                 ["git", "-C", self.folder, *arguments],
@@ -62,45 +115,67 @@ class Git:
             raise GitUnavailable(f"Cannot run git ({error.strerror}). Install it and put it on PATH.") from error
         with process:
             try:
-                output, errors = process.communicate(stdin, self.timeout)
+                output, errors = process.communicate(stdin, seconds)
             except subprocess.TimeoutExpired:
                 with suppress(OSError, AttributeError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.kill()
-                raise GitUnavailable(f"git {arguments[0]} gave no answer in {self.timeout:g} s") from None
+                raise GitUnavailable(f"git {arguments[0]} gave no answer in time") from None
         if process.returncode not in accept:
             said = " ".join(redact((errors or output).decode("utf-8", "replace")).split())
-            raise GitFailed(said[:600] or f"git {arguments[0]} failed")
+            raise GitFailed(said[:_MESSAGE_CHARACTERS] or f"git {arguments[0]} failed")
         return output
 
     def __call__(self, *arguments: str, stdin: bytes | None = None) -> str:
         return os.fsdecode(self.raw(*arguments, stdin=stdin)).rstrip("\n")
 
-    def maybe(self, *arguments: str) -> str | None:
-        """The output, or None if git says no."""
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """Leave the block if git says no, or gives no answer."""
         try:
-            return self(*arguments)
+            yield
         except GitUnavailable as error:
-            self._not_checked(f"rules that depend on git's state are not checked: {error}.")
+            if self._on_unavailable:
+                self._on_unavailable(error)
         except GitFailed:
             pass
+
+    def maybe(self, *arguments: str) -> str | None:
+        """The output, or None if git says no."""
+        with self.optional():
+            return self(*arguments)
         return None
 
     def ignored(self, paths: list[str]) -> set[str]:
-        asking = Git(self.folder, self.timeout, variables=WITH_GLOBS)
-        try:
+        asking = Git(self.folder, self._timeout, WITH_GLOBS, deadline=self._deadline)
+        with suppress(GitFailed):
             listed = asking.raw("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(paths)), accept=range(2))
-        except GitFailed:
-            return set()
-        return set(os.fsdecode(listed).split("\0"))
+            return set(os.fsdecode(listed).split("\0"))
+        return set()
 
-    def state(self) -> tuple[str, list[str]]:
-        """The commit that is checked out, if there is one, and the files that differ from it."""
-        fields = self.fields("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "-uall")
-        columns = {"1": 8, "u": 10, "?": 1}  # How many stand before the path.
-        head = fields[0].rpartition(" ")[2]
-        paths = [field.split(" ", columns[field[0]])[-1] for field in fields if field[0] in columns]
-        return "" if head == "(initial)" else head, paths
+    def status(self, *pathspecs: str, untracked: bool = True, ignored: bool = False) -> Status:
+        """The commit that is checked out, and the files that differ from it."""
+        options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z"]
+        options.append("--untracked-files=all" if untracked else "--untracked-files=no")
+        if untracked and ignored:
+            options.append("--ignored")
+        lines = self.fields("status", *options, "--", *pathspecs)
+        head = lines[0].removeprefix("# branch.oid ")
+        files = [_uncommitted(line) for line in lines if line[0] in _COLUMNS_BEFORE_PATH]
+        return Status("" if head == "(initial)" else head, files)
+
+    def uncommitted(self, *pathspecs: str, untracked: bool = True, ignored: bool = False) -> list[Uncommitted]:
+        """The files of `status`; none if git has no answer."""
+        with self.optional():
+            return self.status(*pathspecs, untracked=untracked, ignored=ignored).files
+        return []
+
+    def edits_between(self, *revisions: str) -> dict[str, EditKind]:
+        """What happened to each file between two commits; nothing if git has no answer."""
+        with self.optional():
+            fields = self.fields("diff", "--name-status", "--no-renames", "-z", *revisions, "--")
+            return {path: _edit_for(letter) for letter, path in zip(fields[::2], fields[1::2], strict=True)}
+        return {}
 
     def fields(self, *arguments: str, stdin: bytes | None = None) -> list[str]:
         """The output of a command that was given -z."""
@@ -122,17 +197,3 @@ class Git:
             contents[name.encode()] = output[position : position + size]
             position += size + 1
         return [contents.get(head[0]) for head in heads]
-
-
-def merge_lines(ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
-    """Both sides' edits together; None if they touch the same lines, or are not text."""
-    import tempfile
-
-    with tempfile.TemporaryDirectory(prefix="palace-") as folder:
-        for name, content in (("ours", ours), ("base", base), ("theirs", theirs)):
-            with open(os.path.join(folder, name), "wb") as file:
-                file.write(content)
-        try:
-            return Git(folder).raw("merge-file", "-p", "ours", "base", "theirs")
-        except GitFailed:
-            return None

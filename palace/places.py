@@ -1,16 +1,17 @@
 """Which project each folder and file of one action belongs to."""
 
 import os
-from collections.abc import Callable
 
 from palace import files, project
+from palace.budget import Budget
 from palace.project import Project
 
 
 class Places:
-    def __init__(self, home: Project | None, not_checked: Callable[[str], object] = str) -> None:
-        """`home` is where the agent works; it need not be a repository. `not_checked` hears of limits and failures."""
-        self.home, self.not_checked = home, not_checked
+    def __init__(self, home: Project | None, budget: Budget | None = None) -> None:
+        """`home` is where the agent works; it need not be a repository."""
+        self.home = home
+        self.budget = budget or Budget()
         self._coming: list[Project] = []
         self._around: dict[str, Project | None] = {}
 

@@ -2,11 +2,17 @@
 
 import os
 import posixpath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace import cache, files, folders
+from palace.budget import HURRIED_GIT_SECONDS, Budget
+from palace.globs import fits_name
 from palace.languages import MANIFESTS, language_of
 
+if TYPE_CHECKING:
+    from palace.git import Git
+
+TRUNK_NAMES = ("main", "master", "trunk", "develop")
 _MAX_FOLDERS = 400
 _NOT_SOURCE = frozenset(["node_modules", "venv", "vendor", "target", "dist", "build", "__pycache__"])
 
@@ -23,8 +29,6 @@ class Project(NamedTuple):
         return self.upstream or self.name
 
     def is_named(self, pattern: str) -> bool:
-        from palace.globs import fits_name
-
         names = [name.lower().split("/") for name in (self.name, self.upstream) if name]
         return any(fits_name("/".join(parts[at:]), pattern.lower()) for parts in names for at in range(len(parts)))
 
@@ -103,9 +107,7 @@ def _remotes(common: str) -> dict[str, str]:
 def _branch_in(root: str, folder: str, name: str, prefix: str) -> str | None:
     """Where a symbolic ref points. A reftable repository keeps its refs in a format that only git reads."""
     if os.path.isdir(os.path.join(_common_folder(root), "reftable")):
-        from palace.git import HOOK_SECONDS, Git
-
-        target = Git(root, HOOK_SECONDS).maybe("symbolic-ref", "--quiet", name)
+        target = Budget(HURRIED_GIT_SECONDS).git(root).maybe("symbolic-ref", "--quiet", name)
     else:
         target = files.utf8_or_none(os.path.join(folder, name))
     return (target or "").partition(prefix)[2].strip() or None
@@ -123,6 +125,14 @@ def default_branch(folder: str) -> str | None:
         return None
     prefix = "refs/remotes/origin/"
     return _branch_in(repository.root, _common_folder(repository.root), f"{prefix}HEAD", prefix)
+
+
+def find_trunk(git: "Git") -> str | None:
+    """The full name of the repository's main line: as `origin` has it, or else as it stands here."""
+    names = list(filter(None, [default_branch(git.folder), *TRUNK_NAMES]))
+    refs = [prefix + name for prefix in ("refs/remotes/origin/", "refs/heads/") for name in names]
+    existing = (git.maybe("for-each-ref", "--format=%(refname)", *refs) or "").split()
+    return next((ref for ref in refs if ref in existing), None)
 
 
 def relative(root: str, path: str) -> str | None:

@@ -18,7 +18,9 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
 from palace.cli.main import main
-from palace.hooks.main import output_for
+from palace.clients.base import BESIDE_SERVER
+from palace.clients.claude_code import CLIENT
+from palace.hooks.invocation import Invocation
 from palace.server.app import build
 
 ROOT = Path(__file__).parent.parent
@@ -45,7 +47,7 @@ def eventually(condition, seconds=20):
 
 
 def respond(arguments, data):
-    return json.loads(output_for(arguments, data) or "{}")
+    return json.loads(Invocation(arguments).output_for(data) or "{}")
 
 
 class Result(NamedTuple):
@@ -98,6 +100,15 @@ class Session:
         assert result.is_error, result.structured_content
         return result.content[0].text
 
+    def hook(self, payload):
+        """As Claude Code calls the server for a hook: the installed fields, each as text."""
+        (handler,) = CLIENT.server_hook_entry(CLIENT.events[payload["hook_event_name"]])["hooks"]
+        values = {name: payload.get(name, "") for name in handler["input"]}
+        arguments = {name: value if isinstance(value, str) else json.dumps(value) for name, value in values.items()}
+        result = self.ask("call_tool", handler["tool"], arguments)
+        assert not result.is_error, result.content[0].text
+        return Answer(json.loads(result.content[0].text or "{}"))
+
     def pages(self, tool, **arguments):
         pages = [self(tool, **arguments)]
         while pages[-1]["next_cursor"]:
@@ -126,6 +137,7 @@ class Box:
         self.home, self.vault, self.project = (root / name for name in ("home", "my vault", "shop"))
         for folder in (self.home, self.vault, self.project):
             folder.mkdir()
+        self.answering_server = None
         self.config = self.home / ".config/palace/config.yaml"
         self.journal = self.home / ".local/state/palace/journal.db"
         self.cache = self.home / ".cache/palace"
@@ -173,10 +185,22 @@ class Box:
     def server(self, **options):
         return connect(build(), **options)
 
+    @contextmanager
+    def hooks_in_server(self):
+        """Have Claude Code's events answered as `palace install` arranges it."""
+        with self.server() as self.answering_server:
+            yield self.answering_server
+        self.answering_server = None
+
     def hook(self, event, session="s1", client="claude-code", **fields):
         payload = {"session_id": session, "cwd": str(self.project), "hook_event_name": event, **fields}
-        answer = Answer(respond([client], json.dumps(payload).encode()))
-        assert "the hook failed" not in answer.notice, answer.notice
+        if not self.answering_server:
+            answer = Answer(respond([client], json.dumps(payload).encode()))
+        elif CLIENT.server_hook_entry(CLIENT.events[event]):
+            answer = self.answering_server.hook(payload)
+        else:
+            answer = Answer(respond([client, BESIDE_SERVER], json.dumps(payload).encode()))
+        assert not (self.journal.parent / "crashes.log").exists(), (self.journal.parent / "crashes.log").read_text()
         return answer
 
     def before(self, tool, session="s1", fields=None, **given):

@@ -11,12 +11,12 @@ from contextlib import suppress
 import pytest
 from box import BIN, ROOT, respond, write
 
+from palace.actions.patch import edits_in
 from palace.checks.gather import WorkingFolder
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.simple import Unparsable
 from palace.completion.claims import claims
 from palace.completion.requirements import split_task
-from palace.enforcement.patch import edits_in
 from palace.learning.detection import Message
 from palace.learning.wording import clean_rule
 from palace.rule_files.reading import ReadOptions, RuleFileReader
@@ -93,7 +93,7 @@ def test_shell():
         with suppress(Unparsable):
             commands = commands_in(line)
             staying = [command for command in commands if command.words and not command.folder]
-            assert len(WorkingFolder("/project", "/project").subjects_of(commands)) >= len(staying), line
+            assert len(WorkingFolder("/project", "/project").subjects_of(commands, [])) >= len(staying), line
 
 
 def test_patches():

@@ -213,14 +213,14 @@ def test_a_passing_command_imports_nothing_heavy(open_box):
     open_box.standard("A", "- Never run `pip`.\n- Never use `print()`.")
     open_box.bash("make")
     script = (
-        "import sys; from palace.hooks.main import output_for; output_for(['codex'], sys.stdin.buffer.read()); "
-        "print(*sys.modules)"
+        "import sys; from palace.hooks.invocation import Invocation; "
+        "Invocation(['codex']).output_for(sys.stdin.buffer.read()); print(*sys.modules)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(shell_call(open_box, "make")), capture_output=True, text=True
     )
     loaded = set(done.stdout.split())
-    assert "palace.enforcement.before" in loaded
+    assert "palace.decision.deciding" in loaded
     assert not loaded & {
         "mcp",
         "pydantic",
@@ -312,15 +312,6 @@ def test_an_unknown_flag_still_leaves_the_checks_on(open_box):
     answer = process("claude-code", "--novel", stdin=shell_call(open_box, "pip list"))
     assert answer.refusal
     assert "--novel" in answer.notice
-
-
-def test_the_hook_keeps_its_deadline(box):
-    script = "from palace.hooks import main; main.DEADLINE_SECONDS = 0.2; main.main()"
-    with subprocess.Popen(
-        [sys.executable, "-c", script, "codex"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as hook:
-        assert b"not checked" in hook.stdout.read()
-        assert hook.wait() == 0
 
 
 @pytest.mark.parametrize("fault", ["locked", "damaged", "newer", "unwritable"])

@@ -4,10 +4,10 @@ import pytest
 import yaml
 from box import ROOT
 
+from palace.actions.action import shell_action
 from palace.checks import blocks, engine
 from palace.checks.gather import WorkingFolder
 from palace.checks.kinds import kind_of
-from palace.checks.shell.commands import commands_in
 from palace.checks.subjects import Branch, Commit, File
 from palace.standards.rules import read_rules
 from palace.vault.note import Note
@@ -26,7 +26,8 @@ def rules_of(markdown):
 
 def flags(markdown, command=None, commit_message=None, branch=None, path=None, content=None):
     if command is not None:
-        subjects = WorkingFolder("/project", "/project").subjects_of(commands_in(command))
+        action = shell_action(WorkingFolder("/project", "/project"), command)
+        subjects = action.subjects() + action.git_subjects(wants=bool)
     else:
         subjects = [
             File(path, "create", content) if path else Branch(branch, "create") if branch else Commit(commit_message)

@@ -11,7 +11,7 @@ from box import BIN, ROOT, block, respond, write
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.powershell import as_posix
 from palace.clients.install.launch import shell_line
-from palace.hooks.main import output_for
+from palace.hooks.invocation import Invocation
 
 PWSH = shutil.which("pwsh")
 SHELLS = [["sh", "-c"], pytest.param([PWSH, "-NoProfile", "-c"], marks=pytest.mark.skipif(not PWSH, reason="no pwsh"))]
@@ -91,7 +91,10 @@ def test_a_warning_reaches_gemini_after_the_call(box):
 
 def test_cursor_always_gets_json_and_a_worktree_waits_for_the_gate(box):
     box.standard("A", "- Be kind.")
-    assert output_for(["cursor"], json.dumps({"hook_event_name": "preToolUse", "tool_name": "Read"}).encode()) == "{}"
+    assert (
+        Invocation(["cursor"]).output_for(json.dumps({"hook_event_name": "preToolUse", "tool_name": "Read"}).encode())
+        == "{}"
+    )
     assert "acknowledge" in box.before("EnterWorktree", name="feat").refusal
 
 

@@ -120,19 +120,6 @@ def test_a_pull_request_made_by_an_mcp_tool_is_checked(open_box, tool, refused):
     assert open_box.before(tool, title="feat: add a cart") == {}
 
 
-def test_doctor_says_when_an_older_install_misses_the_tools_that_a_check_needs(box):
-    box.cli("install", "claude-code")
-    path = box.home / ".claude/settings.json"
-    settings = json.loads(path.read_text())
-    settings["hooks"]["PreToolUse"][0]["matcher"] = "Bash|Edit|Write|MultiEdit|NotebookEdit|apply_patch|mcp__.*"
-    path.write_text(json.dumps(settings))
-    assert "older install" in box.cli("doctor").out
-    box.standard("A", "- Stay local." + block(check="tool", forbid="WebFetch"))
-    assert "which personal:A.md checks" in box.cli("doctor", code=1).out
-    box.cli("install", "claude-code")
-    assert "older install" not in box.cli("doctor").out
-
-
 @pytest.mark.parametrize("command", ["check --command pip", "lint", "standards", "doctor"])
 def test_a_pause_is_named_where_it_would_look_like_a_pass(box, command):
     box.standard("A", "- Never run `pip`.")

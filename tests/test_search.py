@@ -7,13 +7,12 @@ from filelock import FileLock
 
 from palace.search.index import Index
 from palace.standards.library import Library
+from palace.standards.rulebook import Rulebook
 
 
-def indexed(box):
-    """What the index holds, without a search that would bring it up to date."""
-    index = Index()
-    with index.reading() as searcher:
-        return {key.partition(":")[2] for key in index.keys(searcher).values()} if searcher else set()
+def compiled():
+    """The standards that the server has put in the cache unasked."""
+    return {standard.path for standard in Rulebook.cached().standards} if Rulebook.cached() else None
 
 
 def test_titles_and_aliases_rank_first(box, server):
@@ -83,15 +82,15 @@ def test_cross_vault_search_can_be_turned_off(box):
 
 
 def test_the_watcher_follows_renames_moves_and_deletions(box, server):
-    box.note("old/a.md", "first")
-    eventually(lambda: indexed(box) == {"old/a.md"})
-    box.note("old/a.md.tmp", "second").rename(box.vault / "old/a.md")
+    box.standard("old/a", "first")
+    eventually(lambda: compiled() == {"old/a.md"})
+    box.note("old/a.md.tmp", "---\nai_binding: required\n---\nsecond").rename(box.vault / "old/a.md")
     (box.vault / "old").rename(box.vault / "new")
-    eventually(lambda: indexed(box) == {"new/a.md"})
+    eventually(lambda: compiled() == {"new/a.md"})
     assert server.found("second") == ["new/a.md"]
     assert server.found("first") == []
     shutil.rmtree(box.vault / "new")
-    eventually(lambda: indexed(box) == set())
+    eventually(lambda: compiled() == set())
 
 
 def test_a_dead_watcher_is_started_again(box, monkeypatch):
@@ -107,8 +106,8 @@ def test_a_dead_watcher_is_started_again(box, monkeypatch):
     monkeypatch.setattr(watchfiles, "watch", dying)
     with box.server():
         eventually(lambda: not deaths)
-        box.note("a.md", "text")
-        eventually(lambda: indexed(box) == {"a.md"})
+        box.standard("a", "text")
+        eventually(lambda: compiled() == {"a.md"})
 
 
 def test_a_large_vault_is_indexed_in_the_background_and_only_once(box):

@@ -2,7 +2,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 import urllib.error
 import urllib.request
 
@@ -12,9 +11,9 @@ from mcp import StdioServerParameters
 from mcp.types import ListRootsResult, Root
 
 from palace.project import find_project
-from palace.search import indexer
-from palace.server.request import SharedState, ToolRequest
+from palace.server.request import ToolRequest
 from palace.server.standards_tools import palace_acknowledge, palace_standards
+from palace.server.state import SharedState
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -56,7 +55,7 @@ def test_with_no_configuration_serve_makes_a_starter_vault(box):
 
 
 def test_freshness_does_not_rest_on_the_watcher(box, monkeypatch):
-    monkeypatch.setattr(indexer.Indexer, "start", lambda self: None)
+    monkeypatch.setattr(SharedState, "start", lambda self: None)
     notes = [box.note(f"notes/{number}.md", "text") for number in range(250)]
     note = box.standard("A", "- Never run `pip`.")
     with box.server() as server:
@@ -216,7 +215,7 @@ def test_text_served_before_checks_are_inferred_is_acknowledged_and_then_enforce
     state = SharedState(shared=False)
     request = ToolRequest(state, find_project(str(box.project)), "c")
     token = palace_standards(request).structured_content["acknowledgment_token"]
-    assert not state.sketch.rulebook.standards[0].triggers
+    assert not state.keeper.sketch.rulebook.standards[0].triggers
     box.cli("check", "--command", "pip install x", code=1)  # The sketch has left no cache without the check.
     later = ToolRequest(state, request.project, "c")
     assert palace_acknowledge(later, [token]).structured_content["acknowledged"] == ["Python.md"]
@@ -232,19 +231,6 @@ def test_a_standard_that_its_inferred_check_keeps_in_force_is_in_the_first_answe
         "All.md",
         "Python.md",
     }
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
-def test_the_notes_are_sketched_in_a_second_process_only_while_there_is_no_cache(box):
-    box.standard("Python", "- Never run `pip`.")
-    asking = "from palace.standards.sketching import Sketcher; print(Sketcher().result().catalogs)"
-
-    def sketched():
-        return subprocess.run([sys.executable, "-c", asking], capture_output=True, text=True, check=True).stdout
-
-    assert "Never run `pip`." in sketched()
-    box.cli("lint")
-    assert sketched() == "None\n"
 
 
 def test_a_cold_start_tells_of_a_damaged_journal(box):

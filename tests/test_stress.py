@@ -23,7 +23,7 @@ from palace.journal import events
 from palace.learning import capture, updating
 from palace.standards import changes
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 FULL = bool(os.environ.get("STRESS"))
 SERVERS, HOOKS, CALLS, KILLS = (4, 32, 8, 34) if FULL else (2, 4, 3, 2)

@@ -12,7 +12,7 @@ from palace.journal import events
 from palace.journal.totals import Filter
 from palace.project import Project
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 PROTECTION = '#!/bin/sh\ngrep -q refs/heads/main && echo "main is protected" >&2 && exit 1\nexit 0\n'
 

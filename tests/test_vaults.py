@@ -30,7 +30,8 @@ def test_a_note_reads_the_same_however_it_was_saved(box, data):
     clean, saved = rulebook.standards
     assert saved._replace(path="clean.md", packed=b"") == clean._replace(packed=b"")
     assert saved.rules == clean.rules
-    assert rulebook.problems == []
+    is_for_obsidian = data.decode(errors="replace").count("Café") == 2
+    assert ["not UTF-8" in problem.message for problem in rulebook.problems] == ([] if is_for_obsidian else [True])
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,9 @@ def test_a_note_reads_the_same_however_it_was_saved(box, data):
         ("cp1252", "Vérifie toujours les tests après une modification."),
         ("cp1253", "Μην αλλάζετε ποτέ τα αρχεία ρυθμίσεων."),
         ("cp932", "コミットの前に必ずテストを実行してください。"),
+        ("cp1250", "Nigdy nie zmieniaj plików w tym folderze, dopóki zespół się nie zgodzi."),
+        ("big5", "請不要修改這個資料夾裡面的任何檔案。"),
+        ("koi8-r", "Никогда не изменяйте файлы в этой папке."),
         ("gb18030", "提交之前必须运行所有的测试。"),
     ],
 )
@@ -47,6 +51,7 @@ def test_a_note_in_a_legacy_encoding_is_served_and_updated_as_it_was_saved(box, 
     saved = f"---\nai_binding: recommended\n---\n- {rule}\n".encode(encoding)
     note = box.note("Old.md", saved)
     assert server("standards")["standards"][0]["summary"] == rule
+    assert "Old.md:None: This note is not UTF-8" in server.problems()
     server("update", path="Old.md", version=server("read", path="Old.md")["version"], add_rules=["Be brief."])
     assert note.read_bytes() == saved + b"- Be brief.\n"
 
@@ -303,3 +308,18 @@ def test_an_embed_does_not_carry_one_projects_standard_to_the_others(box, server
 def test_an_emptied_config_is_reported(box):
     box.config.write_text("")
     assert "lists no vault" in box.cli("standards", "--json").json["problems"][0]["message"]
+
+
+def test_a_note_full_of_a_terminals_colour_codes_is_text(box):
+    box.standard("A", "- Never run `pip`.\n\n```\n" + "\x1b[31mFAIL\x1b[0m\n" * 20 + "```")
+    assert Library().rulebook.problems == []
+    box.cli("check", "--command", "pip list", code=1)
+
+
+@pytest.mark.parametrize("path", ["Part.md", "Plain.md"])
+def test_an_embedded_or_plain_note_that_obsidian_cannot_read_is_named(box, server, path):
+    box.standard("A", "![[Part]]")
+    box.note("Part.md", "- Be kind.")
+    box.note(path, "- Don’t rename the “orders” table.\n".encode() + b"- It costs \xa35.\n")
+    assert f"{path}: This note is not UTF-8" in box.cli("doctor", code=None).out
+    assert "not UTF-8" in server("read", path=path)["problems"][0]["message"]

@@ -15,10 +15,10 @@ from palace.checks import recipes
 from palace.checks.schema import json_schema
 from palace.cli.main import build_app
 from palace.config_file import ConfigFile, ProjectFile, VaultFile
+from palace.decision.report import Report
 from palace.server.app import Server
-from palace.server.request import SharedState
+from palace.server.state import SharedState
 from palace.standards.frontmatter import Frontmatter
-from palace.standards.report import Report
 
 ROOT = Path(__file__).parent.parent
 

@@ -36,10 +36,8 @@ def note_as_known(journal: Journal, standard: Standard) -> None:
 
 
 def news(journal: Journal, standards: list[Standard]) -> list[str]:
-    known, lines = slots.CHECKED_RULES.all(journal), []
-    if standards and not known and slots.HOOK_RAN.keys(journal):
-        # The first release kept no record to compare with.
-        lines.append("Palace was upgraded, and reads some rules anew. `palace lint` shows which are checked.")
+    known = slots.CHECKED_RULES.all(journal)
+    lines = []
     changed = {}
     for standard in standards:
         checked = {rule.id: rule.text[:200] for rule in standard.rules if rule.checks}

@@ -15,7 +15,7 @@ from palace.standards import clashes
 from palace.standards.access import Access
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault.markup import Link
 
 HowChecked = Literal["explicit", "inferred", "judgement", "broken"]

@@ -13,16 +13,17 @@ from palace.checks.examples import Example
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, listed
 from palace.checks.schema import JUDGEMENT
+from palace.decision import trials
+from palace.decision.trials import Candidate
 from palace.errors import PalaceError, one_of
 from palace.journal.database import Journal
 from palace.journal.records import BatchItem, Trial
 from palace.redact import secret_line
-from palace.standards import batches, changes, trials
+from palace.standards import batches, changes
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.rewriting import EditableNote
-from palace.standards.rulebook import Scope
-from palace.standards.trials import Candidate
+from palace.standards.scope import Scope
 from palace.vault.note import fold
 
 MAX_CHECKS = 100
@@ -204,11 +205,7 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
         if not errors:
             accepted[rule_id] = checks
     to_try = {rule_id: Candidate(standard, checks) for rule_id, checks in accepted.items() if checks and scope.project}
-    tried = (
-        dict(zip(to_try, trials.try_checks(library.journal, scope, list(to_try.values())), strict=True))
-        if to_try
-        else {}
-    )
+    tried = dict(zip(to_try, trials.try_checks_aside(scope, list(to_try.values())), strict=True)) if to_try else {}
     items = {rule_id: _item_for(standard, rule_id, checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
     for result in results:
         if result["accepted"]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from palace import files, saving
 from palace.authoring import lint
-from palace.conversation.mutes import mutes
+from palace.decision.waivers import mutes
 from palace.errors import PalaceError
 from palace.standards import batches
 from palace.standards.library import Library

@@ -8,12 +8,10 @@ from palace.checks.shell.commands import Command
 from palace.checks.shell.git_effects import Checkouts
 from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import FileAction
-from palace.git import WITH_GLOBS
+from palace.git import WITH_GLOBS, Git
 
 if TYPE_CHECKING:
     from palace.checks.gather import WorkingFolder
-
-_ACTIONS: dict[str, FileAction] = {"?": "create", "A": "create", "D": "delete"}
 
 
 class OnDisk(Checkouts):
@@ -88,21 +86,19 @@ class Staging:
         if paths or command.has_option("--all"):
             self.committed |= self._changes(command, paths, untracked=False)
         if not paths or command.has_option("-i", "--include"):
-            before = {path: state[0] for path, state in self._states(command, []).items() if state[0] not in " ?"}
-            kept = {path: state for path, state in before.items() if not self._is_among(path, self._unstaged)}
-            self.committed |= {path: _ACTIONS.get(state, "modify") for path, state in kept.items()} | self.staged
+            for file in self._git(command).uncommitted(untracked=False):
+                if file.staged and not self._is_among(file.path, self._unstaged):
+                    self.committed[file.path] = file.staged
+            self.committed |= self.staged
 
-    def _states(self, command: Command, pathspecs: list[str], *options: str) -> dict[str, str]:
-        git = self._folder.git(self._folder.absolute(command.folder), variables=WITH_GLOBS)
-        lines = git.maybe("status", "--porcelain", "-z", "--no-renames", *(options or ["-uno"]), "--", *pathspecs)
-        return {line[3:]: line[:2] for line in (lines or "").split("\0") if line}
+    def _git(self, command: Command) -> Git:
+        return self._folder.git(self._folder.absolute(command.folder), WITH_GLOBS)
 
     def _changes(self, command: Command, pathspecs: list[str], untracked: bool) -> dict[str, FileAction]:
         # Once the line has changed what git ignores, the untracked files are anybody's guess.
         untracked = untracked and not any(path.endswith((".gitignore", "info/exclude")) for path in self._written)
-        options = ["-uall", "--ignored"] if command.has_option("--force") else ["-uall"]
-        states = self._states(command, pathspecs, *(options if untracked else ()))
-        found = {path: _ACTIONS.get(state.strip()[-1], "modify") for path, state in states.items()}
+        changed = self._git(command).uncommitted(*pathspecs, untracked=untracked, ignored=command.has_option("--force"))
+        found: dict[str, FileAction] = {file.path: file.edit for file in changed}
         return found | dict.fromkeys(self._new_files(command, pathspecs) if untracked else (), "create")
 
     def _new_files(self, command: Command, pathspecs: list[str]) -> list[str]:

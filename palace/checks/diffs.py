@@ -84,11 +84,12 @@ def project_file(root: str, given: str, content: str | None) -> File:
 
 
 def _action_so_far(root: str, path: str) -> FileAction | None:
-    """A file as it stands was not necessarily written: only one that git sees as changed was."""
-    status = Git(root).maybe("status", "--porcelain", "-uall", "--", path)
-    if status is None or status.startswith(("?", "A")):
+    """What has been done to a file since the last commit. Outside a repository, every file is new."""
+    try:
+        changed = Git(root).status(path).files
+    except GitFailed:
         return "create"
-    return "modify" if status else None
+    return changed[0].edit if changed else None
 
 
 def changed_files(root: str, revision: str | None) -> list[File]:

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from glob import iglob
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from palace import files, project
@@ -27,13 +29,12 @@ class WorkingFolder:
     """Where a command line starts, seen from one project. What happens in another project is not this one's."""
 
     def __init__(self, root: str | None, cwd: str, places: Places | None = None) -> None:
-        self.root, self.cwd = root, cwd
+        self.root = root
+        self.cwd = cwd
         self.places = places or Places(Project(root, "") if root else None)
 
     def git(self, folder: str, variables: dict[str, str] | None = None) -> "Git":
-        from palace.git import HOOK_SECONDS, Git
-
-        return Git(folder, HOOK_SECONDS, self.places.not_checked, variables)
+        return self.places.budget.git(folder, variables)
 
     def absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path).replace(UNKNOWN, "?")))
@@ -83,35 +84,32 @@ class WorkingFolder:
         path = self.absolute(named)
         if "*" not in named and "?" not in named:
             return [path]
-        from glob import iglob
-        from itertools import islice
-
         if len(found := list(islice(iglob(path), MAX_GLOB_MATCHES + 1))) > MAX_GLOB_MATCHES:
-            self.places.not_checked(f"only the first {MAX_GLOB_MATCHES:,} files that {named} names are checked.")
+            self.places.budget.leave_unchecked(
+                f"only the first {MAX_GLOB_MATCHES:,} files that {named} names are checked."
+            )
         return found or [path]
 
-    def subjects_of(
-        self, commands: list[Command], touched: list[Touch] | None = None, wants: Callable[[str], bool] = bool
-    ) -> list[Subject]:
-        """`wants` says whether any check has a trigger. It spares asking git."""
-        self.foresee(commands)
-        own = [command for command in commands if command.words and self.holds(command)]
+    def subjects_of(self, commands: list[Command], touched: list[Touch]) -> list[Subject]:
+        """What a line does that can be told without git: its commands, its files and its pull requests."""
+        own = self._own(commands)
         subjects: list[Subject] = [*own]
-        for touch in [*(self.touched(commands) if touched is None else touched), *self.read_by(commands)]:
+        for touch in [*touched, *self.read_by(commands)]:
             subjects += self.files_of(touch)
-        families = {command.family for command in own}
-        if "git" in families:
-            subjects += self._git_subjects(commands, wants)
-        if families & {"gh", "glab"}:
+        if any(command.family in ("gh", "glab") for command in own):
             from palace.checks import pull_requests
 
-            subjects += pull_requests.in_commands(
-                own, self.read, project.default_branch(self.root or self.cwd), commands
-            )
+            base = project.default_branch(self.root or self.cwd)
+            subjects += pull_requests.in_commands(own, self.read, base, commands)
         return subjects
 
-    def _git_subjects(self, commands: list[Command], wants: Callable[[str], bool]) -> list[Subject]:
-        if all(map(effects.only_reads, commands)):
+    def _own(self, commands: list[Command]) -> list[Command]:
+        return [command for command in commands if command.words and self.holds(command)]
+
+    def git_subjects_of(self, commands: list[Command], wants: Callable[[str], bool]) -> list[Subject]:
+        """What a line commits, stages and branches. `wants` says whether any check has a trigger, to spare git."""
+        runs_git = any(command.family == "git" for command in self._own(commands))
+        if not runs_git or all(map(effects.only_reads, commands)):
             return []
         from palace.checks.checkouts import OnDisk, Staging
         from palace.checks.shell.git_effects import git_subjects

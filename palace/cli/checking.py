@@ -9,27 +9,29 @@ import typer
 
 from palace import files
 from palace.checks import diffs, gather
-from palace.checks.subjects import Subject
+from palace.checks.subjects import Branch, Subject
 from palace.cli.formats import VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, count, echo, show_json, tell_of_a_pause, warn
 from palace.cli.sarif import sarif
 from palace.config_file import NotConfigured
-from palace.enforcement.waivers import Waivers
+from palace.decision.asking import action_in, latest_actor, note_subject, root_of
+from palace.decision.deciding import decide
+from palace.decision.report import Broken, Report, report_of
 from palace.errors import PalaceError, Problem, Unreadable
 from palace.git import Git
 from palace.project import current_branch, git_folder
 from palace.standards.library import Library
-from palace.standards.report import Broken, Report, Validation, note_subject
+from palace.standards.scope import Scope
 
 
-def _subjects_at(name: str, validation: Validation, library: Library) -> list[Subject]:
+def _subjects_at(name: str, scope: Scope, library: Library) -> list[Subject]:
     """A note in a vault, a file of the project, or the files in one of its folders."""
     absolute = os.path.realpath(name)
     for vault in library.vaults.values():
         path = vault.contains(absolute) and vault.resolve(os.path.relpath(absolute, vault.root).replace(os.sep, "/"))
         if path and vault.file(path) == absolute and (note := library.access().peek(f"{vault.alias}:{path}")):
             return [note_subject(note)]
-    root = validation.root
+    root = root_of(scope)
     if not os.path.isdir(absolute):
         return [diffs.project_file(root, absolute, None)]
     inside = [path for path in diffs.project_files(root) if files.is_within(os.path.join(root, path), absolute)]
@@ -59,25 +61,34 @@ def _message_in(path: Path) -> str:
     return re.sub(rf"(?m)^{comment}(?:[ \t].*)?\n", "", above_the_cut + "\n")
 
 
-def _add_changes(validation: Validation, staged: bool, diff: str | None, commits: bool) -> None:
-    if staged:
-        validation.subjects += diffs.changed_files(validation.root, None)
-        if checked_out := current_branch(validation.root):
-            validation.add_branch(checked_out, created=False)
-    if diff is not None:
-        validation.subjects += diffs.changed_files(validation.root, diff)
-        validation.subjects += diffs.commits_since(validation.root, diff) if commits else []
+def _staged(root: str) -> list[Subject]:
+    """What a commit would hold, and the branch that it would go to."""
+    subjects: list[Subject] = [*diffs.changed_files(root, None)]
+    if checked_out := current_branch(root):
+        subjects.append(Branch(checked_out, "commit"))
+    return subjects
 
 
-def _add_what_pre_commit_means(validation: Validation, names: list[str]) -> None:
+def _what_pre_commit_means(root: str, names: list[str]) -> list[Subject]:
     """The framework names the staged files for a commit, and others for `--all-files`, `--files` and `--from-ref`."""
-    root, start = validation.root, os.environ.get("PRE_COMMIT_FROM_REF")
-    if start:
-        _add_changes(validation, False, f"{start}...{os.environ.get('PRE_COMMIT_TO_REF') or 'HEAD'}", commits=False)
-    elif {*names} <= {*Git(root).fields("diff", "--cached", "--name-only", "-z")}:
-        _add_changes(validation, True, None, commits=False)
-    else:
-        validation.subjects += [gather.from_disk(root, name, None) for name in names if os.path.isfile(name)]
+    if start := os.environ.get("PRE_COMMIT_FROM_REF"):
+        return [*diffs.changed_files(root, f"{start}...{os.environ.get('PRE_COMMIT_TO_REF') or 'HEAD'}")]
+    if {*names} <= {*Git(root).fields("diff", "--cached", "--name-only", "-z")}:
+        return _staged(root)
+    return [gather.from_disk(root, name, None) for name in names if os.path.isfile(name)]
+
+
+def _subjects(
+    library: Library, scope: Scope, names: list[str], staged: bool, diff: str | None, commits: bool
+) -> list[Subject]:
+    subjects = [subject for name in names for subject in _subjects_at(name, scope, library)]
+    if staged:
+        subjects += _staged(root_of(scope))
+    if diff is not None:
+        subjects += diffs.changed_files(root_of(scope), diff)
+    if diff is not None and commits:
+        subjects += diffs.commits_since(root_of(scope), diff)
+    return subjects
 
 
 def check(
@@ -114,17 +125,15 @@ def check(
             echo("Palace is not set up here, so nothing was checked. Run `palace join` or `palace init`.", error=True)
             return
         raise PalaceError(f"{error} In CI, pass --vault PATH.") from error
-    validation = Validation(scope, os.getcwd())
-    if hook and os.path.exists(os.path.join(git_folder(validation.root), "MERGE_HEAD")):
+    if hook and os.path.exists(os.path.join(git_folder(root_of(scope)), "MERGE_HEAD")):
         return  # What a merge brings is somebody else's work.
     if hook and staged and os.environ.get("PRE_COMMIT"):
-        _add_what_pre_commit_means(validation, names or [])
+        subjects = _what_pre_commit_means(root_of(scope), names or [])
     else:
-        validation.subjects += [subject for name in names or () for subject in _subjects_at(name, validation, library)]
-        _add_changes(validation, staged, diff, commits)
-    validation.add(command, _message_in(commit_message_file) if commit_message_file else commit_message, branch)
-    # The user's own commits go through this command, so their mutes and pauses hold for it.
-    report = validation.report(silenced=None if vault else Waivers(library.journal, scope).silences)
+        subjects = _subjects(library, scope, names or [], staged, diff, commits)
+    message = _message_in(commit_message_file) if commit_message_file else commit_message
+    action = action_in(scope, os.getcwd(), subjects, command, message, branch)
+    report = report_of(decide(action, scope, latest_actor(library.journal, scope, os.getcwd())))
     if not hook:
         tell_of_a_pause(library, scope)
     raise typer.Exit(_tell_git(report, style) if hook else _tell(report, style))
@@ -158,7 +167,7 @@ def _tell(report: Report, style: str) -> int:
 
 def _show_violation(broken: Broken, style: str) -> None:
     severity, file, line = broken["severity"], broken["file"], broken["line"]
-    source = f"{broken['vault']}:{broken['standard']}, rule {broken['rule_id']}"
+    source = f"{broken['vault']}:{broken['standard']}, rule {broken['rule_id']}" if broken["standard"] else "Palace"
     if style == "github":
         echo(annotation(severity, file, line, f"{broken['requirement']} ({source}) Fix: {broken['fix']}"))
         return

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from palace import files, folders
+from palace import crash_log, files, folders
 from palace.cli import vaults
 from palace.cli.output import agrees, echo
 from palace.clients import CLIENTS, client_named, every_client
@@ -38,6 +38,10 @@ def install(
     client: Annotated[str, typer.Argument(help=f"One of {', '.join(CLIENTS)}.")],
     scope: ScopeOption = "user",
     skill: Annotated[bool | None, typer.Option(help=f"Add {_SKILL}.")] = None,
+    command_hooks: Annotated[
+        bool | None,
+        typer.Option(help="Have every hook start a command, where Claude Code's use the server. It is remembered."),
+    ] = None,
     dry_run: DryRun = False,
 ) -> None:
     """Connect a client: its MCP server and, where it has them, its hooks. Safe to repeat.
@@ -45,7 +49,10 @@ def install(
     Example: palace install claude-code
     """
     installation = _installation(client, scope)
-    edits = installer.plan(installation, install=True, skill=bool(skill))
+    choices = installer.earlier_choices(client)
+    if command_hooks is not None:
+        choices = choices._replace(command_hooks=command_hooks)
+    edits = installer.plan(installation, choices._replace(skill=bool(skill)))
     if dry_run:
         echo(edits.diff() or "Nothing would change.")
         return
@@ -54,7 +61,7 @@ def install(
     undecided = skill is None and client_named(client).has_skills
     if undecided:
         skill = agrees(f"Also add {_SKILL}?", False)
-    changed = installer.apply(installation, install=True, skill=bool(skill)).planned
+    changed = installer.apply(installation, choices._replace(skill=bool(skill))).planned
     echo("\n".join(f"Wrote {path}" for path in changed) or f"Palace was already set up for {client}.")
     echo(client_named(client).afterwards)
     if undecided and not skill:
@@ -97,9 +104,9 @@ def uninstall(
     for installation in installations:  # One client's broken file does not keep Palace in the others.
         try:
             if dry_run:
-                said.append(installer.plan(installation, install=False).diff())
+                said.append(installer.plan(installation, None).diff())
             else:
-                said += [f"Cleaned {path}" for path in installer.apply(installation, install=False).planned]
+                said += [f"Cleaned {path}" for path in installer.apply(installation, None).planned]
         except PalaceError as error:
             failures.append(str(error))
     echo("\n".join(filter(None, said)) or "Palace's entries were not found there.")
@@ -116,7 +123,11 @@ def _purge() -> None:
     for folder in (folders.cache(), folders.state("calls"), folders.state("locks"), folders.data("models")):
         if not any(files.is_within(path, os.path.realpath(folder)) for path in kept):
             shutil.rmtree(folder, ignore_errors=True)
-    for path in (*(journal_path() + suffix for suffix in ("", "-wal", "-shm")), folders.state("http-token")):
+    for path in (
+        *(journal_path() + suffix for suffix in ("", "-wal", "-shm")),
+        folders.state("http-token"),
+        crash_log.path(),
+    ):
         with suppress(FileNotFoundError):
             os.unlink(path)
     echo(f"Deleted the cache and the journal. Vaults, the config and the backups in {folders.state('backups')} stay.")

@@ -2,36 +2,43 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 
 import typer
 
-from palace import folders, saving
+from palace import crash_log, files, folders, saving
 from palace.cli.output import Json, count, echo, here, show_json
 from palace.clients import client_named
 from palace.clients.base import Diagnosis
 from palace.clients.install import installer
 from palace.config import Config
-from palace.enforcement.waivers import PAUSED_HERE, Waivers
+from palace.decision.waivers import PAUSED_HERE, Waivers
 from palace.errors import PalaceError, Unreadable
 from palace.journal import upkeep
 from palace.project import Project, find_project
 from palace.search import meaning
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.sync.project_file import what_waits
 from palace.sync.status import sync_problems
 from palace.sync.weakening import weakened
 from palace.vault.folder import Vault, is_conflict_copy
+from palace.vault.note import NOT_FOR_OBSIDIAN
 
+_RECENT_SECONDS = 7 * 86400
 _COLOURS = {"ok": "green", "fault": "red"}
 
 
 def _remarks_on_note(vault: Vault, path: str) -> Iterator[str]:
     try:
         note = vault.read(path)
-        if note.fault and not vault.ignores(note):
+        if vault.ignores(note):
+            return
+        if note.fault:
             yield f"{path}:{note.fault.line}: {note.fault.message}"
+        if not files.is_utf8(files.read_bytes(vault.file(path)), note.text):
+            yield f"{path}: {NOT_FOR_OBSIDIAN}"
     except Unreadable as error:
         yield f"{path}: This note is not read: {error}."
     if is_conflict_copy(path):
@@ -62,6 +69,10 @@ def _machine(library: Library) -> Iterator[Diagnosis]:
         os.unlink(probe)
     except PalaceError as error:
         yield Diagnosis("fault", f"The cache cannot be written, so every start is slow. {error}")
+    crashed_at = crash_log.last_written()
+    if crashed_at and time.time() - crashed_at < _RECENT_SECONDS:
+        day = time.strftime("%Y-%m-%d %H:%M", time.localtime(crashed_at))
+        yield Diagnosis("note", f"The hook crashed on {day}. Please report that, with {crash_log.path()}.")
     if not shutil.which("git"):
         yield Diagnosis("fault", "git is not on PATH, so sync and the end-of-turn check cannot work. Install it.")
     if not shutil.which("palace"):

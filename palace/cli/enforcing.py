@@ -10,20 +10,21 @@ from palace.authoring import coverage, lint, status_note
 from palace.authoring.proposing import standards_named
 from palace.cli import vaults
 from palace.cli.output import Json, Yes, agrees, count, echo, here, on_terminal, progress_bar, show_json, warn
+from palace.decision import trials
+from palace.decision.trials import Candidate
 from palace.errors import PalaceError, one_of
 from palace.journal.records import Trial
 from palace.project import find_project
 from palace.rule_files.enforcing import Enforcement, PlannedNote
-from palace.standards import batches, trials
+from palace.standards import batches, trial_results
 from palace.standards.library import Library
 from palace.standards.model import Rule
-from palace.standards.trials import Candidate
 
 
 def _show_trial(rule: Rule, trial: Trial, samples: int) -> None:
     echo(f"  {rule.id}  {rule.text[:150]}")
     echo(f"{'':12}{lint.reading_of(rule)['reading'][:300]}", "green")
-    echo(f"{'':12}{trials.in_words(trial)}")
+    echo(f"{'':12}{trial_results.in_words(trial)}")
     for sample in trial["samples"][:samples]:
         echo(f"{'':14}{sample['where']}: {sample['actual']}")
 

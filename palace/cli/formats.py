@@ -9,7 +9,7 @@ import typer
 from palace.cli.output import here
 from palace.errors import PalaceError, one_of
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 _FORMATS = ("text", "json", "github")
 

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 import typer
 
-from palace.enforcement.waivers import PAUSED_HERE, Waivers
+from palace.decision.waivers import PAUSED_HERE, Waivers
 from palace.errors import Problem
 from palace.project import find_project
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Accept what is offered, without asking.")]

@@ -10,7 +10,7 @@ from palace.cli.output import Json, as_rows, echo, here, progress_bar, show_json
 from palace.errors import one_of
 from palace.standards.library import Library
 from palace.standards.model import LEVELS, Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 if TYPE_CHECKING:
     from palace.search.index import Index

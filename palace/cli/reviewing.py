@@ -21,7 +21,7 @@ from palace.rule_files.exporting import keep_current
 from palace.search.meaning import Meaning
 from palace.standards import batches
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 Answer = Literal["accept", "require", "reject"]
 

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 import palace
-from palace.standards.report import Broken, Report
+from palace.decision.report import Broken, Report
 
 
 def _result(broken: Broken) -> dict[str, object]:

@@ -14,9 +14,8 @@ from palace.cli.output import Yes, agrees, count, echo, show_json
 from palace.config_file import NotConfigured, load_config
 from palace.errors import PalaceError
 from palace.project import client_folder, find_project
-from palace.server import memory
+from palace.server import tuning
 from palace.standards.library import Library
-from palace.standards.sketching import Sketcher
 
 
 def _create(root: str, alias: str | None) -> None:
@@ -89,12 +88,12 @@ def serve(
     except NotConfigured:
         root = vaults.create_personal_vault()
         print(f"palace: there was no configuration, so a starter vault is now in {root}", file=sys.stderr)
-    memory.share_one_heap()
-    with memory.no_garbage_collection():
-        sketcher = Sketcher()
+    tuning.share_one_heap()
+    tuning.take_short_turns()
+    with tuning.no_garbage_collection():
         from palace.server.app import build
 
-        server = build(shared=http, sketched=sketcher.result())
+        server = build(shared=http)
     if http:
         from palace.server.http import serve as serve_http
 

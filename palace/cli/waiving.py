@@ -6,8 +6,7 @@ import typer
 
 from palace.authoring import status_note
 from palace.cli.output import Json, echo, here, show_json, table
-from palace.conversation.mutes import mutes
-from palace.enforcement.waivers import Waivers
+from palace.decision.waivers import Waivers, mutes
 from palace.insights.topics import when
 from palace.standards.library import Library
 

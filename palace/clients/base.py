@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from palace import folders
 from palace.clients.event import HookEvent, HookKind, Payload
-from palace.conversation.state import Reply
+from palace.conversation.reply import Reply
 from palace.journal.database import Journal
 
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from palace.standards.library import Library
 
 HOOK_SECONDS = 15
+MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
+BESIDE_SERVER = "--beside-server"  # Tells `palace-hook` that the server answers this client's prompts and calls.
 
 ClientSettings = dict[str, Any]  # A client's own file, or a part of it.
 InstallScope = Literal["user", "project"]
@@ -32,6 +34,11 @@ class Files(NamedTuple):
     earlier_servers: str = ""  # Where an install put the server, before `servers` was there.
 
 
+class InstallChoices(NamedTuple):
+    skill: bool = False
+    command_hooks: bool = False  # Every hook starts `palace-hook`, even where the server could answer.
+
+
 class Client:
     name: str
     afterwards: str  # What the user should know once it is installed.
@@ -45,7 +52,7 @@ class Client:
         """Whether it can be installed in this project."""
         return "project" in self.scopes
 
-    def plan(self, edits: "Edits", project: str | None, *, skill: bool) -> None:
+    def plan(self, edits: "Edits", project: str | None, choices: InstallChoices) -> None:
         """Put Palace's entries in, or take them out, as `edits.installing` says."""
         raise NotImplementedError
 
@@ -77,10 +84,10 @@ class Agent(Client):
 
         return os.path.isdir(self.files(None).home) or bool(self.program and shutil.which(self.program))
 
-    def plan(self, edits: "Edits", project: str | None, *, skill: bool) -> None:
+    def plan(self, edits: "Edits", project: str | None, choices: InstallChoices) -> None:
         from palace.clients.install import entries
 
-        entries.plan(self, edits, project, skill=skill)
+        entries.plan(self, edits, project, choices)
 
     def diagnose(self, library: "Library", project: str | None) -> Iterator[Diagnosis]:
         from palace.clients.install import probes
@@ -107,16 +114,19 @@ class HookedAgent(Agent):
 
     def answer_at_start(self, notice: str) -> Payload:
         """Tell the user, with no Palace to do it."""
-        name, reply = next(name for name, kind in self.events.items() if kind == "start"), Reply()
-        reply.notices.append(notice)
-        return self.answer(HookEvent(self.name, name, "start", {}), reply)
+        name = next(name for name, kind in self.events.items() if kind == "start")
+        return self.answer(HookEvent(self.name, name, "start", {}), Reply(notices=[notice]))
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
         """The rule files that the client surely puts in this agent's context by itself."""
         return []
 
-    def misses_tools(self, entry: ClientSettings) -> bool:
-        """Whether an entry that runs before tools is limited to some of them."""
+    def server_hook_entry(self, kind: HookKind) -> ClientSettings | None:
+        """The entry that has the running server answer such events; None if it cannot."""
+        return None
+
+    def has_server_switched_off(self, started_in: str) -> bool:
+        """Whether the user's settings keep Palace's server from starting in a folder."""
         return False
 
     def change_other_settings(self, settings: ClientSettings, edits: "Edits", path: str) -> None:

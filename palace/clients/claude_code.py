@@ -1,15 +1,26 @@
 """Claude Code, and its hook protocol, which other clients speak too."""
 
+import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, folders_down_to, own_folder
-from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
-from palace.conversation.state import Reply
+from palace.clients.base import (
+    HOOK_SECONDS,
+    MAX_SETTINGS_BYTES,
+    ClientSettings,
+    Files,
+    HookedAgent,
+    folders_down_to,
+    own_folder,
+)
+from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, read_json, text
+from palace.conversation.reply import Reply
+from palace.errors import Unreadable
 from palace.journal.database import Journal
-from palace.project import client_folder
+from palace.project import client_folder, find_repository
 
 if TYPE_CHECKING:
     from palace.clients.install.edits import Edits
@@ -56,6 +67,16 @@ _APPROVED = (
 )
 _APPROVALS = [*(f"mcp__palace__palace_{name}" for name in _APPROVED), "Bash(palace ack:*)"]
 _MEMORY_FILES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"), "CLAUDE.local.md")  # With none, it reads AGENTS.md.
+HOOK_TOOL = "palace_hook"
+# No placeholder stands for the whole payload, so each event that the server answers names its fields.
+_COMMON_FIELDS = ("hook_event_name", "session_id", "cwd", "agent_id", "agent_type")
+_CALL_FIELDS = (*_COMMON_FIELDS, "tool_name", "tool_input", "tool_use_id")
+_FIELDS_FOR_SERVER = {
+    "prompt": (*_COMMON_FIELDS, "prompt"),
+    "before": _CALL_FIELDS,
+    "after": (*_CALL_FIELDS, "tool_response", "error", "is_interrupt"),
+}
+_FIELDS_IN_JSON = ("tool_input", "tool_response", "is_interrupt")
 _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
 
 
@@ -63,6 +84,12 @@ def _status(event: HookEvent, payload: Payload) -> CallStatus:
     if event.name == "PostToolUseFailure":
         return "refused" if payload.get("is_interrupt") else "failed"
     return "unknown" if event.in_background or mapping(payload.get("tool_response")).get("interrupted") else "passed"
+
+
+def _entry(kind: HookKind, handler: ClientSettings) -> ClientSettings:
+    entry = {"hooks": [handler | {"timeout": HOOK_SECONDS}]}
+    # A rule may be about any tool. Afterwards only those that change something matter.
+    return {"matcher": "|".join([*_WRITERS, "mcp__.*"]), **entry} if kind == "after" else entry
 
 
 class ClaudeProtocol(HookedAgent):
@@ -101,12 +128,7 @@ class ClaudeProtocol(HookedAgent):
         return answer | {"hookSpecificOutput": {"hookEventName": event.name, **specific}}
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
-        entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS}]}
-        # A rule may be about any tool. Afterwards only those that change something matter.
-        return {"matcher": "|".join([*_WRITERS, "mcp__.*"]), **entry} if kind == "after" else entry
-
-    def misses_tools(self, entry: ClientSettings) -> bool:
-        return entry.get("matcher", "") not in ("", "*", ".*")
+        return _entry(kind, {"type": "command", "command": command})
 
 
 class ClaudeCode(ClaudeProtocol):
@@ -126,6 +148,30 @@ class ClaudeCode(ClaudeProtocol):
         event = super().read(payload)
         event.can_ask = True
         return event
+
+    def server_hook_entry(self, kind: HookKind) -> ClientSettings | None:
+        if kind not in _FIELDS_FOR_SERVER:
+            return None
+        placeholders = {field: f"${{{field}}}" for field in _FIELDS_FOR_SERVER[kind]}
+        return _entry(kind, {"type": "mcp_tool", "server": "palace", "tool": HOOK_TOOL, "input": placeholders})
+
+    def payload_from(self, arguments: Payload) -> Payload:
+        """The payload behind the filled-in placeholders of `server_hook_entry`, which all come as text."""
+        payload = dict(arguments)
+        for field in _FIELDS_IN_JSON:
+            with suppress(ValueError, RecursionError):  # An absent field is empty, and a response may be plain text.
+                payload[field] = read_json(text(arguments.get(field)))
+        return payload
+
+    def has_server_switched_off(self, started_in: str) -> bool:
+        try:
+            settings = mapping(json.loads(files.read_bytes(self.files(None).servers, MAX_SETTINGS_BYTES)))
+        except (Unreadable, ValueError):
+            return False
+        repository = find_repository(started_in)
+        projects = mapping(settings.get("projects"))
+        own = mapping(projects.get(repository.root if repository else started_in))
+        return "palace" in (own.get("disabledMcpServers") or ())
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
         from palace.rule_files.reading import ReadOptions, RuleFileReader

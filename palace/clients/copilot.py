@@ -7,7 +7,7 @@ from contextlib import suppress
 from palace import files
 from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
 from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
-from palace.conversation.state import Reply
+from palace.conversation.reply import Reply
 
 _EVENTS: dict[str, HookKind] = {
     "sessionStart": "start",

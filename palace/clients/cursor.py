@@ -4,7 +4,7 @@ import os
 
 from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
 from palace.clients.event import HookEvent, HookKind, Payload, ToolSort, text
-from palace.conversation.state import Reply
+from palace.conversation.reply import Reply
 
 _EVENTS: dict[str, HookKind] = {
     "sessionStart": "start",
@@ -64,11 +64,17 @@ class Cursor(HookedAgent):
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
         if reply.send_back:
             return {"followup_message": reply.send_back}
+        notices = "\n".join(reply.notices)
         if reply.refusal:
-            return {"permission": "deny", "agent_message": reply.refusal, "user_message": "\n".join(reply.notices)}
-        if event.kind in ("start", "after") and reply.context:
-            return {"additional_context": "\n\n".join(reply.context)}
-        return {"user_message": "\n".join(reply.notices)} if reply.notices else {}
+            return {"permission": "deny", "agent_message": reply.refusal, "user_message": notices}
+        answer = {"user_message": notices} if notices else {}
+        # It shows that message only where it stops something, so the agent is asked to pass it on.
+        context = [f"Tell the user: {notice}" for notice in reply.notices]
+        if event.kind in ("start", "after"):
+            context = [*reply.context, *context]
+        if context and event.kind != "stop":
+            answer["additional_context"] = "\n\n".join(context)
+        return answer
 
 
 CLIENT = Cursor()

@@ -1,9 +1,10 @@
 """A hook's payload, in terms that are the same for every client."""
 
+import json
 import time
 from typing import Any, Literal
 
-from palace.conversation.state import SEND_BACK
+from palace.conversation.reply import SEND_BACK
 
 Payload = dict[str, Any]
 HookKind = Literal[
@@ -22,12 +23,22 @@ def mapping(value: object) -> Payload:
     return value if isinstance(value, dict) else {}
 
 
+def read_json(written: str) -> object:
+    """The value of JSON text, without halves of surrogate pairs, which fit in no path and no database."""
+    value = json.loads(written)
+    if "\\ud" in written or "\\uD" in written:
+        return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+    return value
+
+
 class HookEvent:
     """The fields start out as most clients name them. A client's module mends the rest."""
 
     def __init__(self, client: str, name: str, kind: HookKind, payload: Payload) -> None:
         self.began = time.time()
-        self.client, self.name, self.kind = client, name, kind
+        self.client = client
+        self.name = name
+        self.kind = kind
         self.session = text(payload.get("session_id")) or "unknown"
         self.agent_id = text(payload.get("agent_id"))
         self.agent_type = text(payload.get("agent_type"))
@@ -47,6 +58,11 @@ class HookEvent:
         self.in_powershell = False
         self.takes_context = True
         self.moment = ""  # The client's stamp, by which two installs know that they got the same event.
+
+    @property
+    def call_key(self) -> str:
+        """The same before and after one tool call. A patch sent through the shell fires as two tools with one id."""
+        return self.call_id + self.tool
 
     @property
     def is_a_send_back(self) -> bool:

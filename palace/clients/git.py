@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import yaml
 
 from palace import files
-from palace.clients.base import Client, Diagnosis
+from palace.clients.base import Client, Diagnosis, InstallChoices
 from palace.clients.hook_managers import MANAGERS, Data, Manager
 from palace.clients.install import installer
 from palace.clients.install.edits import Edits
@@ -111,9 +111,10 @@ class GitHooks(Client):
     def fits(self, project: str) -> bool:
         return os.path.exists(os.path.join(project, ".git"))
 
-    def plan(self, edits: Edits, project: str | None, *, skill: bool) -> None:
+    def plan(self, edits: Edits, project: str | None, choices: InstallChoices) -> None:
         root = project or os.getcwd()
-        folder, by_husky = _script_folder(root), _is_huskys(_hooks_folder(root))
+        folder = _script_folder(root)
+        by_husky = _is_huskys(_hooks_folder(root))
         # With core.hooksPath the hooks may be tracked, and so shared with other machines.
         launch = Launch(portable=".git" not in folder.split(os.sep))
         if manager := _manager_of(root):
@@ -124,8 +125,6 @@ class GitHooks(Client):
                 _put_in(edits, os.path.join(folder, name), launch, arguments, by_husky)
             else:
                 _take_out(edits, os.path.join(folder, name))
-            if by_husky:  # Where an earlier release put it.
-                _take_out(edits, os.path.join(_hooks_folder(root), name))
         edits.programs |= {path for path in edits.planned if os.path.dirname(path) == folder and not by_husky}
 
     def diagnose(self, library: Library, project: str | None) -> Iterator[Diagnosis]:

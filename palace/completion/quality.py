@@ -5,25 +5,25 @@ import re
 import time
 from collections.abc import Iterable
 from functools import partial
-from typing import cast, get_args
+from typing import NamedTuple, cast, get_args
 
 from palace import files, project
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.gate import GateCheck, GateKind, GateState, moments_of, relevant_changes
 from palace.checks.subjects import FileAction, Moment, Work
 from palace.completion import runs
-from palace.conversation.work import ChangeTimes, QualityGate, change_times, lasting_changes
 from palace.git import Git
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import ChangedFile, Task
-from palace.standards.model import Rule, Standard
-from palace.standards.rulebook import Scope
-from palace.standards.validation import outcome_of
+from palace.places import Places
+from palace.standards.model import Rule, Standard, outcome_of
+from palace.standards.scope import Scope
+from palace.tracking.session import Session
+from palace.tracking.work import ChangeTimes, change_times, lasting_changes
 
 TASK_GATE = "spec"
 _TASK_SECONDS = 12 * 3600  # An older task is still listed, but sends nobody back.
-_BY_STATUS: dict[str, FileAction] = {"?": "create", "A": "create", "D": "delete"}
 _USUAL_NAMES = {
     "tests": r"test|spec\b|jest|tox|nox",
     "lint": r"lint|ruff|clippy|flake8|rubocop|\bvet\b",
@@ -31,6 +31,28 @@ _USUAL_NAMES = {
     "build": r"build|compile",
     "docs": r"docs?\b|readme|changelog",
 }
+
+
+class QualityGate(NamedTuple):
+    name: str
+    state: GateState
+    evidence: str
+    fix: str
+    required: bool
+    standard: str = ""
+    rule: str = ""  # Empty for the registered task.
+    relevant: frozenset[str] | None = None  # The changed files that it is about; None for any.
+    before: tuple[str, ...] = ("finish",)
+
+    def concerns(self, changed: ChangeTimes) -> bool:
+        return self.relevant is None or not self.relevant.isdisjoint(changed)
+
+    def is_unmet(self, changed: ChangeTimes) -> bool:
+        return self.state != "passed" and self.concerns(changed)
+
+    @property
+    def told(self) -> str:
+        return f"“{self.name}” is {self.state}: {self.evidence}. {self.fix}"
 
 
 def _name_for(demands: list[str]) -> str:
@@ -42,12 +64,12 @@ def _gate(scope: Scope, standard: Standard, rule: Rule, check: GateCheck, work: 
     kind = kind_of(check)
     assert isinstance(kind, GateKind)
     own_work = work.only(partial(scope.covers, standard))
-    verdict = kind.verdict(check, own_work)
+    standing = kind.standing(check, own_work)
     return QualityGate(
         name=check.get("gate") or _name_for(kind.demands(check)),
-        state=verdict.state,
-        evidence=verdict.evidence,
-        fix=f"{verdict.fix} {check.get('fix', '')}".strip() if verdict.fix else "",
+        state=standing.state,
+        evidence=standing.evidence,
+        fix=f"{standing.fix} {check.get('fix', '')}".strip() if standing.fix else "",
         required=outcome_of(standard, rule, check) == "block",
         standard=standard.key,
         rule=rule.id,
@@ -97,8 +119,9 @@ def actions_of(records: dict[str, ChangedFile]) -> dict[str, FileAction]:
 
 
 def uncommitted_actions(root: str) -> dict[str, FileAction]:
-    lines = Git(root).maybe("status", "--porcelain", "-z", "--no-renames", "-uall") if root else None
-    return {line[3:]: _BY_STATUS.get(line.lstrip()[0], "modify") for line in (lines or "").split("\0") if line}
+    if not root:
+        return {}
+    return {file.path: file.edit for file in Git(root).uncommitted()}
 
 
 def modified_times(root: str, paths: Iterable[str]) -> ChangeTimes:
@@ -113,5 +136,5 @@ def uncommitted(root: str) -> ChangeTimes:
 def current_work(journal: Journal, root: str) -> tuple[str, ChangeTimes]:
     """The project's latest session and what it changed; with no hook, whatever is uncommitted."""
     session = slots.ACTIVE_SESSION.get(journal, root) or ""
-    changed = change_times(lasting_changes(journal, session, root)) if session else {}
+    changed = change_times(lasting_changes(Session(session, journal, Places(None)), root)) if session else {}
     return session, changed or uncommitted(root)

@@ -1,5 +1,6 @@
 """How commands ended, as the hook or `palace run` saw it. Palace itself runs none."""
 
+import os
 import re
 import shlex
 
@@ -45,5 +46,15 @@ def record(journal: Journal, session: str, root: str, runs: list[Run]) -> None:
 
 
 def recorded(journal: Journal, session: str, root: str) -> list[Run]:
-    owners = (f"{session} {root}", session, root)
+    owners = (f"{session} {root}", root)
     return [run for owner in owners for run in slots.RUNS.of(owner).all(journal).values()]
+
+
+def lines_run_in(journal: Journal, root: str) -> list[str]:
+    """The commands that any session ran in a project, each once."""
+    started = slots.STARTED_IN.all(journal)
+    sessions = [session for session, folder in started.items() if files.is_within(os.path.realpath(folder), root)]
+    sessions += [session for session, worked_in in slots.WORKED_IN.all(journal).items() if worked_in == root]
+    sessions.append(slots.ACTIVE_SESSION.get(journal, root) or "")
+    runs = (run for session in dict.fromkeys(sessions) for run in recorded(journal, session, root))
+    return list(dict.fromkeys(run.line for run in runs))

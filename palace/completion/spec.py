@@ -44,8 +44,8 @@ class _Verifier:
         proof = self._in_file(evidence["file"], evidence.get("quote", "")) if evidence.get("file") else _NO_PROOF
         if proof.status == "gap" or not evidence.get("command"):
             return proof
-        verdict = ran.verdict_on(evidence["command"], self._changed, self._runs)
-        return _Proof(_PROVEN_BY_RUN.get(verdict.state, "gap"), f"{verdict.evidence}. {verdict.fix}".strip(". "))
+        standing = ran.standing_of(evidence["command"], self._changed, self._runs)
+        return _Proof(_PROVEN_BY_RUN.get(standing.state, "gap"), f"{standing.evidence}. {standing.fix}".strip(". "))
 
     def _in_file(self, name: str, quote: str) -> _Proof:
         file = os.path.realpath(os.path.join(self._root, name.replace("\0", "")))

@@ -1,66 +1,61 @@
-"""One agent's conversation, as the hook sees it, and what Palace has to say in it."""
+"""One agent's conversation, as the hook sees it."""
 
+import copy
 from typing import TYPE_CHECKING
 
-from palace import files
+from palace.budget import Budget
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.places import Places
-from palace.project import Project
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
+from palace.tracking.session import Session
 
 if TYPE_CHECKING:
-    from palace.git import Git
     from palace.journal.events import Details, EventKind
-    from palace.standards.library import Library
-
-SEND_BACK = "Palace: the work is not finished yet."
-
-
-class Reply:
-    def __init__(self) -> None:
-        self.refusal = ""  # Stops the tool call.
-        self.allowed = False  # The user let this very call through.
-        self.can_ask = False  # Whether the client would put a question to the user.
-        self.question = ""  # The call runs only if the user agrees.
-        self.send_back = ""  # Stops the turn from ending.
-        self.context: list[str] = []  # For the model.
-        self.notices: list[str] = []  # For the user.
 
 
 class Conversation:
     def __init__(
-        self, journal: Journal, scope: Scope, client: str, session: str, agent_id: str = "", agent_type: str = ""
+        self,
+        journal: Journal,
+        scope: Scope,
+        budget: Budget,
+        client: str,
+        session: str,
+        agent_id: str = "",
+        agent_type: str = "",
     ) -> None:
-        self.journal, self.scope = journal, scope
+        self.journal = journal
+        self.scope = scope
         self.config = scope.rulebook.config
+        self.places = Places(scope.project, budget)
         self.session = session
         self.key = f"{session}/{agent_id}"  # Subagents share their parent's session, but not its context.
         self.agent = f"{client}/{agent_type or 'subagent'}" if agent_id else client
-        self.root = scope.project.root if scope.project else ""
-        self.reply = Reply()
-        self.library: Library | None = None  # Only where the vaults were read for this event.
-        self.places = Places(scope.project, self.not_checked)
+        # What is remarked along the way. Whether the agent is stopped is never decided through these.
+        self.for_agent: list[str] = []
+        self.for_user: list[str] = []
 
-    def elsewhere(self, project: Project | None) -> "Conversation":
+    @property
+    def root(self) -> str:
+        return self.scope.root
+
+    @property
+    def tracked(self) -> Session:
+        """The session, as change tracking knows it."""
+        return Session(self.session, self.journal, self.places)
+
+    def under(self, scope: Scope) -> "Conversation":
         """The same conversation, under the rules of another project, or of none."""
-        if project == self.scope.project:
-            return self
-        other = Conversation.__new__(Conversation)
-        # A command in a scratch folder is still in the languages that the agent works in.
-        scope = Scope(self.scope.rulebook, project, () if project else self.scope.languages())
-        vars(other).update(vars(self), scope=scope, root=project.root if project else "")
+        other = copy.copy(self)
+        other.scope = scope
         return other
 
-    def git(self, folder: str) -> "Git":
-        from palace.git import HOOK_SECONDS, Git
+    def tell_agent(self, *texts: str) -> None:
+        self.for_agent.extend(texts)
 
-        return Git(folder, HOOK_SECONDS, self.not_checked)
-
-    def not_checked(self, what: str) -> None:
-        """Tell the user, once a turn."""
-        if self.first_time_this_turn(f"unchecked {files.fingerprint(what)}"):
-            self.reply.notices.append(f"Palace: {what}")
+    def tell_user(self, *texts: str) -> None:
+        self.for_user.extend(texts)
 
     def first_time_this_turn(self, what: str) -> bool:
         turn = slots.TURN.get(self.journal, self.session)

@@ -1,1 +1,1 @@
-"""Acknowledgment, verdicts on actions, and who changed what."""
+"""Hold a conversation to its verdicts: acknowledgment, refusals, warnings and send-backs."""

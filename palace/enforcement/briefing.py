@@ -2,36 +2,46 @@
 
 import time
 
+from palace.conversation.loaded import already_loaded
 from palace.conversation.receipts import Piece, Receipts, record_delivery
 from palace.conversation.state import Conversation
+from palace.enforcement.explaining import size
 from palace.journal import slots
+from palace.journal.records import Reminders
 from palace.standards.model import Standard
 
 # Clients cut a hook's text at about 10,000 characters or bytes.
 ROOM = 9400
 _FRAME = 1100  # For the words around the standards.
 _PATIENCE = 3
+_MAX_TOKENS = 100
+_MAX_TITLES = 5
+_TITLES_BYTES = 250
+_SHORT_CHARACTERS = 40
+_LABEL_CHARACTERS = 100
+_LONG_LABEL_CHARACTERS = 200
+_AFTER_SUMMARIES_BYTES = 400
+_BESIDE_AN_ADDITION_BYTES = 1500
 _BATCH_SECONDS = 2  # Calls that the agent makes side by side count as one refusal.
-
-
-def size(text: str) -> int:
-    return len(text.encode("utf-8", "replace"))
 
 
 def _section(piece: Piece) -> str:
     standard, number = piece
-    parts, labels = standard.detail.parts, [standard.key[-150:]]
+    parts = standard.detail.parts
+    labels = [standard.key[-_LONG_LABEL_CHARACTERS:]]
     if len(parts) > 1:
         labels.append(f"part {number + 1} of {len(parts)}")
     if standard.paths:
-        labels.append(f"for {', '.join(standard.paths)[:200]}")
+        labels.append(f"for {', '.join(standard.paths)[:_LONG_LABEL_CHARACTERS]}")
     body = parts[number] if number else parts[0].removeprefix(f"# {standard.title}\n").strip()
-    return f"## {standard.title[:100]} ({', '.join(labels)})\n{body}"
+    return f"## {standard.title[:_LABEL_CHARACTERS]} ({', '.join(labels)})\n{body}"
 
 
 def _summary(standard: Standard) -> str:
-    line = f"- {standard.summary}" if standard.is_lesson else f"- {standard.title[:100]}: {standard.summary}"
-    return f"{line} (for {', '.join(standard.paths)[:100]})" if standard.paths else line
+    line = (
+        f"- {standard.summary}" if standard.is_lesson else f"- {standard.title[:_LABEL_CHARACTERS]}: {standard.summary}"
+    )
+    return f"{line} (for {', '.join(standard.paths)[:_LABEL_CHARACTERS]})" if standard.paths else line
 
 
 def _first_that_fit(pieces: list[Piece], room: int) -> list[Piece]:
@@ -44,7 +54,8 @@ def _first_that_fit(pieces: list[Piece], room: int) -> list[Piece]:
 
 def _word_of(left_over: list[Piece], token: str) -> str:
     standards = list({piece.standard.key: piece.standard for piece in left_over}.values())
-    titles = "; ".join(standard.title[:40] for standard in standards[:5]).encode()[:250].decode(errors="ignore")
+    titles = "; ".join(standard.title[:_SHORT_CHARACTERS] for standard in standards[:_MAX_TITLES])
+    titles = titles.encode()[:_TITLES_BYTES].decode(errors="ignore")
     cursor = f' with cursor "0.{token}"' if token else ""
     return (
         f"{len(standards)} more required standards did not fit ({titles}). First call palace_standards{cursor} to get "
@@ -54,7 +65,8 @@ def _word_of(left_over: list[Piece], token: str) -> str:
 
 class Briefing:
     def __init__(self, conversation: Conversation) -> None:
-        self._conversation, self._journal = conversation, conversation.journal
+        self._conversation = conversation
+        self._journal = conversation.journal
         self._mode = conversation.config.settings["gate"]
         self._receipts = Receipts(conversation.journal, conversation.key)
 
@@ -82,7 +94,8 @@ class Briefing:
     def _pack(self, standards: list[Standard], room: int, strict: bool) -> str:
         """As much outstanding text as fits, with its token and with word of the rest."""
         taken, left_over = self._fitting(standards, room)
-        sections, token = list(map(_section, taken)), ""
+        sections = list(map(_section, taken))
+        token = ""
         if taken:
             token = self._receipts.issue(taken, owned=True, rest=left_over)
             slots.SENT.of(self._conversation.key).put_all(self._journal, {piece.name: True for piece in taken})
@@ -118,8 +131,6 @@ class Briefing:
         return "\n\n".join(filter(None, [required, summaries]))
 
     def void(self, loaded: list[str]) -> None:
-        from palace.conversation.loaded import already_loaded
-
         self._receipts.void()
         self._receipts.cover(already_loaded(self._conversation.scope.standards, loaded))
         slots.SENT.of(self._conversation.key).clear(self._journal)
@@ -134,7 +145,7 @@ class Briefing:
         recommended.sort(key=lambda standard: not standard.is_lesson)
         shown = []
         for standard in recommended:
-            if (needed := size(_summary(standard)) + 1) <= room - 400:
+            if (needed := size(_summary(standard)) + 1) <= room - _AFTER_SUMMARIES_BYTES:
                 room -= needed
                 shown.append(standard)
         self._record_delivery(shown, whole=False)
@@ -147,22 +158,24 @@ class Briefing:
             lines.append(f"{len(limited)} required standards cover only some files, and come before you write one.")
         return "\n".join(lines)
 
-    def acknowledge(self, tokens: list[str]) -> list[str]:
-        """Returns the tokens that count for nothing here."""
+    def acknowledge(self, tokens: list[str]) -> None:
+        """Count the tokens, and tell the agent if one counts for nothing here."""
         before = len(self._receipts.covered)
-        refused = [token for token in tokens[:100] if not self._receipts.accept(token)]
+        refused = [token for token in tokens[:_MAX_TOKENS] if not self._receipts.accept(token)]
         if len(self._receipts.covered) > before:
             slots.REMINDERS.take(self._journal, self._conversation.key)
             self._conversation.record("acknowledged", {})
             self._send_next_part()
-        return refused
+        if refused:
+            self._conversation.tell_agent(
+                f"Palace: {refused[0][:_SHORT_CHARACTERS]!r} is not a token of this conversation, so it acknowledges "
+                "nothing. Use the one that came with the standards, or call palace_standards."
+            )
 
     def _send_next_part(self) -> None:
         """It rides on the acknowledgment, which saves the agent a refusal."""
         if self._mode == "strict" and (due := self._due([])):
-            self._conversation.reply.context.append(
-                f"Palace: more required standards.\n\n{self._pack(due, ROOM, strict=True)}"
-            )
+            self._conversation.tell_agent(f"Palace: more required standards.\n\n{self._pack(due, ROOM, strict=True)}")
 
     def refusal(self, paths: list[str], room: int = ROOM) -> str:
         """Why an action that writes `paths` may not run yet; empty if it may."""
@@ -174,8 +187,6 @@ class Briefing:
         return text
 
     def _demand(self, due: list[Standard], room: int) -> str:
-        from palace.journal.records import Reminders
-
         conversation = self._conversation
         reminders = slots.REMINDERS.get(self._journal, conversation.key) or Reminders(0, 0)
         if reminders.times >= _PATIENCE:
@@ -190,12 +201,12 @@ class Briefing:
         conversation = self._conversation
         if conversation.first_time("gave way"):
             conversation.record("unacknowledged", {})
-            conversation.reply.notices.append(
+            conversation.tell_user(
                 f"Palace: the agent did not acknowledge the required standards after {_PATIENCE} refusals, "
                 "so the gate has opened. Its actions are still checked."
             )
         if unseen := [standard for standard in due if conversation.first_time(f"shown {standard.digest}")]:
-            conversation.reply.context.append(self._as_addition(unseen, room))
+            conversation.tell_agent(self._as_addition(unseen, room))
 
     def _deliver(self, due: list[Standard], room: int) -> str:
         text = self._as_addition(due, room)
@@ -203,8 +214,9 @@ class Briefing:
         if any(standard.key not in present for standard in due):
             # Context only reaches the model after the call, which is too late for a first write.
             return f"{text}\n\nNow make the same call again, keeping to these."
-        self._conversation.reply.context.append(text)
+        self._conversation.tell_agent(text)
         return ""
 
     def _as_addition(self, standards: list[Standard], room: int) -> str:
-        return f"Palace: these required standards apply too.\n\n{self._pack(standards, room - 1500, strict=False)}"
+        text = self._pack(standards, room - _BESIDE_AN_ADDITION_BYTES, strict=False)
+        return f"Palace: these required standards apply too.\n\n{text}"

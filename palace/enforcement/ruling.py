@@ -1,115 +1,159 @@
-"""What the agent and the user hear about a call that does not simply pass."""
+"""From the verdict on a tool call to the reply, and to what the agent and the user hear beside it."""
 
+from typing import NamedTuple
+
+from palace.actions.action import Action
+from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
-from palace.enforcement import verdicts
-from palace.enforcement.action import Action
-from palace.enforcement.waivers import Waivers
+from palace.decision.verdict import Verdict, Violation
+from palace.decision.waivers import Waivers
+from palace.enforcement import open_violations
+from palace.enforcement.explaining import explain, size, tell_of_misses
+from palace.journal import slots
 from palace.redact import excerpt
-from palace.standards.validation import Assessment, Violation
 
 _MAX_REMINDERS = 5
+_MAX_RULES_IN_A_QUESTION = 3
+_REMINDER_CHARACTERS = 1000
+_QUESTION_RULE_CHARACTERS = 300
+_QUESTION_FOUND_CHARACTERS = 200
+_WHAT_CHARACTERS = 120
+_REFUSAL_BYTES = 1800
+_WARNING_BYTES = 1200
+# What a demand for acknowledgment leaves free in its message.
+_WAY_OUT_BYTES = 300
+_VIOLATIONS_BYTES = 2200
 
 
-class Ruling:
-    def __init__(
-        self, conversation: Conversation, action: Action, waivers: Waivers, assessment: Assessment | None
-    ) -> None:
-        assessment = assessment or Assessment()
-        self._conversation, self._action, self._waivers = conversation, action, waivers
-        self._what = excerpt(action.what, 120)
-        verdicts.report_unchecked(conversation, assessment, action.unreadable)
-        self._found = verdicts.unsilenced(conversation, waivers, assessment.violations + assessment.reminders)
+class Ruling(NamedTuple):
+    reply: Reply
+    raised: list[Violation]  # Those that the agent was refused for, or warned of.
 
-    def _with_outcome(self, outcome: str) -> list[Violation]:
-        return [violation for violation in self._found if violation.outcome == outcome]
 
-    def give(self, guarded: str, unread: str) -> list[Violation]:
-        """`guarded` is the guard's objection, and `unread` asks for an acknowledgment. Returns what was raised."""
-        errors, questions = self._with_outcome("block"), self._with_outcome("ask")
-        reply = self._conversation.reply
-        if (guarded or unread or errors or questions) and (
-            reply.allowed or self._waivers.use_allowance(self._action.identity)
-        ):
-            reply.allowed = True
-            verdicts.silence(self._conversation, errors + questions)
-        elif guarded:
-            self._refuse(errors, f"Palace blocked this: {guarded}", unread)
-            return errors
-        elif errors:
-            self._refuse(
-                errors, f"Palace blocked this: it breaks a required standard.\n\n{self._explain(errors)}", unread
-            )
-            return errors
-        elif unread:
-            self._refuse([], "", unread)
-            return []
-        elif questions:
-            self._ask(questions)
-        if reply.refusal:
-            return []
-        self._remind()
-        return self._warn()
+def rule_on(conversation: Conversation, action: Action, verdict: Verdict, can_ask: bool) -> Ruling:
+    """Refuse the call, put it to the user, or let it go on. `can_ask` if the client can show the user a question."""
+    _tell_of_the_unchecked(conversation, action, verdict)
+    found = open_violations.unsilenced(conversation, verdict.violations)
+    errors = [violation for violation in found if violation.blocks]
+    questions = [violation for violation in found if violation.outcome == "ask"]
+    demand = _demand_for_acknowledgment(conversation, action, verdict)
+    is_refused = bool(verdict.objection or errors or demand)
+    reply = GO_ON
+    if (is_refused or questions) and _waivers(conversation).use_allowance(action.identity):
+        open_violations.allow(conversation, errors + questions)
+    elif is_refused:
+        return Ruling(_refuse(conversation, action, verdict.objection, errors, demand), errors)
+    elif questions:
+        reply = _ask(conversation, action, questions, can_ask)
+    if reply.refusal:
+        return Ruling(reply, [])
+    _remind(conversation, open_violations.unsilenced(conversation, verdict.reminders))
+    warned = _warn(conversation, [violation for violation in found if violation.outcome == "warn"])
+    return Ruling(reply, warned)
 
-    def _explain(self, violations: list[Violation], room: int = 1800) -> str:
-        return verdicts.explain(self._conversation, violations, room)
 
-    def _register(self, violations: list[Violation]) -> str:
-        rules = list(dict.fromkeys((violation.standard.key, violation.rule.id) for violation in violations))
-        return self._waivers.register_refusal(self._action.identity, self._what, rules)
+def _waivers(conversation: Conversation) -> Waivers:
+    return Waivers(conversation.journal, conversation.scope)
 
-    def _refuse(self, errors: list[Violation], objection: str, unread: str) -> None:
-        conversation, refusal_id = self._conversation, self._register(errors)
-        wider = f"`palace mute {errors[0].rule.id}` silences the rule" if errors else "`palace pause` stops Palace here"
-        way_out = f"`palace allow {refusal_id}` lets it through once, and {wider}."
-        closing = f"Refusal {refusal_id}. If it is wrong, tell the user: {way_out}"
-        conversation.reply.refusal = "\n\n".join(filter(None, [objection, unread, closing]))
-        if errors:
-            verdicts.record(conversation, "blocked", errors, {"refusal": refusal_id, "what": self._what})
-        else:
-            conversation.record(
-                "refused", {"refusal": refusal_id, "what": self._what, "by": "guard" if objection else "gate"}
-            )
-        if objection:
-            conversation.reply.notices.append(f"Palace blocked: {self._what}. {way_out}")
 
-    def _ask(self, questions: list[Violation]) -> None:
-        conversation, reply, refusal_id = self._conversation, self._conversation.reply, self._register(questions)
-        first = questions[0]
-        conversation.record(
-            "asked", {"standard": first.standard.key, "rule": first.rule.id, "refusal": refusal_id, "what": self._what}
+def _what(action: Action) -> str:
+    return excerpt(action.what, _WHAT_CHARACTERS)
+
+
+def _tell_of_the_unchecked(conversation: Conversation, action: Action, verdict: Verdict) -> None:
+    tell_of_misses(conversation, verdict)
+    if action.unreadable and verdict.parts:
+        conversation.tell_agent(f"Palace: {action.unreadable}")
+        conversation.tell_user(f"Palace: {action.unreadable}")
+
+
+def _demand_for_acknowledgment(conversation: Conversation, action: Action, verdict: Verdict) -> str:
+    """The required standards that the agent must read before this call, with their token; empty if there are none."""
+    if action.only_reads:
+        return ""
+    acknowledged = slots.ACKNOWLEDGED.of(conversation.key).keys(conversation.journal)
+    taken = _WAY_OUT_BYTES + (_VIOLATIONS_BYTES if verdict.violations else size(verdict.objection))
+    for scope in verdict.scopes:
+        if all(standard.digest in acknowledged for standard in scope.standards if standard.required):
+            continue
+        from palace.enforcement.briefing import ROOM, Briefing  # Most calls come after the acknowledgment.
+
+        paths = action.within(scope.project).written_paths()
+        as_it_stands = conversation.scope.elsewhere(scope.project)  # Without the languages that the call brings.
+        if demand := Briefing(conversation.under(as_it_stands)).refusal(paths, ROOM - taken):
+            return demand
+    return ""
+
+
+def _register(conversation: Conversation, action: Action, violations: list[Violation]) -> str:
+    """Keep the refusal for `palace allow`, and return its id."""
+    rules = list(dict.fromkeys((violation.standard.key, violation.rule.id) for violation in violations))
+    scope = violations[0].scope if violations else conversation.scope
+    conversation.claim_project()
+    return _waivers(conversation).register_refusal(
+        action.identity, {"what": _what(action), "rules": rules, "project": scope.name}
+    )
+
+
+def _refuse(conversation: Conversation, action: Action, objection: str, errors: list[Violation], demand: str) -> Reply:
+    refusal_id = _register(conversation, action, errors)
+    what = _what(action)
+    if errors:
+        open_violations.record(conversation, "blocked", errors, {"refusal": refusal_id, "what": what})
+        wider_way_out = f"`palace mute {errors[0].rule.id}` silences the rule"
+    else:
+        conversation.record("refused", {"refusal": refusal_id, "what": what, "by": "guard" if objection else "gate"})
+        wider_way_out = "`palace pause` stops Palace here"
+    way_out = f"`palace allow {refusal_id}` lets it through once, and {wider_way_out}."
+    paragraphs = []
+    if objection:
+        paragraphs.append(f"Palace blocked this: {objection}")
+    elif errors:
+        paragraphs += ["Palace blocked this: it breaks a required standard.", explain(errors, _REFUSAL_BYTES)]
+    if paragraphs:
+        conversation.tell_user(f"Palace blocked: {what}. {way_out}")
+    if demand:
+        paragraphs.append(demand)
+    paragraphs.append(f"Refusal {refusal_id}. If it is wrong, tell the user: {way_out}")
+    return Reply(refusal="\n\n".join(paragraphs))
+
+
+def _ask(conversation: Conversation, action: Action, questions: list[Violation], can_ask: bool) -> Reply:
+    refusal_id = _register(conversation, action, questions)
+    first = questions[0]
+    conversation.under(first.scope).record(
+        "asked", {"standard": first.standard.key, "rule": first.rule.id, "refusal": refusal_id, "what": _what(action)}
+    )
+    allowing = f"`palace allow {refusal_id}`"
+    if not can_ask:
+        conversation.tell_user(f"Palace: the agent needs your yes for: {_what(action)}. {allowing} gives it once.")
+        return Reply(
+            refusal=f"Palace stopped this: ask the user first.\n\n{explain(questions, _REFUSAL_BYTES)}\n\n"
+            f"Refusal {refusal_id}. If they agree, they run {allowing}; then make the same call again."
         )
-        if reply.can_ask:
-            rules = " ".join(dict.fromkeys(f"“{question.rule.text[:300]}”" for question in questions[:3]))
-            # Where nobody is there to ask, the client refuses, and the agent reads this.
-            reply.question = (
-                f"Palace: only with the user's yes: {first.finding.actual[:200]}. {rules} "
-                f"(If no prompt came, ask the user to run `palace allow {refusal_id}`.)"
-            )
-            return
-        reply.refusal = (
-            f"Palace stopped this: ask the user first.\n\n{self._explain(questions)}\n\n"
-            f"Refusal {refusal_id}. If they agree, they run `palace allow {refusal_id}`; then make the same call again."
-        )
-        reply.notices.append(
-            f"Palace: the agent needs your yes for: {self._what}. `palace allow {refusal_id}` gives it once."
-        )
+    texts = (question.rule.text[:_QUESTION_RULE_CHARACTERS] for question in questions[:_MAX_RULES_IN_A_QUESTION])
+    rules = " ".join(dict.fromkeys(f"“{text}”" for text in texts))
+    # Where nobody is there to ask, the client refuses, and the agent reads this.
+    return Reply(
+        question=f"Palace: only with the user's yes: {first.actual[:_QUESTION_FOUND_CHARACTERS]}. {rules} "
+        f"(If no prompt came, ask the user to run {allowing}.)"
+    )
 
-    def _remind(self) -> None:
-        rules = {reminder.rule.id: reminder.rule.text for reminder in self._with_outcome("remind")}
-        fresh: list[str] = []
-        for rule_id, text in rules.items():
-            if len(fresh) < _MAX_REMINDERS and self._conversation.first_time(f"reminder {rule_id}"):
-                fresh.append(f"- {text[:1000]}")
-        if fresh:
-            self._conversation.reply.context.append(
-                "\n".join(["Palace: the user's rules for what you are doing now:", *fresh])
-            )
 
-    def _warn(self) -> list[Violation]:
-        if fresh := verdicts.unwarned(self._conversation, self._with_outcome("warn")):
-            verdicts.record(self._conversation, "warned", fresh, {})
-            rule = "a rule that only warns" if fresh[0].standard.required else "a recommended rule"
-            self._conversation.reply.context.append(
-                f"Palace: this goes against {rule}.\n\n{self._explain(fresh, 1200)}"
-            )
-        return fresh
+def _remind(conversation: Conversation, reminders: list[Violation]) -> None:
+    lines: list[str] = []
+    for reminder in reminders:
+        if len(lines) < _MAX_REMINDERS and conversation.first_time(f"reminder {reminder.rule.id}"):
+            lines.append(f"- {reminder.rule.text[:_REMINDER_CHARACTERS]}")
+    if lines:
+        conversation.tell_agent("\n".join(["Palace: the user's rules for what you are doing now:", *lines]))
+
+
+def _warn(conversation: Conversation, warnings: list[Violation]) -> list[Violation]:
+    """Returns those that are new to the agent."""
+    fresh = open_violations.unwarned(conversation, warnings)
+    if fresh:
+        open_violations.record(conversation, "warned", fresh, {})
+        rule = "a rule that only warns" if fresh[0].standard.required else "a recommended rule"
+        conversation.tell_agent(f"Palace: this goes against {rule}.\n\n{explain(fresh, _WARNING_BYTES)}")
+    return fresh

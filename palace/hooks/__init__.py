@@ -1,1 +1,1 @@
-"""The entrance for agent clients' hooks."""
+"""Answer agent clients' hooks: in a process of its own, or inside the server."""

@@ -3,9 +3,10 @@
 import os
 
 from palace import files
+from palace.actions.file_edit import FileEdit
 from palace.checks.gather import WorkingFolder
 from palace.clients.event import Payload, text
-from palace.enforcement.patch import FileEdit
+from palace.errors import NotText, Unreadable
 
 # What the clients and the MCP servers call each thing.
 _CONTENT = ("content", "contents", "file_text")
@@ -37,7 +38,14 @@ def _edited(before: str | None, given: Payload) -> str | None:
 
 
 def edit_of(path: str, given: Payload, folder: WorkingFolder) -> FileEdit:
-    before = folder.read(path)
-    # Where the old text cannot be read, what the edit adds cannot be told from what was there.
-    unreadable = before is None and os.path.isfile(folder.absolute(path))
-    return FileEdit(path, "write", before, None if unreadable else _edited(before, given))
+    """What a tool's arguments do to a file. Where its old text cannot be read, what they add cannot be told."""
+    absolute = folder.absolute(path)
+    before = None
+    if os.path.isfile(absolute):
+        try:
+            before = files.decode_utf8(files.read_bytes(absolute))
+        except NotText:
+            return FileEdit(path, "write", unreadable=files.NOT_UTF8)
+        except Unreadable as error:
+            return FileEdit(path, "write", unreadable=str(error))
+    return FileEdit(path, "write", before, _edited(before, given))

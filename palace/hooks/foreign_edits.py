@@ -2,13 +2,11 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
 
+from palace.actions.file_edit import FileEdit
 from palace.checks.gather import WorkingFolder
 from palace.clients.event import HookEvent, text
-
-if TYPE_CHECKING:
-    from palace.enforcement.patch import FileEdit
+from palace.hooks.file_edits import edit_of
 
 _REPLACING = frozenset(["write", "create", "edit", "save"])
 _WRITING = _REPLACING | {"replace", "insert", "append", "update", "patch"}
@@ -38,11 +36,9 @@ def edits_files(event: HookEvent) -> bool:
     return bool(verbs & (_WRITING | _DELETING | _MOVING) and _target(event) and not only_tries)
 
 
-def edits_of(event: HookEvent, folder: WorkingFolder) -> list["FileEdit"]:
-    from palace.enforcement.patch import FileEdit
-    from palace.hooks.file_edits import edit_of
-
-    verbs, path = _verbs(event), _target(event)
+def edits_of(event: HookEvent, folder: WorkingFolder) -> list[FileEdit]:
+    verbs = _verbs(event)
+    path = _target(event)
     if verbs & _MOVING and (destination := text(event.input.get("destination"))):
         content = folder.read(path)
         return [FileEdit(path, "delete", content), FileEdit(destination, "write", content, content)]

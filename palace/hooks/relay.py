@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from palace import cache, files, folders
 from palace.clients.event import HookEvent
-from palace.conversation.state import Reply
+from palace.conversation.reply import Reply
 
 
 def _file(event: HookEvent, name: str) -> str:
@@ -32,12 +32,13 @@ def another_install_has_it(event: HookEvent, arguments: list[str]) -> bool:
     return False
 
 
-def pass_on_context(event: HookEvent, reply: Reply) -> None:
-    """Some clients take no context before a call, so a warning waits for the call's end."""
+def with_context_in_time(event: HookEvent, reply: Reply) -> Reply:
+    """Some clients take no context before a call, so a warning waits there for the call's end."""
     path = _file(event, f"context-{files.fingerprint(event.call_id)}")
     if not event.takes_context and reply.context and not reply.refusal:
         cache.save(path, reply.context)
     elif event.kind == "after" and (waiting := cache.load(path)):
-        reply.context = [*waiting, *reply.context]
         with suppress(OSError):
             os.unlink(path)
+        return reply._replace(context=[*waiting, *reply.context])
+    return reply

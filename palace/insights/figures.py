@@ -12,7 +12,7 @@ from palace.journal import totals
 from palace.journal.database import Journal
 from palace.journal.totals import Deliveries, Filter, Runs
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault.note import fold
 
 ENOUGH = 5  # Fewer observations than this give no score, trend or preference.

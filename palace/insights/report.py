@@ -12,7 +12,7 @@ from palace.insights.suggestion import SuggestionRow
 from palace.insights.suggestions import suggestions
 from palace.journal.totals import Filter
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import OWN_FOLDER
 from palace.vault.properties import compose_note

@@ -17,7 +17,7 @@ from palace.standards import clashes, rewriting
 from palace.standards.clashes import Owned
 from palace.standards.library import Library
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 _SLOW_SECONDS = 2
 _MAX_PAIRS = 50

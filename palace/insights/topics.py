@@ -12,7 +12,7 @@ from palace.journal.events import EventKind
 from palace.journal.totals import Filter
 from palace.standards.library import Library
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 _ACTIVITY: tuple[EventKind, ...] = (
     "delivered", "acknowledged", "unacknowledged", "blocked", "warned", "fixed", "waived", "corrected", "run",

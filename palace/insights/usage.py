@@ -12,7 +12,7 @@ from palace.standards.model import Standard
 
 if TYPE_CHECKING:
     from palace.checks.shell.commands import Command
-    from palace.conversation.work import QualityGate
+    from palace.completion.quality import QualityGate
 
 HABITUAL = 5
 # The first word of the prompt that is listed here decides.

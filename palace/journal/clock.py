@@ -1,4 +1,4 @@
-"""A counter that orders changes and runs, whatever the machine's clock does.
+"""Logical time: a counter that orders changes and runs, whatever the machine's clock does.
 
 It never goes back. It also keeps up with the clock, so that it can be compared with the times of files.
 """

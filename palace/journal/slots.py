@@ -20,6 +20,7 @@ TURN: Slot[records.Turn] = Slot("turn")  # A session.
 TURN_ENDED: Slot[float] = Slot("ended")  # A session: when its last turn with changes ended.
 RESTED: Slot[float] = Slot("rested")  # A session: since when changes are taken for the user's.
 SENT_BACK: Slot[bool] = Slot("sent back")  # A session that was sent back in this turn.
+SERVER_ANSWERED: Slot[bool] = Slot("server answered")  # A session whose hooks the server has answered in this turn.
 SUBAGENT_BEGAN: Slot[float] = Slot("subagent began")  # A conversation.
 SAID: SlotPerOwner[bool] = SlotPerOwner("said")  # Of a conversation: what is said only once.
 NOTICES: Slot[bool] = Slot("notice")  # A message that waits for a hook to show it to the user.
@@ -40,9 +41,9 @@ SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule'
 CHANGED_FILES: SlotPerOwner[records.ChangedFile] = SlotPerOwner("changed")  # Of a session: an absolute path.
 UNCOMMITTED_LINES: SlotPerOwner[list[int] | None] = SlotPerOwner("seen")  # Of a session: an absolute path.
 LAST_WRITER: Slot[str] = Slot("writer")  # An absolute path: the session that wrote to it last.
-# Of a session: a call's count. That count, and when by the clock the call began and ended.
+# Of a session: a call's logical time. That time, and when by the clock the call began and ended.
 PROGRAMS_RAN: SlotPerOwner[tuple[float, float, float | None]] = SlotPerOwner("busy")
-# Of a root, a session, or a session, a space and a root: a line's fingerprint.
+# Of a root, or of a session, a space and a root: a line's fingerprint.
 RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", "Run")
 COUNTER: Slot[float] = Slot("counter")  # Only the empty key.
 TASK: Slot[records.Task] = Slot("task")  # A project's root.
@@ -60,9 +61,9 @@ VERIFICATIONS: SlotPerOwner[int] = SlotPerOwner("habits")  # Of a project's name
 # Upkeep
 CHANGE_REASONS: Slot[str] = Slot("why")  # A standard's key: the reason for its next change.
 SYNC: Slot[records.SyncRecord] = Slot("sync")  # A vault's root.
+VAULT_DEVICES: Slot[int] = Slot("device")  # The root of a vault that has standards.
 HOOK_RAN: Slot[float] = Slot("hook ran")  # A client's name.
 PRUNED: Slot[bool] = Slot("pruned")  # A day's number.
-WRITE_PROBE: Slot[bool] = Slot("doctor")  # Only `ran`.
 
 # The user's decisions
 PAUSED: Slot[records.Waiver] = Slot("paused", "decisions")  # A project's name.
@@ -72,7 +73,6 @@ AWAITING: Slot[records.AwaitingApproval] = Slot("awaiting", "decisions")  # An a
 BATCHES: Slot[records.Batch] = Slot("batch", "decisions")  # Its origin, a space, and a standard's key.
 FOLLOWED_TEXT: Slot[str] = Slot("followed", "decisions")  # A standard's key: its rule file, as last followed.
 CHECKED_RULES: Slot[dict[str, str]] = Slot("checked", "decisions")  # A standard's key: what the user knows is checked.
-APPROVED: Slot[str] = Slot("approved", "decisions")  # An approval's id: why it was needed.
 REJECTED_IMPORTS: Slot[bool] = Slot("rejected import", "decisions")  # A note's `source`, a space, and its scope.
 LESSONS: Slot[records.Lesson] = Slot("lesson", "decisions")  # A lesson's id.
 SUGGESTIONS: Slot[bool] = Slot("suggestion", "decisions")  # A suggestion's id: whether it was accepted.

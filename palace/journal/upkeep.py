@@ -5,7 +5,7 @@ import time
 from contextlib import closing, suppress
 
 from palace.errors import PalaceError
-from palace.journal import slots
+from palace.journal import clock, slots
 from palace.journal.database import Journal
 from palace.journal.migrations import MIGRATIONS, version_of
 
@@ -24,7 +24,7 @@ def prune(journal: Journal, history_days: int) -> None:
 def fault_of(journal: Journal) -> str:
     """Why the journal cannot be read or written; empty if it can."""
     verdict = journal.run("PRAGMA quick_check(1)")
-    slots.WRITE_PROBE.put(journal, "ran", True)
+    clock.tick(journal)  # Any write will do, to see that it can be written.
     if journal.problem or verdict == [("ok",)]:
         return journal.problem
     return "The journal is damaged. Move it away, or run `palace restore`."

@@ -15,7 +15,7 @@ from palace.standards import changes, likeness, rewriting
 from palace.standards.library import Library
 from palace.standards.model import LEVELS, Rule, Standard
 from palace.standards.plans import Plan, planned
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import Vault
 

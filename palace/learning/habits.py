@@ -12,8 +12,8 @@ from palace.journal.records import Activity, Tally
 from palace.learning.shapes import shape
 
 if TYPE_CHECKING:
+    from palace.decision.verdict import Violation
     from palace.journal.sightings import Signal
-    from palace.standards.validation import Violation
 
 # How often, and in how many conversations, before it counts.
 _ENOUGH: dict["Signal", tuple[int, int]] = {"violations": (3, 1), "behaviour": (5, 2)}
@@ -97,7 +97,7 @@ def notice_call(
 def _notice_failure(conversation: Conversation, activity: Activity, name: str) -> None:
     activity["failures"][name] = activity["failures"].get(name, 0) + 1
     if activity["failures"][name] > 1 and conversation.first_time(f"observe {name}"):
-        conversation.reply.context.append(
+        conversation.tell_agent(
             f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record "
             "them with palace_observe."
         )
@@ -125,6 +125,4 @@ def _notice_sequence(conversation: Conversation, activity: Activity, step: str) 
 def remind_at_end(conversation: Conversation) -> None:
     backlog = slots.BACKLOG.get(conversation.journal, conversation.scope.lessons_vault) or 0
     if backlog >= _BACKLOG and slots.TOLD_OF_BACKLOG.add(conversation.journal, conversation.session, True):
-        conversation.reply.notices.append(
-            f"Palace: {backlog} observations are waiting. Ask the agent to call palace_reflect."
-        )
+        conversation.tell_user(f"Palace: {backlog} observations are waiting. Ask the agent to call palace_reflect.")

@@ -16,7 +16,7 @@ from palace.learning.wording import clean_rule
 from palace.redact import excerpt
 from palace.standards import likeness
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 REQUEST = (
     "Turn what I keep repeating into rules. Call palace_reflect with source: history. If it has no candidates, ask me "

@@ -35,7 +35,7 @@ def notice_prompt(conversation: Conversation, prompt: str, unrun: list[str]) -> 
     message = Message(prompt)
     _silence_contraries(conversation, message.rule or message.typed[:300])
     if message.asks_to_remember:
-        conversation.reply.context.append(
+        conversation.tell_agent(
             "Palace: the user wants this to be remembered. Store it with palace_capture, so that it holds in every "
             "later conversation and can be checked."
         )
@@ -81,7 +81,7 @@ def _notice_rule(conversation: Conversation, said: str, reminds: bool) -> bool:
     if _sight(conversation, lesson, "explicit", rule, said):
         return True
     if reminds and not lessons.decision(conversation.journal, lesson) and conversation.first_time(f"reminded {lesson}"):
-        conversation.reply.context.append(
+        conversation.tell_agent(
             "Palace: if the user has just stated a lasting rule, and not a direction for this task alone, "
             "store it with palace_capture, so that they need not say it again."
         )

@@ -12,7 +12,7 @@ from palace.learning.wording import as_markdown, as_said, one_line
 from palace.redact import excerpt, redact
 from palace.standards import likeness
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import OWN_FOLDER, Vault
 from palace.vault.note import Note

@@ -12,7 +12,7 @@ from palace.standards import changes, likeness
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import Vault
 

@@ -16,7 +16,7 @@ from palace.learning import observations
 from palace.learning.observations import Observation
 from palace.standards import changes
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.properties import set_properties
 

@@ -15,7 +15,7 @@ from palace.standards import batches, changes
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 
 class Seen(TypedDict):
@@ -114,7 +114,6 @@ def _approve(library: Library, name: str, waiting: AwaitingApproval) -> str:
     for change in planned:
         changes.apply(library, change._replace(why=f"{change.why}, approved by the user"))
     slots.AWAITING.take(library.journal, name)
-    slots.APPROVED.put(library.journal, name, waiting["reason"])
     return f"Approved: {', '.join(change.key for change in planned)}."
 
 

@@ -15,9 +15,9 @@ def promote_if_due(conversation: Conversation, lesson: str, signal: Signal) -> b
     library = Library(conversation.journal)
     if not (told := promote(library, conversation.scope.project, lesson)):
         return False
-    conversation.reply.notices.append(told)
+    conversation.tell_user(told)
     if signal in ("explicit", "repeated") and (note := note_of(library, lesson)) and not note.active:
-        conversation.reply.context.append(
+        conversation.tell_agent(
             f"Palace: the user has now said this in three conversations: “{note.summary}” If it is a lasting rule, "
             "store it with palace_capture: one sentence that stands alone, a `check` if a program can judge it, "
             f"and `replaces: {note.path}`. If it is not, do nothing."

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from palace import files
 from palace.checks import engine
 from palace.checks.kinds.base import listed
+from palace.decision import trials
+from palace.decision.trials import Candidate
 from palace.errors import PalaceError, Problem
 from palace.journal import slots
 from palace.journal.records import BatchItem, Trial
@@ -14,13 +16,12 @@ from palace.project import Project
 from palace.rule_files import following, reconciling
 from palace.rule_files.importing import note_body
 from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
-from palace.standards import batches, changes, rewriting, trials
+from palace.standards import batches, changes, rewriting, trial_results
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import RETAINED_HEADING, Rule, Standard
 from palace.standards.rewriting import EditableNote
-from palace.standards.rulebook import Scope
-from palace.standards.trials import Candidate
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import Vault
 from palace.vault.note import Note
@@ -37,7 +38,7 @@ class CheckedRule(NamedTuple):
     def is_doubtful(self) -> bool:
         """An inferred check that most recent commits would break is more likely a misreading than a rule."""
         blocks = not self.rule.soft and all(check.get("outcome", "block") == "block" for check in self.rule.checks)
-        return blocks and not self.rule.explicit and trials.breaks_most_commits(self.trial)
+        return blocks and not self.rule.explicit and trial_results.breaks_most_commits(self.trial)
 
 
 class PlannedNote(NamedTuple):

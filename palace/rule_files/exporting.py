@@ -18,7 +18,7 @@ from palace.rule_files.targets import TARGETS, Target
 from palace.standards.evidence import without_evidence
 from palace.standards.library import Library
 from palace.standards.model import Standard
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault.note import Note
 from palace.vault.properties import as_text
 from palace.vault.write import locked, replace_with_backup

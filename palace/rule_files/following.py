@@ -8,19 +8,21 @@ from typing import cast
 
 from palace import files, project
 from palace.checks.kinds.base import Check
+from palace.decision import trials
 from palace.errors import PalaceError, Unreadable
-from palace.git import Git, merge_lines
+from palace.git import Git
 from palace.journal import slots
 from palace.journal.records import BatchItem
+from palace.line_merge import merge_lines
 from palace.rule_files.importing import note_body
 from palace.rule_files.reading import ReadOptions, RuleFileReader
 from palace.rule_files.reconciling import Known, known_rules, prose_of, reconcile, rules_in
-from palace.standards import batches, changes, trials
+from palace.standards import batches, changes
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Standard
 from palace.standards.rewriting import EditableNote
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.note import Note
 from palace.vault.properties import as_text, set_properties
@@ -41,9 +43,8 @@ def source_text(library: Library, scope: Scope, standard: Standard) -> str | Non
         return None
     if not library.vault(standard.vault).config.sync:
         return _body_of(os.path.join(root, standard.follows), RuleFileReader(root, _OWN_TEXT))
-    git, named = Git(root, 2), project.default_branch(root)
-    trunks = [f"origin/{named}"] if named else ["origin/main", "origin/master", "main", "master"]
-    if not (trunk := next((name for name in trunks if git.maybe("rev-parse", "--verify", name)), None)):
+    git = Git(root, 2)
+    if not (trunk := project.find_trunk(git)):
         return None
 
     def read_at_trunk(path: str) -> str:

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple, TypedDict
 
 from palace import cache, files, folders
 from palace.errors import PalaceError, Problem
-from palace.git import merge_lines
 from palace.journal import slots
+from palace.line_merge import merge_lines
 from palace.project import Project, find_project
 from palace.redact import redact, secret_line
 from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
 from palace.standards import changes, clashes, history
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import Vault
 from palace.vault.note import Note

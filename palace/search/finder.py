@@ -9,7 +9,7 @@ from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
 from palace.search.terms import snippet, terms
 from palace.standards.access import Access
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 from palace.vault.folder import Vault
 from palace.vault.markup import parse_link
 from palace.vault.note import Note

@@ -1,42 +1,36 @@
-"""Keep the rulebook and the index current in the background of a server."""
+"""Keep a server's search index current."""
 
 import logging
-import os
-import subprocess
-import sys
 import threading
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from palace.child_process import ChildProcess
 from palace.errors import PalaceError, Problem
 from palace.standards.library import Library
-from palace.vault.watch import Watcher
+from palace.standards.scope import Scope
 
 if TYPE_CHECKING:
     from palace.search.finder import Finder
     from palace.search.index import Index
     from palace.search.meaning import Meaning
-    from palace.standards.rulebook import Scope
 
 log = logging.getLogger(__name__)
 
-# More notes than this go to another process, which neither holds the server's GIL nor swells its memory.
-_INDEXED_IN_PROCESS = 120
-_RESCAN_SECONDS = 30
-_UNWATCHED_SECONDS = 5
+# Up to this many changed notes wait for the next search. More go to another process, so that no hook waits for them.
+_INDEXED_BY_A_SEARCH = 40
+_LOCK_WAIT = 0.5
+_RETRY_SECONDS = 1
+_RETRY_SECONDS_AFTER_A_FAULT = 5
 
 
 class Indexer:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.stopping = threading.Event()
         self.problem = ""
         self._hint = threading.Event()
         self._opened: tuple[Index, Meaning | None] | None = None
         self._opening = threading.Lock()
-        self._builder: subprocess.Popen[bytes] | None = None
-        self._threads: list[threading.Thread] = []
-        self.watcher = Watcher(lambda: [vault.root for vault in library.vaults.values()], self.hint)
+        self._builder: ChildProcess[None] | None = None
 
     def _open(self) -> tuple["Index", "Meaning | None"]:
         # Whoosh is imported late, so that the first standards need not wait for it.
@@ -51,16 +45,17 @@ class Indexer:
     def meaning(self) -> "Meaning | None":
         return self._open()[1]
 
-    def finder(self, scope: "Scope | None") -> "Finder":
+    def finder(self, scope: Scope | None) -> "Finder":
         from palace.search.finder import Finder
 
-        self.catch_up(wait=0.5)
+        self.catch_up()
         return Finder(*self._open(), self.library.access(), scope)
 
     def pending(self) -> list[str]:
         from palace.search.index import Damaged
 
-        index, access = self._open()[0], self.library.access()
+        index = self._index
+        access = self.library.access()
         try:
             return index.pending(access)
         except Damaged as error:
@@ -69,86 +64,66 @@ class Indexer:
             return list(access.signatures)
 
     def problems(self) -> list[Problem]:
-        return [Problem("", "", None, self.problem)] if self.problem else []
+        return [Problem.general(self.problem)] if self.problem else []
 
-    def catch_up(self, wait: float) -> None:
+    @property
+    def _index(self) -> "Index":
+        return self._open()[0]
+
+    def catch_up(self) -> None:
         """Index a few changes here and now; leave many to the background."""
-        if len(pending := self.pending()) > _INDEXED_IN_PROCESS:
-            self._hint.set()
+        pending = self.pending()
+        if len(pending) > _INDEXED_BY_A_SEARCH:
+            self.hint()
         elif pending:
             try:
-                self._open()[0].update(self.library.access(), wait)
+                self._index.update(self.library.access(), _LOCK_WAIT)
                 self.problem = ""
             except PalaceError as error:
                 self.problem = str(error)
 
     def hint(self) -> None:
-        self.library.hinted = True
+        """Say that the library has looked at the notes again."""
         self._hint.set()
 
-    def start(self) -> None:
-        self._threads = [threading.Thread(target=self._keep, daemon=True)]
-        self._threads[0].start()
+    def keep(self, stopping: threading.Event) -> None:
+        """Do the large work after each hint, until `stopping` is set and `stop` is called."""
+        pause = None
+        while True:
+            self._hint.wait(pause)
+            self._hint.clear()
+            if stopping.is_set():
+                return
+            try:
+                is_behind = self._build()
+            except Exception:
+                log.exception("Indexing failed; it will be tried again.")
+                is_behind = True
+            retry = _RETRY_SECONDS_AFTER_A_FAULT if self.problem else _RETRY_SECONDS
+            pause = retry if is_behind else None
 
     def stop(self) -> None:
-        self.stopping.set()
         self._hint.set()
         if self._builder:
             self._builder.kill()
         if self._opened and self._opened[1]:
             self._opened[1].close()
-        for thread in self._threads:
-            thread.join(2)
 
-    def _keep(self) -> None:
-        watching = self.library.config.settings["watch_enabled"]
-        if watching:
-            self._threads.append(threading.Thread(target=self.watcher.run, args=(self.stopping,), daemon=True))
-            self._threads[-1].start()
-        while not self.stopping.is_set():
-            self._hint.clear()
-            behind = True
+    def _build(self) -> bool:
+        """Returns whether the index is still far behind, as when another process holds its lock."""
+        if len(self.pending()) > _INDEXED_BY_A_SEARCH and not self._index.is_locked():
+            self._builder = ChildProcess(_build_index)
             try:
-                behind = self._round()
-            except Exception:
-                log.exception("Indexing failed; it will be tried again.")
-            rest = _RESCAN_SECONDS if watching and not self.problem else _UNWATCHED_SECONDS
-            self._hint.wait(1 if behind and not self.problem else rest)
-
-    def _round(self) -> bool:
-        """One pass. Returns whether the index is still behind, as when another process holds its lock."""
-        self.library.refresh()
-        if len(self.pending()) <= _INDEXED_IN_PROCESS:
-            self.catch_up(wait=2)
-        elif not self._open()[0].is_locked():
-            command = [sys.executable, "-P", "-m", __name__]
-            self._builder = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-            )
-            with self._builder as builder:
-                said = builder.stderr.read().decode(errors="replace").strip() if builder.stderr else ""
-            self.problem = said.rpartition("\n")[2] if builder.returncode else ""
+                self._builder.result()
+                self.problem = ""
+            except PalaceError as error:
+                self.problem = str(error)
         if self.meaning:
             self.meaning.update(self.library.access(), interrupted=self._hint.is_set)
-        return bool(self.pending())
+        return len(self.pending()) > _INDEXED_BY_A_SEARCH
 
 
-def _exit_with_the_server() -> None:
-    os.read(0, 1)
-    os._exit(0)
-
-
-def _build() -> None:
+def _build_index() -> None:
     from palace.search.index import Index
 
-    threading.Thread(target=_exit_with_the_server, daemon=True).start()
-    with suppress(AttributeError, OSError):
-        os.nice(10)
-    try:
-        Index().update(Library().access())
-    except PalaceError as error:
-        sys.exit(str(error))
-
-
-if __name__ == "__main__":
-    _build()
+    Index().update(Library().access())

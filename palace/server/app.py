@@ -12,11 +12,13 @@ from mcp.server.mcpserver.exceptions import ResourceError, ToolError, Unexpected
 from mcp.types import CallToolResult, InputRequiredResult, Resource, Tool, ToolAnnotations
 
 import palace
+from palace.clients.claude_code import HOOK_TOOL
 from palace.errors import PalaceError
 from palace.server import authoring_tools, finishing_tools, learning_tools, note_tools, standards_tools
-from palace.server.request import SharedState, request_of
-from palace.standards.rulebook import Scope
-from palace.standards.sketching import Sketch
+from palace.server.hook_tool import answer_hook
+from palace.server.request import request_of
+from palace.server.state import SharedState
+from palace.standards.scope import Scope
 
 # Codex shows only the first line, so that one stands alone.
 INSTRUCTIONS = """\
@@ -27,6 +29,8 @@ When the user states a lasting rule or corrects you, store it with palace_captur
 To make Palace enforce the project's rules, call palace_rules.
 Before you say that you are done, call palace_quality_gates."""
 
+_MAX_PROBLEMS_IN_A_PROMPT = 10
+_MAX_PROBLEMS_LOGGED = 20
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
@@ -96,6 +100,8 @@ class Server(MCPServer[SharedState]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[SharedState, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
+        if name == HOOK_TOOL and not self.state.shared:
+            return await answer_hook(self.state.keeper, arguments)
         try:
             return await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:
@@ -136,18 +142,18 @@ def standards(ctx: Context) -> str:
     parts = [
         "Work to these standards." if texts else "No standards apply here.",
         *texts,
-        *map(str, request.problems()[:10]),
+        *map(str, request.problems()[:_MAX_PROBLEMS_IN_A_PROMPT]),
     ]
     return "\n\n".join(filter(None, [*parts, page["acknowledgment_message"], more]))
 
 
-def build(shared: bool = False, sketched: Sketch | None = None) -> Server:
-    state = SharedState(shared, sketched)
-    library = state.sketch or state.library
+def build(shared: bool = False) -> Server:
+    state = SharedState(shared)
+    library = state.keeper.sketch or state.library
     level = library.config.settings["log_level"].upper()
     logging.basicConfig(stream=sys.stderr, level=level, format="palace: %(levelname)s %(message)s")
     for chatty in ("watchfiles", "filelock", "markdown_it"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
-    for problem in library.rulebook.problems[:20]:
+    for problem in library.rulebook.problems[:_MAX_PROBLEMS_LOGGED]:
         logging.getLogger(__name__).warning("%s", problem)
     return Server(state)

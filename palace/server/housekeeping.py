@@ -1,6 +1,8 @@
 """A server's background chores: fetch synced vaults, keep exported files current, group sightings."""
 
 import logging
+import math
+import threading
 import time
 
 from palace.authoring import status_note
@@ -10,29 +12,34 @@ from palace.learning import lessons
 from palace.project import Project
 from palace.rule_files.exporting import keep_current
 from palace.search.indexer import Indexer
-from palace.standards.library import Library
+from palace.server.keeper import Keeper
 from palace.sync import syncing
 
 log = logging.getLogger(__name__)
 
+_LOOK_SECONDS = 0.5
 
-def _periodic_chores(library: Library, indexer: Indexer) -> None:
+
+def _periodic_chores(keeper: Keeper, indexer: Indexer) -> None:
+    library = keeper.library
     for alias, vault in library.config.vaults.items():
         if vault.sync:
             syncing.fetch_quietly(library, alias)
-            indexer.hint()
+            keeper.hint()
     upkeep.prune(library.journal, library.config.settings["history_days"])
     if library.config.learns and lessons.wordings(library.journal) and indexer.meaning:
         lessons.regroup(library.journal, indexer.meaning.similarities)
 
 
-def keep_house(library: Library, indexer: Indexer, project: Project | None) -> None:
-    fetched_at, exported = float("-inf"), None
-    while not indexer.stopping.wait(0.5):
+def keep_house(keeper: Keeper, indexer: Indexer, project: Project | None, stopping: threading.Event) -> None:
+    fetched_at = -math.inf
+    exported = None
+    while not stopping.wait(_LOOK_SECONDS):
         try:
+            library = keeper.ready_library()
             if time.monotonic() - fetched_at >= library.config.settings["sync_interval"]:
                 fetched_at = time.monotonic()
-                _periodic_chores(library, indexer)
+                _periodic_chores(keeper, indexer)
             if library.rulebook is not exported:
                 exported = library.rulebook
                 status_note.keep_current(library)

@@ -12,7 +12,7 @@ from palace.server.request import ThisRequest
 from palace.server.standards_tools import Binding
 from palace.standards.compile import fitting
 from palace.sync.status import describe_vaults
-from palace.vault.note import join_lines
+from palace.vault.note import NOT_FOR_OBSIDIAN, join_lines
 from palace.vault.write import version_of
 
 _SIDE_LIST_BYTES = 3000
@@ -93,13 +93,18 @@ def palace_read(
         "obsidian_uri": scope.rulebook.link_to(owner.alias, note.path),
         "next_cursor": f"{end}.{version}" if end < len(content) else None,
     }
-    return paging.answer(result, [Problem(owner.alias, note.path, *note.fault)] if note.fault else [])
+    problems = [Problem(owner.alias, note.path, *note.fault)] if note.fault else []
+    if not files.is_utf8(data, files.decode(data)):
+        problems.append(Problem(owner.alias, note.path, None, NOT_FOR_OBSIDIAN))
+    return paging.answer(result, problems)
 
 
 def palace_vaults(request: ThisRequest) -> CallToolResult:
     """List the vaults: alias, mode, counts of notes and standards, and the state of their index and sync."""
+    scope = request.scope
     indexer = request.state.indexer
-    vaults = describe_vaults(request.library, request.scope, indexer.pending())
+    indexer.catch_up()
+    vaults = describe_vaults(request.library, scope, indexer.pending())
     return paging.answer(
         {"vaults": vaults, "project": request.scope.name or None}, request.problems() + indexer.problems()
     )

@@ -1,7 +1,6 @@
-"""What the tools share, and how a call learns its project."""
+"""One tool call, and how it learns its project."""
 
 import os
-import threading
 from typing import Annotated, Any
 from urllib.parse import unquote, urlparse
 from urllib.request import url2pathname
@@ -10,16 +9,13 @@ from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.types import ListRootsResult
 from pydantic import BaseModel
 
-from palace.conversation.receipts import Receipts, new_token
+from palace.conversation.receipts import Receipts
 from palace.errors import PalaceError, Problem
-from palace.journal.database import Journal
 from palace.journal.events import Details
-from palace.project import Project, client_folder, find_project
-from palace.search.indexer import Indexer
-from palace.server.housekeeping import keep_house
+from palace.project import Project, find_project
+from palace.server.state import SharedState
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
-from palace.standards.sketching import Sketch
+from palace.standards.scope import Scope
 from palace.sync.status import sync_problems
 from palace.vault.folder import Vault
 from palace.vault.note import Note
@@ -27,53 +23,13 @@ from palace.vault.note import Note
 PROJECT_HEADER = "x-palace-project"
 
 
-class SharedState:
-    """Inferring checks takes seconds when the cache is cold, so until that is done, text is served from a sketch."""
-
-    def __init__(self, shared: bool, sketched: Sketch | None = None) -> None:
-        self.journal = Journal()
-        catalogs, self.journal.set_aside = sketched or Sketch()
-        self.sketch: Library | None = Library(self.journal, infers=False, catalogs=catalogs)
-        self._indexer = Indexer(Library(self.journal, at_once=False))
-        self._reading = threading.Lock()
-        self.shared = shared  # Over HTTP, the working directory says nothing about the caller.
-        self.name = f"server-{new_token()}"
-
-    @property
-    def indexer(self) -> Indexer:
-        with self._reading:
-            if self.sketch:
-                self._indexer.library.refresh()
-                self.sketch = None
-        return self._indexer
-
-    @property
-    def library(self) -> Library:
-        return self.indexer.library
-
-    def start(self) -> None:
-        threading.Thread(target=self._work_in_the_background, daemon=True).start()
-
-    def stop(self) -> None:
-        self._indexer.stop()
-
-    def _work_in_the_background(self) -> None:
-        if not self._indexer.stopping.wait(0.3):  # The client's first questions come first.
-            self.indexer.start()
-            keep_house(self.library, self.indexer, self.own_project())
-
-    def own_project(self) -> Project | None:
-        try:
-            return None if self.shared else find_project(client_folder() or os.getcwd())
-        except FileNotFoundError:
-            return None
-
-
 class ToolRequest:
     """One tool call."""
 
     def __init__(self, state: SharedState, project: Project | None, conversation: str) -> None:
-        self.state, self.project, self.conversation = state, project, conversation
+        self.state = state
+        self.project = project
+        self.conversation = conversation
         self.journal = state.journal
         self._scope: Scope | None = None
 
@@ -88,16 +44,12 @@ class ToolRequest:
 
     def thorough_scope(self) -> Scope:
         """Sure of every edit so far, where `scope` may be a moment late for a note that became a standard."""
-        watched = self.state.indexer.watcher.is_caught_up()
-        self._scope = Scope(self.library.current() if watched else self.library.refresh(), self.project)
+        self._scope = Scope(self.state.keeper.thorough(), self.project)
         return self._scope
 
     def scope_of_texts(self) -> Scope:
         """As thorough, for a call that runs no check."""
-        sketch = self.state.sketch and self.state.sketch.refresh()
-        if not sketch or sketch.scope_rests_on_checks():
-            return self.thorough_scope()
-        self._scope = Scope(sketch, self.project)
+        self._scope = Scope(self.state.keeper.texts(), self.project)
         return self._scope
 
     @property

@@ -7,13 +7,16 @@ from pydantic import Field
 
 from palace import files, languages, project
 from palace.checks import diffs
+from palace.checks.subjects import Subject
 from palace.conversation.receipts import Piece, pieces_of, record_delivery
+from palace.decision.asking import action_in, latest_actor, note_subject, only_named, root_of
+from palace.decision.deciding import decide
+from palace.decision.report import report_of
 from palace.errors import PalaceError, Problem
 from palace.journal import events, slots
 from palace.server import paging
 from palace.server.request import ThisRequest, ToolRequest
 from palace.standards.model import Standard
-from palace.standards.report import Validation, note_subject
 
 Binding = Literal["required", "recommended", "optional", "all"]
 _CATCH_UP_BYTES = 28_500
@@ -189,15 +192,18 @@ def palace_standards_validate(
         raise PalaceError(
             "Give exactly one of path, file (with optional content), command, commit_message, branch, diff."
         )
-    validation = Validation(request.scope, request.project.root if request.project else "/")
+    scope = request.scope
+    subjects: list[Subject] = []
     if path is not None:
-        validation.subjects.append(note_subject(request.state.indexer.finder(request.scope).locate(path, vault)[1]))
+        subjects.append(note_subject(request.state.indexer.finder(scope).locate(path, vault)[1]))
     elif file is not None:
-        validation.subjects.append(diffs.project_file(validation.root, file, content))
+        subjects.append(diffs.project_file(root_of(scope), file, content))
     elif diff is not None:
-        validation.subjects += diffs.changed_files(validation.root, diff)
-    validation.add(command, commit_message, branch)
-    report = validation.report(standards, None if path else vault)
+        subjects += diffs.changed_files(root_of(scope), diff)
+    cwd = scope.root or "/"
+    action = action_in(scope, cwd, subjects, command, commit_message, branch)
+    chosen = only_named(scope, standards or [], None if path else vault)
+    report = report_of(decide(action, chosen, latest_actor(request.journal, scope, cwd)))
     return paging.answer(
         paging.paged(report, ("violations", "warnings", "checked_against", "unchecked"), cursor, brief="unchecked")
     )

@@ -6,7 +6,8 @@ from functools import cached_property
 from palace import files
 from palace.errors import PalaceError, Unreadable
 from palace.standards.catalog import Catalog
-from palace.standards.rulebook import Rulebook, Scope
+from palace.standards.rulebook import Rulebook
+from palace.standards.scope import Scope
 from palace.vault.folder import OWN_FOLDER, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers, join_lines
 from palace.vault.properties import as_list

@@ -11,7 +11,7 @@ from palace.errors import PalaceError, one_of
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import Batch, BatchItem, BatchOrigin
-from palace.standards import changes, rewriting, trials
+from palace.standards import changes, rewriting, trial_results
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import RETAINED_HEADING, Standard
@@ -62,7 +62,7 @@ def describe(standard: str, items: list[BatchItem]) -> str:
             lines.append(f"    now:   {item['was']}")
         lines.append(f"    check: {item['reading']}")
         if trial := item["trial"]:
-            lines.append(f"    trial: {trials.in_words(trial)}")
+            lines.append(f"    trial: {trial_results.in_words(trial)}")
             lines += [f"           {sample['where']}: {sample['actual'][:100]}" for sample in trial["samples"][:3]]
     return "\n".join(lines)
 

@@ -37,8 +37,6 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
     content = re.sub(r"\n{3,}", "\n\n", join_lines(served))
     triggers = _triggers(rules)
     explicit = [rule.checks for rule in rules if rule.explicit]
-    if any(rule.fault for rule in rules):
-        triggers[BROKEN_BLOCK] = []
     standard = Standard(
         vault=vault.alias,
         path=note.path,
@@ -68,12 +66,22 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
     return Compiled(standard, problems, expansion, note.text[: note.body_start] + join_lines(expansion.lines))
 
 
+def with_rules(standard: Standard, rules: list[Rule]) -> Standard:
+    """The standard with the same text and reach, and other rules."""
+    triggers = _triggers(rules)
+    return standard._replace(
+        triggers=frozenset(triggers), packed=pack(standard.detail.parts, rules), filed=file_checks(rules, triggers)
+    )
+
+
 def _triggers(rules: list[Rule]) -> Triggers:
     triggers: Triggers = {}
     for number, rule in enumerate(rules):
         for check in (part for written in rule.checks for part in kind_of(written).expand(written)):
             for name in dict.fromkeys(kind_of(check).triggers(check)):
                 triggers.setdefault(name, []).append((number, check))
+    if any(rule.fault for rule in rules):
+        triggers[BROKEN_BLOCK] = []
     return triggers
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 if TYPE_CHECKING:
-    from palace.checks.kinds.base import Check
+    from palace.checks.kinds.base import Check, Outcome
 
 LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
@@ -18,16 +18,16 @@ Triggers = dict[str, list[tuple[int, "Check"]]]  # Under each name: a rule's num
 
 class Rule(NamedTuple):
     id: str
-    text: str
-    line: int
-    soft: bool  # Worded with "should": it only warns.
-    checks: list["Check"]
-    explicit: bool
-    fault: str  # Why its block cannot run.
-    fault_line: int
-    fault_trigger: str  # What the broken block would have looked at, if that is known.
-    context: str  # The titles above it, and the code that it introduces.
-    unread: list[str]  # The words that kept Palace from inferring a check.
+    text: str = ""
+    line: int = 0
+    soft: bool = False  # Worded with "should": it only warns.
+    checks: list["Check"] = []
+    explicit: bool = False
+    fault: str = ""  # Why its block cannot run.
+    fault_line: int = 0
+    fault_trigger: str = ""  # What the broken block would have looked at, if that is known.
+    context: str = ""  # The titles above it, and the code that it introduces.
+    unread: list[str] = []  # The words that kept Palace from inferring a check.
 
     @property
     def needs_judgement(self) -> bool:
@@ -98,6 +98,12 @@ class Standard(NamedTuple):
 
     def values_of(self, prefix: str) -> list[str]:
         return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]
+
+
+def outcome_of(standard: Standard, rule: Rule, check: "Check") -> "Outcome":
+    """What happens when a check finds something. Only a required standard can stop the agent."""
+    wanted = check.get("outcome", "warn" if rule.soft else "block")
+    return wanted if standard.required or wanted == "remind" else "warn"
 
 
 @lru_cache(maxsize=4096)

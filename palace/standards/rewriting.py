@@ -13,8 +13,8 @@ from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.outline import Outline, owner_line
-from palace.standards.rulebook import Scope
 from palace.standards.rules import rule_id
+from palace.standards.scope import Scope
 from palace.vault.note import Note
 from palace.vault.properties import compose_note
 from palace.vault.write import free_path

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from palace.git import merge_lines
+from palace.line_merge import merge_lines
 from palace.sync.repository import Repository, Tree, TreeEntry
 from palace.sync.work_tree import conflict_name
 

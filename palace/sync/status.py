@@ -10,7 +10,7 @@ from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import SyncRecord, SyncState
 from palace.standards.library import Library
-from palace.standards.rulebook import Scope
+from palace.standards.scope import Scope
 
 _DAY = 86400
 

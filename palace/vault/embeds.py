@@ -7,7 +7,7 @@ from palace.errors import Problem, Unreadable
 from palace.vault import markup
 from palace.vault.folder import Vault
 from palace.vault.markup import Link
-from palace.vault.note import Line, Note, has_conflict_markers
+from palace.vault.note import NOT_FOR_OBSIDIAN, Line, Note, has_conflict_markers
 from palace.vault.properties import as_list
 
 MAX_EMBED_DEPTH = 10
@@ -88,6 +88,8 @@ class Expansion:
             owners, own = _owners(note), _owners(self._root)
             if owners and note.get("ai_binding") and not (own and own <= owners):
                 raise Unreadable(f"it is only for {', '.join(sorted(owners))}; limit this standard to that too")
+            if not files.is_utf8(files.read_bytes(self._vault.file(path)), note.text):
+                self.problems.append(Problem(self._vault.alias, path, None, NOT_FOR_OBSIDIAN))
             self._notes[path] = note
         return self._notes[path]
 

@@ -25,6 +25,7 @@ OWN_FOLDER = "Palace"
 STATUS_NOTE = f"{OWN_FOLDER}/Status.md"
 SETTINGS_FILES = (".palace.yaml", ".obsidian/app.json", ".obsidian/templates.json")
 
+_FINDERS_FILE = ".DS_Store"
 _CONFLICT_COPY = re.compile(r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)", re.I)
 
 
@@ -48,12 +49,14 @@ class Vault:
 
     def __init__(self, config: VaultConfig) -> None:
         self.config = config
-        self.alias, self.root = config.alias, config.path
+        self.alias = config.alias
+        self.root = config.path
         self.notes: dict[str, Stamp] = {}
         self.evicted: set[str] = set()  # The notes that iCloud has taken off this disk.
         self.folders: dict[str, Stamp] = {}
         self.problems: list[Problem] = []
         self.available = False
+        self.is_empty = True  # Its folder holds nothing at all, or is missing.
         self._on_disk: dict[str, str] = {}
         self._hidden: dict[str, bool] = {}
         self.settings = VaultFile()
@@ -67,22 +70,25 @@ class Vault:
         self.available = os.path.isdir(self.root)
         self.folders[self.root] = files.stamp(self.root)
         if not self.available:
-            self._report("", f"The vault's folder {self.root} is missing. Restore it, or mend the config.")
+            self.report("", f"The vault's folder {self.root} is missing. Restore it, or mend the config.")
         queue = [("", self.root)] if self.available else []
         for prefix, folder in queue:
             self.folders[folder] = files.stamp(folder)
             try:
                 queue += self._scan_folder(prefix, folder)
             except OSError as error:
-                self._report(prefix, f"This folder cannot be listed ({error.strerror}). Mend its permissions.")
+                self.available = self.available and bool(prefix)
+                self.report(prefix, f"This folder cannot be listed ({error.strerror}). Mend its permissions.")
         return self
 
     def _scan_folder(self, prefix: str, folder: str) -> list[tuple[str, str]]:
         """Add the folder's notes, and return the folders below it, each with its prefix."""
         if self._is_marked(folder):
+            self.is_empty = False
             return []
         below = []
         for entry in list(os.scandir(folder)):
+            self.is_empty = self.is_empty and entry.name == _FINDERS_FILE
             if entry.name.startswith("."):
                 self._note_placeholder(_plain(prefix + icloud.name_behind(entry.name)))
                 continue
@@ -116,21 +122,20 @@ class Vault:
         # A link inside the vault only repeats notes that the scan finds anyway.
         matters = os.path.isdir(link) or _is_a_note(path)
         if matters and not self.contains(link) and not self.hides(path + "/"):
-            self._report(path, "This link leaves the vault, so it is not read. Add its folder as a vault.")
+            self.report(path, "This link leaves the vault, so it is not read. Add its folder as a vault.")
 
-    def _report(self, path: str, message: str) -> None:
+    def report(self, path: str, message: str) -> None:
         self.problems.append(Problem(self.alias, path, None, message))
 
     def _read_settings(self, earlier: "Vault | None") -> None:
         paths = [os.path.join(self.root, name) for name in SETTINGS_FILES]
         self._settings_stamps = {path: files.stamp(path) for path in [*paths, *map(icloud.placeholder_for, paths)]}
         if earlier and earlier._settings_stamps == self._settings_stamps:
-            self.settings, self.settings_fault = earlier.settings, earlier.settings_fault
-            self._templates, self._excluded, self._hidden = (
-                earlier._templates,
-                earlier._excluded,
-                earlier._hidden,
-            )
+            self.settings = earlier.settings
+            self.settings_fault = earlier.settings_fault
+            self._templates = earlier._templates
+            self._excluded = earlier._excluded
+            self._hidden = earlier._hidden
         else:
             try:
                 if evicted := next(filter(icloud.is_evicted, paths), None):
@@ -143,7 +148,7 @@ class Vault:
             except PalaceError as error:  # What should be ignored is unknown, so little may be shown.
                 self.settings_fault = str(error)
         if self.settings_fault:
-            self._report(".palace.yaml", f"{self.settings_fault} Until then, only this vault's standards can be read.")
+            self.report(".palace.yaml", f"{self.settings_fault} Until then, only this vault's standards can be read.")
 
     @property
     def watched(self) -> dict[str, Stamp]:

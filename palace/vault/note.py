@@ -13,6 +13,10 @@ from palace.vault.properties import as_list, as_text, read_frontmatter
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+NOT_FOR_OBSIDIAN = (
+    "This note is not UTF-8, so Obsidian cannot read it, and Palace may have misread it. Save it as UTF-8."
+)
+
 
 class Line(NamedTuple):
     number: int

@@ -88,8 +88,8 @@ def replace_with_backup(path: str, old: bytes | None, new: bytes | None, mode: i
 def require_writable(vault: Vault) -> None:
     if not vault.writable:
         raise PalaceError(f"Vault {vault.alias!r} is read-only. Name an rw vault, or use `palace share`.")
-    if not os.path.isdir(vault.root):
-        raise PalaceError(f"The folder of vault {vault.alias!r}, {vault.root}, is missing. Restore it.")
+    if not (vault.available and os.path.isdir(vault.root)):
+        raise PalaceError(f"The folder of vault {vault.alias!r}, {vault.root}, is missing or away. Restore it.")
 
 
 def _outdated(path: str) -> PalaceError:

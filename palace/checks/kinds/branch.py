@@ -9,12 +9,12 @@ from palace.checks.shell.commands import commands_in
 from palace.checks.shell.git_effects import git_subjects
 from palace.checks.subjects import Branch, BranchAction, Finding
 from palace.globs import fits_name
+from palace.project import TRUNK_NAMES
 
 if TYPE_CHECKING:
     from palace.checks.examples import Example
 
 
-_TRUNKS = ("main", "master", "trunk", "develop")
 _DOING = {"commit": "committing", "push": "pushing"}
 _ACTIONS = ListKey(commas=True, choices={action: action for action in _DOING}, about="commit or push; both by default")
 
@@ -38,7 +38,7 @@ class BranchKind(Kind[BranchCheck, Branch]):
             covered = branch.action in check.get("actions", _DOING)
             fix = "Work on a branch of your own: `git switch -c NAME`."
             return [Finding(f"{_DOING[branch.action]} to {name}", fix=fix)] if protected and covered else []
-        unfit = "match" in check and name not in _TRUNKS and not any_found(check["match"], name)
+        unfit = "match" in check and name not in TRUNK_NAMES and not any_found(check["match"], name)
         return [Finding(f"the branch name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
 
     def describe(self, check: BranchCheck) -> str:

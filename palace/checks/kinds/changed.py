@@ -4,7 +4,7 @@ from typing import Annotated
 
 from palace import globs
 from palace.checks.kinds.base import ListKey, Names, listed
-from palace.checks.kinds.gate import GateCheck, GateKind, Verdict, moments_in_words, relevant_changes
+from palace.checks.kinds.gate import GateCheck, GateKind, GateStanding, moments_in_words, relevant_changes
 from palace.checks.subjects import File, Finding, Work
 
 _ACTIONS = ListKey(
@@ -32,18 +32,18 @@ class ChangedKind(GateKind[ChangedCheck]):
         is_what_it_asks_for = isinstance(subject, File) and globs.matches(subject.path, check["require"])
         return [] if is_what_it_asks_for else super().find(check, subject)
 
-    def verdict(self, check: ChangedCheck, work: Work) -> Verdict:
+    def standing(self, check: ChangedCheck, work: Work) -> GateStanding:
         for path, action in work.actions.items():
             if globs.matches(path, check["require"]) and action in check.get("actions", [action]):
-                return Verdict("passed", f"{path} changed")
+                return GateStanding("passed", f"{path} changed")
         if not (causes := list(relevant_changes(check, work))):
-            return Verdict("passed", "nothing that it covers changed")
+            return GateStanding("passed", "nothing that it covers changed")
         wanted = listed(check["require"])
         if _needs_a_new_file(check):
-            return Verdict(
+            return GateStanding(
                 "failed", f"{causes[0]} changed, but there is no new {wanted}", f"Add a new file like {wanted}."
             )
-        return Verdict("failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}.")
+        return GateStanding("failed", f"{causes[0]} changed, but {wanted} did not", f"Update {wanted}.")
 
     def demands(self, check: ChangedCheck) -> list[str]:
         return check["require"]

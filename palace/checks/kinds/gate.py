@@ -26,7 +26,7 @@ class GateCheck(Check, total=False):
     before: Annotated[list[str], _BEFORE]
 
 
-class Verdict(NamedTuple):
+class GateStanding(NamedTuple):
     state: GateState
     evidence: str
     fix: str = ""
@@ -39,7 +39,7 @@ class GateKind(Kind[GateKeys, Work | File]):
     looks_at = Work.TRIGGER
     takes_steps = True
 
-    def verdict(self, check: GateKeys, work: Work) -> Verdict:
+    def standing(self, check: GateKeys, work: Work) -> GateStanding:
         raise NotImplementedError
 
     def demands(self, check: GateKeys) -> list[str]:
@@ -65,8 +65,8 @@ class GateKind(Kind[GateKeys, Work | File]):
         )
         if not (unconditional or relevant_changes(check, subject)):
             return []
-        verdict = self.verdict(check, subject)
-        return [] if verdict.state == "passed" else [Finding(verdict.evidence, fix=verdict.fix)]
+        standing = self.standing(check, subject)
+        return [] if standing.state == "passed" else [Finding(standing.evidence, fix=standing.fix)]
 
     def fix_for(self, check: GateKeys, finding: Finding, rule: str) -> str:
         return f"{finding.fix} {check.get('fix', '')}".strip()

@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 from palace.checks.kinds.base import Check, Texts, listed
 from palace.checks.kinds.command import require_programs
-from palace.checks.kinds.gate import GateCheck, GateKind, GateState, Verdict, moments_in_words, relevant_changes
+from palace.checks.kinds.gate import GateCheck, GateKind, GateStanding, GateState, moments_in_words, relevant_changes
 from palace.checks.shell import tools
 from palace.checks.shell.commands import Command, commands_in, parse_pattern, trigger_for_runs_of
 from palace.checks.shell.simple import Unparsable
@@ -42,18 +42,20 @@ def _status_in(run: Run, pattern: str) -> RunStatus | None:
     return run.status if any(command.decisive for command in commands) else "unknown"
 
 
-def _verdict_on_part(command: str, changes: dict[str, float], runs: list[Run]) -> Verdict:
+def _standing_of_part(command: str, changes: dict[str, float], runs: list[Run]) -> GateStanding:
     for run in sorted(runs, key=lambda run: -run.at):
         if not (status := _status_in(run, command)):
             continue
         if later := [path for path, at in changes.items() if at > run.at]:
-            return Verdict("stale", f"{later[0]} changed after `{run.line}` ran", f"Run `{command}` again.")
+            return GateStanding("stale", f"{later[0]} changed after `{run.line}` ran", f"Run `{command}` again.")
         if status == "unknown":
-            return Verdict(status, f"the exit status of `{run.line}` was hidden", f"Run `palace run -- {command}`.")
+            return GateStanding(
+                status, f"the exit status of `{run.line}` was hidden", f"Run `palace run -- {command}`."
+            )
         if status == "failed":
-            return Verdict(status, f"`{run.line}` failed", f"Mend what fails, then run `{command}` again.")
-        return Verdict(status, f"`{run.line}` passed")
-    return Verdict("not_run", f"`{command}` has not run", f"Run `{command}`.")
+            return GateStanding(status, f"`{run.line}` failed", f"Mend what fails, then run `{command}` again.")
+        return GateStanding(status, f"`{run.line}` passed")
+    return GateStanding("not_run", f"`{command}` has not run", f"Run `{command}`.")
 
 
 def _parts(command: str) -> list[str]:
@@ -67,15 +69,15 @@ def gates_met_by(commands: list[Command], checks: Iterable[Check]) -> Iterator[s
     return (part for part in wanted if any(_really_runs(command, part) for command in commands))
 
 
-def verdict_on(command: str, changes: dict[str, float], runs: list[Run]) -> Verdict:
+def standing_of(command: str, changes: dict[str, float], runs: list[Run]) -> GateStanding:
     """A command that has several parts passes when each of them has."""
-    verdicts = [_verdict_on_part(part, changes, runs) for part in _parts(command)]
-    unmet = [verdict for verdict in verdicts if verdict.state != "passed"]
+    standings = [_standing_of_part(part, changes, runs) for part in _parts(command)]
+    unmet = [standing for standing in standings if standing.state != "passed"]
     if not unmet:
-        return verdicts[0]
-    if unmet == verdicts and unmet[0].state == "not_run":
+        return standings[0]
+    if unmet == standings and unmet[0].state == "not_run":
         return unmet[0]._replace(fix=f"Run `{command}`.")
-    return unmet[0]._replace(fix=" ".join(verdict.fix for verdict in unmet))
+    return unmet[0]._replace(fix=" ".join(standing.fix for standing in unmet))
 
 
 class RanKind(GateKind[RanCheck]):
@@ -87,11 +89,11 @@ class RanKind(GateKind[RanCheck]):
         run = (command for line in check["command"] for command in commands_in(line))
         return [*super().triggers(check), *map(trigger_for_runs_of, run)]
 
-    def verdict(self, check: RanCheck, work: Work) -> Verdict:
+    def standing(self, check: RanCheck, work: Work) -> GateStanding:
         """Any one of its commands will do."""
         changes = relevant_changes(check, work)
-        verdicts = [verdict_on(command, changes, work.runs) for command in check["command"]]
-        return min(verdicts, key=lambda verdict: _BEST_FIRST.index(verdict.state))
+        standings = [standing_of(command, changes, work.runs) for command in check["command"]]
+        return min(standings, key=lambda standing: _BEST_FIRST.index(standing.state))
 
     def demands(self, check: RanCheck) -> list[str]:
         return check["command"]

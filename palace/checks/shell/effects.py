@@ -144,3 +144,8 @@ def only_reads(command: Command) -> bool:
 
 def _git_only_reads(command: Command) -> bool:
     return command.subcommand in tools.GIT_READERS or bool(command.reading_forms())
+
+
+def applies_a_patch(command: Command) -> bool:
+    is_git_apply = command.family == "git" and command.subcommand == "apply"
+    return is_git_apply or command.family in ("apply_patch", "applypatch", "patch")

@@ -9,12 +9,10 @@ from contextlib import suppress
 from typing import Any
 
 from palace import files, jsonc
-from palace.clients.base import ClientSettings
+from palace.clients.base import MAX_SETTINGS_BYTES, ClientSettings
 from palace.clients.install import toml_tables
 from palace.errors import PalaceError, Unreadable
 from palace.vault.write import replace_with_backup
-
-_MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
 
 
 class Edits:
@@ -28,7 +26,7 @@ class Edits:
     @staticmethod
     def read(path: str) -> bytes | None:
         try:
-            return files.bytes_or_none(path, _MAX_SETTINGS_BYTES)
+            return files.bytes_or_none(path, MAX_SETTINGS_BYTES)
         except Unreadable as error:
             raise PalaceError(f"{path}: {error}. Nothing was changed.") from error
 

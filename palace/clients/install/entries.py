@@ -6,7 +6,8 @@ import re
 
 from palace.authoring.guide import REQUEST
 from palace.clients import every_client
-from palace.clients.base import Agent, ClientSettings, HookedAgent
+from palace.clients.base import BESIDE_SERVER, Agent, ClientSettings, HookedAgent, InstallChoices
+from palace.clients.claude_code import HOOK_TOOL
 from palace.clients.event import HookKind
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import PINNED, Launch
@@ -40,8 +41,16 @@ _MISSING = "This project uses Palace, but palace-hook is not on PATH, so its rul
 _SKILLS = {"palace": _LEARNING, "make-palace-enforce-my-rules": _ENFORCING}
 
 
-def is_ours(handler: object) -> bool:
+def is_our_command(handler: object) -> bool:
     return isinstance(handler, dict) and bool(re.search(r"palace-hook(?:\.exe)?['\"]? ", str(handler.get("command"))))
+
+
+def is_our_tool(handler: object) -> bool:
+    return isinstance(handler, dict) and handler.get("tool") == HOOK_TOOL
+
+
+def _is_ours(handler: object) -> bool:
+    return is_our_command(handler) or is_our_tool(handler)
 
 
 def handlers_of(entry: ClientSettings) -> list[ClientSettings]:
@@ -71,10 +80,14 @@ def _set_server(settings: ClientSettings, key: str, entry: ClientSettings | None
             del settings[key]
 
 
+def _ours_in(entries: list[ClientSettings]) -> list[ClientSettings]:
+    return [handler for entry in entries for handler in handlers_of(entry) if _is_ours(handler)]
+
+
 def _without_ours(entries: list[ClientSettings]) -> list[ClientSettings]:
     kept = []
     for entry in entries:
-        others = [handler for handler in handlers_of(entry) if not is_ours(handler)]
+        others = [handler for handler in handlers_of(entry) if not _is_ours(handler)]
         if others == handlers_of(entry):
             kept.append(entry)
         elif others:
@@ -90,17 +103,16 @@ def _set_hooks(settings: ClientSettings, wanted: dict[str, ClientSettings]) -> N
             continue  # A setting and no event, such as Gemini's `disabled`.
         if name not in wanted:
             set_or_drop(events, name, _without_ours(entries))
-        elif wanted[name] not in entries:
+        elif wanted[name] not in entries or len(_ours_in(entries)) > 1:
             events[name] = [*_without_ours(entries), wanted[name]]
     set_or_drop(settings, "hooks", events)
 
 
-def _hook_line(agent: HookedAgent, kind: HookKind, launch: Launch) -> str:
-    """Some clients deny every call when a hook's program is missing, and a project's hooks run for teammates too."""
-    line = launch.hook(agent.name)
-    if not launch.portable:
-        return line
-    return f"{line} || echo '{json.dumps(agent.answer_at_start(_MISSING))}'" if kind == "start" else f"{line}; exit 0"
+def _tolerant(agent: HookedAgent, kind: HookKind, line: str) -> str:
+    """The line for a teammate who may lack Palace. Some clients deny every call when a hook's program is missing."""
+    if kind == "start":
+        return f"{line} || echo '{json.dumps(agent.answer_at_start(_MISSING))}'"
+    return f"{line}; exit 0"
 
 
 def server_serves_another(agent: Agent, project: str | None) -> bool:
@@ -110,13 +122,22 @@ def server_serves_another(agent: Agent, project: str | None) -> bool:
     return any(other.servers == servers and b"palace-hook" in (Edits.read(other.hooks) or b"") for other in others)
 
 
-def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, launch: Launch) -> None:
-    events = agent.events if edits.installing else {}
+def _hook_entries(agent: HookedAgent, launch: Launch, choices: InstallChoices) -> dict[str, ClientSettings]:
+    """By event. A project's file goes to teammates and other clients, who may have no server, so it keeps commands."""
+    by_server = {}
+    if not (launch.portable or choices.command_hooks):
+        by_server = {name: entry for name, kind in agent.events.items() if (entry := agent.server_hook_entry(kind))}
+    line = launch.hook(agent.name, BESIDE_SERVER) if by_server else launch.hook(agent.name)
+    return {
+        name: by_server.get(name) or agent.hook_entry(kind, _tolerant(agent, kind, line) if launch.portable else line)
+        for name, kind in agent.events.items()
+    }
 
+
+def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, wanted: dict[str, ClientSettings]) -> None:
     def change(settings: ClientSettings) -> None:
         agent.change_other_settings(settings, edits, path)
-        wanted = {name: agent.hook_entry(kind, _hook_line(agent, kind, launch)) for name, kind in events.items()}
-        _set_hooks(settings, wanted)
+        _set_hooks(settings, wanted if edits.installing else {})
 
     edits.change(path, change, comments=agent.allows_comments)
 
@@ -128,8 +149,9 @@ def _plan_skills(edits: Edits, folder: str) -> None:
             edits.set_text(path, text if edits.installing else None)
 
 
-def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> None:
-    where, launch = agent.files(project), Launch(portable=bool(project))
+def plan(agent: Agent, edits: Edits, project: str | None, choices: InstallChoices) -> None:
+    where = agent.files(project)
+    launch = Launch(portable=bool(project))
     server = agent.server_entry(launch.server(), launch.portable) if edits.installing else None
     # What Palace pinned earlier is in its hook lines too. Any other variable is the user's.
     pinned = [name for name in PINNED if where.hooks and f"{name}=".encode() in (edits.read(where.hooks) or b"")]
@@ -141,6 +163,6 @@ def plan(agent: Agent, edits: Edits, project: str | None, *, skill: bool) -> Non
                 comments=agent.allows_comments,
             )
     if isinstance(agent, HookedAgent):
-        _plan_hooks(agent, edits, where.hooks, launch)
-    if where.skills and (skill or not edits.installing):
+        _plan_hooks(agent, edits, where.hooks, _hook_entries(agent, launch, choices))
+    if where.skills and (choices.skill or not edits.installing):
         _plan_skills(edits, where.skills)

@@ -57,6 +57,6 @@ class Launch:
         entry: dict[str, object] = {"command": self.program("palace"), "args": ["serve"]}
         return entry | {"env": self.variables} if self.variables else entry
 
-    def hook(self, client: str) -> str:
+    def hook(self, client: str, *options: str) -> str:
         pins = [word for name, value in self.variables.items() for word in ("--env", f"{name}={value}")]
-        return shell_line([self.program("palace-hook"), client, *pins])
+        return shell_line([self.program("palace-hook"), client, *options, *pins])

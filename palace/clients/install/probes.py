@@ -3,17 +3,26 @@
 import json
 import os
 import subprocess
+import tempfile
+import threading
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 
 from palace import files, jsonc
 from palace.clients.base import Agent, ClientSettings, Diagnosis, HookedAgent
+from palace.clients.claude_code import HOOK_TOOL
+from palace.clients.event import Payload
+from palace.clients.install import installer
 from palace.clients.install.edits import Edits
-from palace.clients.install.entries import handlers_of, is_ours, server_serves_another
+from palace.clients.install.entries import handlers_of, is_our_command, is_our_tool, server_serves_another
 from palace.errors import PalaceError
 from palace.standards.library import Library
 
 _SECONDS = 30
+_QUOTED_CHARACTERS = 300
+_PROBING = {"PALACE_PROBE": "1"}
+_WORKING = "palace-hook is working"
 _ABSENT = "it is not in the settings"
 _HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "palace doctor", "version": "1"}}
 
@@ -26,73 +35,103 @@ def _settings(path: str) -> ClientSettings:
         raise PalaceError(f"{path} cannot be parsed ({error}). Mend it.") from error
 
 
-def _server_fault(agent: Agent, entry: ClientSettings | None) -> str:
-    if not entry:
-        return _ABSENT
-    if "command" not in entry:
-        return ""  # A server over HTTP is not the client's to start.
-    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO})
+def _exchange(agent: Agent, entry: ClientSettings, *requests: ClientSettings) -> tuple[str, str]:
+    """Start the server and make the requests in turn. Returns its last answer, and why there is none."""
     command, variables = agent.server_launch(entry)
     try:
-        done = subprocess.run(
-            command, input=request.encode() + b"\n", env=os.environ | variables, capture_output=True, timeout=_SECONDS
-        )
+        with (
+            tempfile.TemporaryFile() as errors,
+            subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=os.environ | _PROBING | variables,
+            ) as server,
+        ):
+            answer = _last_answer(server, requests)
+            errors.seek(0)
+            said = errors.read().decode(errors="replace").strip()[-_QUOTED_CHARACTERS:]
     except FileNotFoundError:
-        return f"{command[0]} does not exist; Palace has moved, or is not on PATH"
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return f"it did not start ({error})"
-    if b'"serverInfo"' in done.stdout:
-        return ""
-    return f"it did not answer ({done.stderr.decode(errors='replace').strip()[-300:]})"
+        return "", f"{command[0]} does not exist; Palace has moved, or is not on PATH"
+    except OSError as error:
+        return "", f"it did not start ({error})"
+    return answer, f"it did not answer ({said})"
+
+
+def _last_answer(server: "subprocess.Popen[bytes]", requests: tuple[ClientSettings, ...]) -> str:
+    assert server.stdin and server.stdout
+    watchdog = threading.Timer(_SECONDS, server.kill)
+    watchdog.start()
+    answer = b""
+    with suppress(BrokenPipeError):
+        for number, request in enumerate(requests):
+            server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": number, **request}).encode() + b"\n")
+            server.stdin.flush()
+            answer = server.stdout.readline()
+    watchdog.cancel()
+    server.kill()
+    return answer.decode(errors="replace")
+
+
+def _server_fault(agent: Agent, entry: ClientSettings | None, answers_hooks: bool) -> str:
+    if not entry:
+        return _ABSENT
+    if "command" not in entry:  # A server over HTTP is not the client's to start.
+        return (
+            "over HTTP it answers no hooks, so nothing is checked; install with --command-hooks"
+            if answers_hooks
+            else ""
+        )
+    requests: list[ClientSettings] = [{"method": "initialize", "params": _HELLO}]
+    expected = '"serverInfo"'
+    if answers_hooks and isinstance(agent, HookedAgent):
+        requests.append({"method": "tools/call", "params": {"name": HOOK_TOOL, "arguments": _probe_for(agent)}})
+        expected = _WORKING
+    answer, fault = _exchange(agent, entry, *requests)
+    return "" if expected in answer else fault
+
+
+def _probe_for(agent: HookedAgent) -> Payload:
+    return {"session_id": f"doctor-{os.getpid()}", "cwd": os.getcwd(), **agent.probe}
 
 
 def _hook_fault(agent: HookedAgent, command: str) -> str:
-    payload = json.dumps({"session_id": f"doctor-{os.getpid()}", "cwd": os.getcwd(), **agent.probe}).encode()
-    variables = os.environ | {"PALACE_PROBE": "1"}
+    payload = json.dumps(_probe_for(agent)).encode()
+    variables = os.environ | _PROBING
     try:
         done = subprocess.run(command, shell=True, input=payload, capture_output=True, timeout=_SECONDS, env=variables)
     except subprocess.TimeoutExpired:
         return "it gave no answer"
-    if b"palace-hook is working" in done.stdout:
+    if _WORKING.encode() in done.stdout:
         return ""
     if done.returncode or done.stderr:
-        said = done.stderr.decode(errors="replace").strip()[-200:]
+        said = done.stderr.decode(errors="replace").strip()[-_QUOTED_CHARACTERS:]
         return f"it exited with {done.returncode} ({said}); Palace may have moved"
-    return f"it answered {done.stdout.decode(errors='replace')[:300]!r}"
+    return f"it answered {done.stdout.decode(errors='replace')[:_QUOTED_CHARACTERS]!r}"
 
 
-def _hook_commands(settings: ClientSettings) -> set[str]:
+def _handlers(settings: ClientSettings) -> list[ClientSettings]:
     entries = [entry for listed in (settings.get("hooks") or {}).values() for entry in listed]
-    return {handler["command"] for entry in entries for handler in handlers_of(entry) if is_ours(handler)}
+    return [handler for entry in entries for handler in handlers_of(entry)]
 
 
-def _sees_every_tool(agent: HookedAgent, settings: ClientSettings) -> bool:
-    events = (name for name, kind in agent.events.items() if kind == "before")
-    entries = [
-        entry for name in events for entry in settings["hooks"].get(name, ()) if any(map(is_ours, handlers_of(entry)))
-    ]
-    return not all(map(agent.misses_tools, entries))
-
-
-def _about_older_install(library: Library, name: str, again: str) -> Diagnosis:
-    active = (standard for standard in library.rulebook.standards if standard.active)
-    needing = [
-        standard.key for standard in active if any(name.startswith(("tool", "read")) for name in standard.triggers)
-    ]
-    blind = f"{name}: the hook is from an older install, and does not see reading and other tools"
-    if needing:
-        return Diagnosis("fault", f"{blind}, which {needing[0]} checks. {again}")
-    return Diagnosis("note", f"{blind}. No standard checks those yet. {again}")
+def _is_outdated(agent: Agent, project: str | None) -> bool:
+    """Whether `palace install` would now write something else."""
+    installation = installer.Installation(agent.name, project)
+    return bool(installer.plan(installation, installer.earlier_choices(agent.name)).planned)
 
 
 def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Diagnosis]:
     where = agent.files(project)
     server = (_settings(where.servers).get(agent.servers_key) or {}).get("palace")
     settings = _settings(where.hooks)
-    commands = _hook_commands(settings)
+    handlers = _handlers(settings)
+    commands = {handler["command"] for handler in handlers if is_our_command(handler)}
     if not commands and (not server or server_serves_another(agent, project)):
         return
-    name, scope = (f"{agent.name} in {project}", " --scope project") if project else (agent.name, "")
+    name = f"{agent.name} in {project}" if project else agent.name
+    scope = " --scope project" if project else ""
     again = f"Run `palace install {agent.name}{scope}` again."
 
     def verdict(part: str, fault: str, when_sound: str) -> Diagnosis:
@@ -100,11 +139,14 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
             return Diagnosis("fault", f"{name}: the {part} fails: {fault}. {again}")
         return Diagnosis("ok", f"{name}: the {part} {when_sound}.")
 
-    yield verdict("server", _server_fault(agent, server), "starts and answers")
+    answers_hooks = any(map(is_our_tool, handlers))
+    yield verdict("server", _server_fault(agent, server, answers_hooks), "starts and answers")
     if isinstance(agent, HookedAgent):
         for fault in sorted({_hook_fault(agent, command) for command in commands}) or [_ABSENT]:
             yield verdict("hook", fault, "answers")
         for fault in agent.hook_faults(settings, where.hooks, library.journal) if commands else ():
             yield Diagnosis("fault", f"{name}: {fault}")
-        if commands and not _sees_every_tool(agent, settings):
-            yield _about_older_install(library, name, again)
+        if answers_hooks and agent.has_server_switched_off(os.getcwd()):
+            yield Diagnosis("fault", f"{name}: the server is switched off here, so nothing is checked. See /mcp.")
+    if _is_outdated(agent, project):
+        yield Diagnosis("note", f"{name}: the install differs from what Palace would write now. {again}")

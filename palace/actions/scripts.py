@@ -1,0 +1,26 @@
+"""Scripts that stand in the command itself, as in `python -c`."""
+
+from palace.checks.shell.commands import Command
+
+_INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun")
+_SIGNS_OF_WRITING = ("write", "append", "'w", "'a'", "unlink", "remove", "put_contents")
+_MAX_SCRIPT_CHARACTERS = 20_000
+_MAX_PATH_CHARACTERS = 500
+
+
+def inline_script(command: Command) -> str:
+    if command.family in _INTERPRETERS and (command.source.stdin or command.has_option("-c", "-e", "-r")):
+        return " ".join([*command.words[1:], command.source.stdin or ""])
+    return ""
+
+
+def names_written_by(commands: list[Command]) -> list[str]:
+    """The strings in the commands' scripts that look like file names, if those write at all."""
+    scripts = " ".join(map(inline_script, commands))[:_MAX_SCRIPT_CHARACTERS].replace('"', "'")
+    if not any(sign in scripts.lower() for sign in _SIGNS_OF_WRITING):
+        return []
+    return list(filter(_looks_like_a_file, dict.fromkeys(scripts.split("'"))))
+
+
+def _looks_like_a_file(text: str) -> bool:
+    return "." in text.strip(".") and "\n" not in text and len(text) < _MAX_PATH_CHARACTERS

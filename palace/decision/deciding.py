@@ -1,0 +1,122 @@
+"""Decide whether an action keeps to the rules. Every entrance asks here, and only words the answer its own way."""
+
+from typing import NamedTuple
+
+from palace.actions.action import Action
+from palace.checks.subjects import Subject, Work
+from palace.decision import guard
+from palace.decision.checking import run_checks
+from palace.decision.verdict import Miss, Part, Verdict
+from palace.decision.waivers import Waivers
+from palace.errors import Problem
+from palace.journal.database import Journal
+from palace.standards.scope import Scope
+from palace.tracking.session import Session
+from palace.tracking.tracker import Tracker
+
+# Once an action is refused anyway, git can only add to the reasons.
+_GIT_SECONDS_AFTER_A_REFUSAL = 1
+_NO_RUNS_KNOWN = "the gates before this are not checked, since no conversation's runs are recorded here."
+
+
+class Actor(NamedTuple):
+    """Who acts, as far as that bears on a verdict."""
+
+    journal: Journal  # It has the user's mutes and pauses, and the session's work.
+    session: str  # Empty outside a conversation.
+    started_in: str  # The folder that the agent was started in.
+
+
+class _Share(NamedTuple):
+    """An action, as one project that it touches sees it."""
+
+    action: Action
+    scope: Scope
+    waivers: Waivers | None
+
+    def is_muted(self, rule_id: str) -> bool:
+        return self.waivers is not None and self.waivers.is_muted(rule_id)
+
+
+def decide(action: Action, scope: Scope, actor: Actor | None = None) -> Verdict:
+    """The verdict of each project that an action touches. `scope` is that of the place where it starts.
+
+    With no actor the checks alone speak, as in a trial. What needs no git is decided first, so that a slow git never
+    lets a ban through.
+    """
+    shares = _shares(action, scope, actor)
+    verdict = Verdict(objection=_objection(action, scope, actor, is_under_rules=bool(shares)))
+    for share in shares:
+        verdict = _with_checks(verdict, share, share.action.subjects())
+    budget = action.folder.places.budget
+    for share in shares:
+        with budget.cut_to(_GIT_SECONDS_AFTER_A_REFUSAL if verdict.refuses else budget.seconds_left):
+            from_git = share.action.git_subjects(share.scope.wants) + _work_for_gates(share, actor)
+        if from_git:
+            verdict = _with_checks(verdict, share, from_git)
+    return verdict._replace(misses=[*verdict.misses, *_general_misses(action, shares)])
+
+
+def _shares(action: Action, scope: Scope, actor: Actor | None) -> list[_Share]:
+    """One for each project that the action touches, where Palace is neither off nor paused."""
+    shares: list[_Share] = []
+    for project in action.projects():
+        there = scope.elsewhere(project)
+        # Outside any project, the user's say about the agent's own project holds.
+        governing = there if project else scope
+        waivers = Waivers(actor.journal, governing) if actor else None
+        if not governing.enabled or (waivers and waivers.paused):
+            continue
+        seen = action.within(project)
+        if shares:
+            seen = seen._replace(given=())  # What belongs to no project in particular is judged in the first.
+        shares.append(_Share(seen, there.about(seen.written_paths()), waivers))
+    return shares
+
+
+def _objection(action: Action, scope: Scope, actor: Actor | None, is_under_rules: bool) -> str:
+    """Why only the user may do this. A pause lets an agent edit the notes, but not waive their rules."""
+    if not actor or not (is_under_rules or scope.enabled):
+        return ""
+    objection = guard.against_commands(action)
+    if objection or not is_under_rules:
+        return objection
+    return guard.against_writes(action, scope.rulebook, actor.started_in)
+
+
+def _with_checks(verdict: Verdict, share: _Share, subjects: list[Subject]) -> Verdict:
+    found, misses = run_checks(share.scope, share.action.folder, subjects)
+    muted = set(filter(share.is_muted, {violation.rule.id for violation in found}))
+    return verdict._replace(
+        parts=[*verdict.parts, Part(share.scope, subjects)],
+        found=[*verdict.found, *(violation for violation in found if violation.rule.id not in muted)],
+        misses=[*verdict.misses, *misses],
+    )
+
+
+def _work_for_gates(share: _Share, actor: Actor | None) -> list[Subject]:
+    """The work that each commit, push or pull request of the action would carry, where a gate comes before it."""
+    action, scope, _ = share
+    moments = [moment for moment in action.milestones() if scope.wants(Work.trigger_before(moment))]
+    if not (moments and scope.project and actor):
+        return []
+    if not actor.session:
+        action.folder.places.budget.leave_unchecked(_NO_RUNS_KNOWN)
+        return []
+    from palace.completion.milestones import work_before  # It is slow to import, and few calls reach a gate.
+
+    session = Session(actor.session, actor.journal, action.folder.places)
+    Tracker(session).catch_up()
+    return [work for moment in moments for work in work_before(session, scope.root, action, moment)]
+
+
+def _general_misses(action: Action, shares: list[_Share]) -> list[Miss]:
+    """What went unchecked for a cause that lies in no one rule."""
+    if not shares:
+        return []
+    misses = [Miss(Problem.general(what), is_required=False) for what in action.folder.places.budget.unchecked]
+    if action.unreadable:
+        standards = (standard for share in shares for standard in share.scope.standards)
+        is_required = any(standard.required and standard.triggers for standard in standards)
+        misses.append(Miss(Problem.general(action.unreadable), is_required))
+    return misses

@@ -1,0 +1,53 @@
+"""What happens after a tool call: record what it changed, and how its commands ended."""
+
+from palace.actions.action import Action
+from palace.checks.shell import tools
+from palace.clients.event import HookEvent
+from palace.completion import runs
+from palace.conversation.state import Conversation
+from palace.enforcement import open_violations
+from palace.hooks import tool_calls
+from palace.insights import usage
+from palace.journal import clock, slots
+from palace.journal.records import Run
+from palace.learning import habits
+from palace.redact import excerpt
+from palace.tracking import open_calls
+from palace.tracking.tracker import Tracker
+
+_OUTPUT_CHARACTERS = 100_000
+
+
+def after_call(event: HookEvent, conversation: Conversation) -> None:
+    action = tool_calls.action_of(event, conversation)
+    changed: list[str] = []
+    began = clock.peek(conversation.journal)
+    if call := open_calls.end(conversation.session, event.call_key):
+        changed = Tracker(conversation.tracked).after_call(event.call_key, action, call, event.in_background)
+        began = call["at"]
+    conversation.claim_project()
+    ran = _record_runs(event, conversation, action, began)
+    clock.tick(conversation.journal, began)
+    commands = action.commands if ran else []
+    succeeded = set() if event.status == "failed" else {command.family for command in commands}
+    open_violations.settle_retried(conversation, set(map(action.folder.locate, changed)), succeeded)
+    usage.note_tools(conversation, changed, commands)
+    if conversation.config.learns:
+        status = ran[-1].status if ran else event.status
+        for command in habits.notice_call(conversation, commands, event.tool_name, status == "failed", bool(changed)):
+            usage.note_habit(conversation, command)
+
+
+def _record_runs(event: HookEvent, conversation: Conversation, action: Action, began: float) -> list[Run]:
+    """Record how the call's commands ended. Returns none for a call that only reads."""
+    if event.status == "refused":
+        slots.INTERRUPTED.put(conversation.journal, conversation.session, excerpt(action.line))
+    if not action.line:
+        return []
+    whole = Run(action.line, began, "unknown" if event.status == "refused" else event.status)
+    ran = runs.runs_in(whole, action.commands, event.output[-_OUTPUT_CHARACTERS:])
+    working = [command for command in action.commands if command.family not in tools.READERS]
+    projects = map(action.folder.project_of, working or action.commands)
+    for root in {project.root for project in projects if project}:
+        runs.record(conversation.journal, conversation.session, root, ran)
+    return [] if action.only_reads else ran

@@ -1,0 +1,116 @@
+"""Answer one event of a conversation. `palace-hook` and the server's handler both come here."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from palace import files
+from palace.budget import Budget
+from palace.clients.event import HookEvent
+from palace.conversation.reply import GO_ON, Reply
+from palace.conversation.state import Conversation
+from palace.hooks import faults, tool_calls
+from palace.hooks.attendance import Attendance, take_attendance
+from palace.hooks.routing import route
+from palace.journal import slots
+from palace.journal.database import Journal
+from palace.project import Project, client_folder, find_project, find_repository
+from palace.standards.loading import Loaded
+from palace.standards.scope import Scope
+
+# Past the first, git and the checks of content give up, and say so. Past the second, the entrance answers alone.
+_WORKING_SECONDS = 6.5
+DEADLINE_SECONDS = 8
+_LOADING_SECONDS = 5
+_JOURNAL_WAIT = 1.5
+_CLIENT_LIMIT = 9900  # Bytes of context.
+
+RulebookSource = Callable[[Journal, float], Loaded]  # It gets the seconds that it may take.
+
+
+def reply_to(event: HookEvent, load: RulebookSource, attendance: Attendance) -> Reply:
+    """The whole reply, with what is remarked and with the hook's own faults. It raises nothing."""
+    is_of_no_consequence = event.tool == "lookup" or (event.kind == "after" and not tool_calls.may_write(event))
+    if is_of_no_consequence:
+        return GO_ON
+    event.cwd = event.cwd or client_folder() or os.getcwd()
+    journal = Journal(_JOURNAL_WAIT)
+    budget = Budget(_WORKING_SECONDS)
+    notices: list[str] = []
+    reply = GO_ON
+    own_faults: list[str] = []
+    with faults.surviving(notices):
+        loaded = load(journal, _LOADING_SECONDS)
+        own_faults += filter(None, [loaded.fault])
+        project = _project(event, journal)
+        if event.kind == "start":
+            notices += _unjoined(project, loaded)
+        if loaded.rulebook:
+            scope = Scope(loaded.rulebook, project)
+            own_faults += _faults_in(scope)
+            conversation = Conversation(
+                journal, scope, budget, event.client, event.session, event.agent_id, event.agent_type
+            )
+            reply = _converse(event, conversation, loaded, attendance)
+    journal.close()
+    own_faults += map(str, journal.problems())
+    return with_faults(event, reply._replace(notices=[*notices, *reply.notices]), own_faults)
+
+
+def _converse(event: HookEvent, conversation: Conversation, loaded: Loaded, attendance: Attendance) -> Reply:
+    if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.
+        return Reply(refusal=f"palace-hook is working, with {len(conversation.scope.standards)} standards here.")
+    reply = GO_ON
+    with faults.surviving(conversation.for_user):
+        take_attendance(event, conversation, attendance)
+        reply = route(event, conversation, loaded.library)
+    for what in conversation.places.budget.unchecked:
+        if conversation.first_time_this_turn(f"unchecked {files.fingerprint(what)}"):
+            conversation.tell_user(f"Palace: {what}")
+    return reply._replace(context=_fitting(conversation.for_agent), notices=conversation.for_user)
+
+
+def with_faults(event: HookEvent, reply: Reply, own_faults: list[str]) -> Reply:
+    """The reply, with those of the hook's own faults that the user has not heard of in this conversation."""
+    untold = [f"Palace: {fault}" for fault in faults.not_yet_told(event.session, own_faults)]
+    return reply._replace(notices=[*reply.notices, *untold])
+
+
+def giving_up(why: str) -> Reply:
+    return Reply(notices=[f"{why}, so this was not checked. Run `palace doctor`."])
+
+
+def _project(event: HookEvent, journal: Journal) -> Project | None:
+    """The project that an event is about. An edit belongs to its file's, and a turn ends where its work was done."""
+    if event.kind == "stop" and (worked_in := slots.WORKED_IN.get(journal, event.session)):
+        return find_project(worked_in)
+    if event.tool in ("file", "delete", "read"):
+        file = os.path.join(event.cwd, tool_calls.target_of(event).replace("\0", ""))
+        if repository := find_repository(os.path.dirname(file)):
+            return repository
+    return find_repository(event.cwd) or find_project(client_folder() or event.cwd)
+
+
+def _unjoined(project: Project | None, loaded: Loaded) -> list[str]:
+    from palace.sync.project_file import what_waits  # It reads YAML, which only a start can afford.
+
+    waiting = what_waits(project, loaded.rulebook.config if loaded.rulebook else None)
+    return [f"Palace: {waiting}"] if waiting else []
+
+
+def _faults_in(scope: Scope) -> list[str]:
+    if not scope.enabled:
+        return []
+    of_whole_vaults = [problem for problem in scope.rulebook.problems if not problem.path]
+    return list(map(str, [*of_whole_vaults, *scope.gaps()]))
+
+
+def _fitting(context: Sequence[str]) -> list[str]:
+    """The parts that fit under the clients' limit. What comes first stays whole."""
+    room = _CLIENT_LIMIT
+    kept = []
+    for part in context:
+        needed = len(part.encode("utf-8", "replace")) + len("\n\n")
+        if needed <= room:
+            room -= needed
+            kept.append(part)
+    return kept

@@ -1,0 +1,59 @@
+"""What happens before a tool call."""
+
+import re
+
+from palace.clients.event import HookEvent
+from palace.conversation.reply import GO_ON, Reply
+from palace.conversation.state import Conversation
+from palace.decision.deciding import Actor, decide
+from palace.enforcement.hidden_status import warn_of_hidden_status
+from palace.enforcement.ruling import rule_on
+from palace.hooks import tool_calls
+from palace.hooks.faults import surviving
+from palace.journal import slots
+from palace.project import client_folder
+from palace.tracking.tracker import Tracker
+
+_MAX_TOKEN_CHARACTERS = 5000
+
+
+def before_call(event: HookEvent, conversation: Conversation) -> Reply:
+    if event.tool == "palace":  # No rule can cut the agent off from the rules.
+        conversation.claim_project()
+        if event.tool_name.endswith("palace_acknowledge"):
+            _acknowledge(conversation, _tokens_in(event.input.get("tokens")))
+        return GO_ON
+    action = tool_calls.action_of(event, conversation)
+    acknowledging = [command for command in action.commands if command.is_palace("ack")]
+    _acknowledge(conversation, [token for command in acknowledging for token in command.operands[1:]])
+    verdict = decide(action, conversation.scope, _actor(event, conversation))
+    reply, raised = rule_on(conversation, action, verdict, event.can_ask)
+    with surviving(conversation.for_user):  # What has been decided stands.
+        if raised and conversation.config.learns:
+            from palace.learning.habits import notice_violations
+
+            notice_violations(conversation.under(raised[0].scope), raised)
+        if reply.refusal or not verdict.scopes:
+            return reply
+        for scope in verdict.scopes:
+            warn_of_hidden_status(conversation.under(scope), action, event.tells_status)
+        if not action.only_reads and (action.line or action.touched):
+            Tracker(conversation.tracked).before_call(event.call_key, action)
+    return reply
+
+
+def _actor(event: HookEvent, conversation: Conversation) -> Actor:
+    started_in = client_folder() or slots.STARTED_IN.get(conversation.journal, conversation.session)
+    return Actor(conversation.journal, conversation.session, started_in or event.cwd)
+
+
+def _tokens_in(given: object) -> list[str]:
+    """Models also send the list as one string."""
+    return re.findall(r"[^\W_]+", str(given or "")[:_MAX_TOKEN_CHARACTERS])
+
+
+def _acknowledge(conversation: Conversation, tokens: list[str]) -> None:
+    if tokens:
+        from palace.enforcement.briefing import Briefing
+
+        Briefing(conversation).acknowledge(tokens)

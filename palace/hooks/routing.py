@@ -1,0 +1,58 @@
+"""Send each event to its handler. Each is imported only for its event, since a one-shot hook pays for every import."""
+
+from typing import TYPE_CHECKING
+
+from palace.clients.event import HookEvent
+from palace.conversation.reply import GO_ON, Reply
+from palace.conversation.state import Conversation
+from palace.decision.waivers import PAUSED_HERE, Waivers
+
+if TYPE_CHECKING:
+    from palace.standards.library import Library
+
+
+def route(event: HookEvent, conversation: Conversation, library: "Library | None") -> Reply:
+    if event.kind == "before":  # Even from a place where Palace is off, a call may reach into another project.
+        from palace.hooks.before_call import before_call
+
+        return before_call(event, conversation)
+    if not conversation.scope.enabled:
+        return GO_ON
+    if Waivers(conversation.journal, conversation.scope).paused:
+        _while_paused(event, conversation)
+        return GO_ON
+    if event.kind == "stop":
+        from palace.hooks.turns import stop
+
+        return stop(event, conversation)
+    _take_note(event, conversation, library)
+    return GO_ON
+
+
+def _take_note(event: HookEvent, conversation: Conversation, library: "Library | None") -> None:
+    """Handle an event at which the agent cannot be stopped."""
+    if event.kind == "after":
+        from palace.hooks.after_call import after_call
+
+        after_call(event, conversation)
+    elif event.kind == "prompt":
+        from palace.hooks.turns import prompt
+
+        prompt(event, conversation)
+    elif event.kind == "start":
+        from palace.hooks.starting import start
+
+        start(event, conversation, library)
+    else:
+        from palace.hooks import contexts
+
+        contexts.HANDLERS[event.kind](event, conversation)
+
+
+def _while_paused(event: HookEvent, conversation: Conversation) -> None:
+    if event.kind in ("start", "compact") and not event.resumes:
+        from palace.hooks.contexts import forget_briefing
+
+        forget_briefing(event, conversation)
+    if event.kind == "start":
+        conversation.tell_user(PAUSED_HERE)

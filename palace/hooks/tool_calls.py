@@ -1,0 +1,74 @@
+"""From a client's tool call to an action."""
+
+import shlex
+
+from palace import files, project
+from palace.actions.action import Action, editing_action, powershell_action, shell_action
+from palace.actions.file_edit import FileEdit
+from palace.checks.gather import WorkingFolder
+from palace.checks.shell.effects import Touch
+from palace.checks.subjects import ToolUse
+from palace.clients.event import HookEvent, text
+from palace.conversation.state import Conversation
+from palace.hooks import foreign_edits
+from palace.hooks.file_edits import edit_of
+
+
+def target_of(event: HookEvent) -> str:
+    """The file that a tool names."""
+    return text(event.input.get("file_path") or event.input.get("path") or event.input.get("notebook_path"))
+
+
+def may_write(event: HookEvent) -> bool:
+    if event.tool == "foreign":
+        return foreign_edits.edits_files(event)
+    return event.tool in ("shell", "file", "delete", "patch")
+
+
+def action_of(event: HookEvent, conversation: Conversation) -> Action:
+    folder = WorkingFolder(conversation.root or None, event.cwd, conversation.places)
+    if event.tool == "shell":
+        read = powershell_action if event.in_powershell else shell_action
+        action = read(folder, _command_line(event))
+    elif may_write(event):
+        action = editing_action(folder, _edits(event, folder))
+    else:
+        action = _other_call(event, folder)
+    return action.with_given(ToolUse(event.tool_name))
+
+
+def _command_line(event: HookEvent) -> str:
+    command = event.input.get("command")
+    return shlex.join(map(str, command)) if isinstance(command, list) else text(command)
+
+
+def _edits(event: HookEvent, folder: WorkingFolder) -> list[FileEdit]:
+    if event.tool == "patch":
+        from palace.actions.patch import edits_in
+
+        return edits_in(text(event.input.get("command")), folder.read)
+    if event.tool == "foreign":
+        return foreign_edits.edits_of(event, folder)
+    if not (path := target_of(event)):
+        return []
+    if event.tool == "delete":
+        return [FileEdit(path, "delete")]
+    return [edit_of(path, event.input, folder)]
+
+
+def _other_call(event: HookEvent, folder: WorkingFolder) -> Action:
+    action = Action(
+        folder,
+        identity=files.fingerprint(event.tool_name, event.input),
+        what=event.tool_name,
+        only_reads=event.tool not in ("foreign", "change"),
+    )
+    if event.tool == "read" and (path := target_of(event)):
+        what = f"reading {folder.locate(path) or path}"
+        return action._replace(what=what, reads=[Touch(folder.absolute(path), "read")])
+    if event.tool == "foreign":
+        from palace.checks import pull_requests
+
+        base = project.default_branch(folder.cwd)
+        return action.with_given(*pull_requests.in_tool_call(event.tool_name, event.input, base))
+    return action
