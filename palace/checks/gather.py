@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from glob import iglob
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -84,6 +83,8 @@ class WorkingFolder:
         path = self.absolute(named)
         if "*" not in named and "?" not in named:
             return [path]
+        from glob import iglob
+
         if len(found := list(islice(iglob(path), MAX_GLOB_MATCHES + 1))) > MAX_GLOB_MATCHES:
             self.places.budget.leave_unchecked(
                 f"only the first {MAX_GLOB_MATCHES:,} files that {named} names are checked."

@@ -1,9 +1,8 @@
 """One agent's conversation, as the hook sees it."""
 
-import copy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from palace.budget import Budget
+from palace.config import Config
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.places import Places
@@ -14,27 +13,20 @@ if TYPE_CHECKING:
     from palace.journal.events import Details, EventKind
 
 
-class Conversation:
-    def __init__(
-        self,
-        journal: Journal,
-        scope: Scope,
-        budget: Budget,
-        client: str,
-        session: str,
-        agent_id: str = "",
-        agent_type: str = "",
-    ) -> None:
-        self.journal = journal
-        self.scope = scope
-        self.config = scope.rulebook.config
-        self.places = Places(scope.project, budget)
-        self.session = session
-        self.key = f"{session}/{agent_id}"  # Subagents share their parent's session, but not its context.
-        self.agent = f"{client}/{agent_type or 'subagent'}" if agent_id else client
-        # What is remarked along the way. Whether the agent is stopped is never decided through these.
-        self.for_agent: list[str] = []
-        self.for_user: list[str] = []
+class Conversation(NamedTuple):
+    journal: Journal
+    scope: Scope
+    places: Places
+    session: str
+    key: str  # Subagents share their parent's session, but not its context.
+    agent: str  # The client, and the kind of subagent.
+    # What is remarked along the way. Whether the agent is stopped is never decided through these.
+    for_agent: list[str]
+    for_user: list[str]
+
+    @property
+    def config(self) -> Config:
+        return self.scope.rulebook.config
 
     @property
     def root(self) -> str:
@@ -47,9 +39,7 @@ class Conversation:
 
     def under(self, scope: Scope) -> "Conversation":
         """The same conversation, under the rules of another project, or of none."""
-        other = copy.copy(self)
-        other.scope = scope
-        return other
+        return self._replace(scope=scope)
 
     def tell_agent(self, *texts: str) -> None:
         self.for_agent.extend(texts)

@@ -13,6 +13,7 @@ from palace.hooks.attendance import Attendance, take_attendance
 from palace.hooks.routing import route
 from palace.journal import slots
 from palace.journal.database import Journal
+from palace.places import Places
 from palace.project import Project, client_folder, find_project, find_repository
 from palace.standards.loading import Loaded
 from palace.standards.scope import Scope
@@ -47,13 +48,23 @@ def reply_to(event: HookEvent, load: RulebookSource, attendance: Attendance) -> 
         if loaded.rulebook:
             scope = Scope(loaded.rulebook, project)
             own_faults += _faults_in(scope)
-            conversation = Conversation(
-                journal, scope, budget, event.client, event.session, event.agent_id, event.agent_type
-            )
-            reply = _converse(event, conversation, loaded, attendance)
+            reply = _converse(event, _conversation(event, journal, scope, budget), loaded, attendance)
     journal.close()
     own_faults += map(str, journal.problems())
     return with_faults(event, reply._replace(notices=[*notices, *reply.notices]), own_faults)
+
+
+def _conversation(event: HookEvent, journal: Journal, scope: Scope, budget: Budget) -> Conversation:
+    return Conversation(
+        journal,
+        scope,
+        Places(scope.project, budget),
+        session=event.session,
+        key=f"{event.session}/{event.agent_id}",
+        agent=f"{event.client}/{event.agent_type or 'subagent'}" if event.agent_id else event.client,
+        for_agent=[],
+        for_user=[],
+    )
 
 
 def _converse(event: HookEvent, conversation: Conversation, loaded: Loaded, attendance: Attendance) -> Reply:

@@ -81,7 +81,7 @@ class Invocation:
 
 def _read_payload(data: bytes) -> Payload | None:
     try:
-        payload = read_json(data.decode("utf-8-sig", "replace"))
+        payload = read_json(data.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
     return payload if isinstance(payload, dict) else None

@@ -25,8 +25,9 @@ _DAYS_OF_CALLS = 1
 def start(event: HookEvent, conversation: Conversation, library: Library | None) -> None:
     """`library` is missing if the vaults could not be read, and the last good rules hold."""
     journal = conversation.journal
-    if library:
-        _follow_rule_files(conversation, library)
+    if library and any(standard.follows for standard in conversation.scope.visible):
+        conversation.tell_user(*follow_sources(library, conversation.scope))
+        conversation = conversation.under(Scope(library.rulebook, conversation.scope.project))
     conversation.tell_user(*coverage.news(journal, conversation.scope.standards)[:_MAX_NEWS])
     brief(event, conversation)
     slots.STARTED_IN.add(journal, conversation.session, event.cwd)
@@ -44,12 +45,6 @@ def start(event: HookEvent, conversation: Conversation, library: Library | None)
     upkeep.prune(journal, conversation.config.settings["history_days"])
     cache.sweep(folders.state("calls"), _DAYS_OF_CALLS)
     sweep_caches()
-
-
-def _follow_rule_files(conversation: Conversation, library: Library) -> None:
-    if any(standard.follows for standard in conversation.scope.visible):
-        conversation.tell_user(*follow_sources(library, conversation.scope))
-        conversation.scope = Scope(library.rulebook, conversation.scope.project)
 
 
 def _remind_of_the_task(conversation: Conversation) -> None:

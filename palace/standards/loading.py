@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from palace.errors import PalaceError
 from palace.journal.database import Journal
@@ -17,10 +17,11 @@ STILL_READING = "Palace is still reading the notes, so the rules that have just 
 _POLL_SECONDS = 0.02
 
 
-class Loaded(NamedTuple):
-    rulebook: Rulebook | None
-    library: "Library | None" = None  # Only if the vaults were read for this.
-    fault: str = ""
+class Loaded:
+    def __init__(self, rulebook: Rulebook | None, library: "Library | None" = None, fault: str = "") -> None:
+        self.rulebook = rulebook
+        self.library = library  # Only if the vaults were read for this.
+        self.fault = fault
 
 
 @contextmanager

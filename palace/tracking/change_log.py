@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from palace import files
 from palace.journal import clock, slots
-from palace.journal.records import ChangedFile
 from palace.tracking.session import Session
+
+if TYPE_CHECKING:
+    from palace.journal.records import ChangedFile
 
 _REWRITE_SECONDS = 120
 
@@ -34,7 +36,7 @@ class ChangeLog:
         self._session = session.name
         self._records = slots.CHANGED_FILES.of(session.name)
 
-    def record_of(self, path: str) -> ChangedFile | None:
+    def record_of(self, path: str) -> "ChangedFile | None":
         return self._records.get(self._journal, path)
 
     def is_up_to_date(self, path: str) -> bool:
@@ -45,7 +47,7 @@ class ChangeLog:
     def lines_last_seen(self, path: str) -> list[int]:
         return slots.UNCOMMITTED_LINES.of(self._session).get(self._journal, path) or []
 
-    def _written_by_another_session(self, path: str, since: float) -> ChangedFile | None:
+    def _written_by_another_session(self, path: str, since: float) -> "ChangedFile | None":
         writer = slots.LAST_WRITER.get(self._journal, path)
         if writer is None or writer == self._session:
             return None
@@ -101,15 +103,15 @@ class ChangeLog:
         return found
 
 
-def _first_record(change: Change) -> ChangedFile:
-    return ChangedFile(
-        wrote=[],
-        generated=[],
-        existed=change.existed,
-        original=files.fingerprint(change.before) if change.before else None,
-        sure=False,
-        by_shell=False,
-        at=change.at,
-        noted=0,
-        stamp=None,
-    )
+def _first_record(change: Change) -> "ChangedFile":
+    return {
+        "wrote": [],
+        "generated": [],
+        "existed": change.existed,
+        "original": files.fingerprint(change.before) if change.before else None,
+        "sure": False,
+        "by_shell": False,
+        "at": change.at,
+        "noted": 0,
+        "stamp": None,
+    }

@@ -11,7 +11,7 @@ from typing import Any
 
 log = logging.getLogger(__name__)
 
-_LOOK_SECONDS = 0.2
+_LOOK_SECONDS = 0.4
 _MARK_SECONDS = 0.1
 
 
@@ -33,7 +33,8 @@ def _matters(path: str, roots: dict[str, int]) -> bool:
 
 class Watcher:
     def __init__(self, roots: Callable[[], list[str]], hint: Callable[[], None]) -> None:
-        self._roots, self._hint = roots, hint
+        self._roots = roots
+        self._hint = hint
         self._lock = threading.Lock()
         self._watched: dict[str, int] = {}
         self._batches: Generator[set[tuple[Any, str]], None, None] | None = None
@@ -84,7 +85,8 @@ class Watcher:
 
         self._end()
         self._watched = _identity(self._roots())
-        timing: dict[str, Any] = {"step": 1, "debounce": 1, "rust_timeout": 1, "yield_on_timeout": True}
+        # It is only ever asked for what has come so far, so it need not wait for more.
+        timing: dict[str, Any] = {"step": 0, "debounce": 0, "rust_timeout": 1, "yield_on_timeout": True}
         self._batches = watchfiles.watch(
             self._marks, *self._watched, watch_filter=None, ignore_permission_denied=True, **timing
         )
