@@ -10,8 +10,6 @@ import pytest
 from box import ROOT, snapshot, write
 
 RELEASES = sorted((ROOT / "tests/releases").iterdir())
-# Results that a release got wrong. Its pinned answers stay as they are.
-CORRECTED = {("2", "review"): "suggestions"}  # It offered to remove a global rule that one project repeats.
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -57,7 +55,6 @@ def test_its_config_vault_and_journal_open_whole(box, release):
     box.file("a.py", "")
     before = snapshot(box.home / "vault")
     for command, answer in json.loads((release / "answers.json").read_text("utf-8")).items():
-        answer.pop(CORRECTED.get((release.name, command)), None)
         assert sorted(facts(answer) - facts(box.cli(*command.split(), "--json", code=None).json)) == [], command
     box.cli("check", "--command", "git push -f", code=1)
     box.cli("check", "--command", "git commit --no-verify")  # Muted.

@@ -12,7 +12,8 @@ import typer
 from pydantic import TypeAdapter
 
 from palace.checks import recipes
-from palace.checks.schema import json_schema
+from palace.checks.kinds import KINDS
+from palace.checks.schema import JUDGEMENT, model_of
 from palace.cli.main import build_app
 from palace.config_file import ConfigFile, ProjectFile, VaultFile
 from palace.decision.report import Report
@@ -23,10 +24,16 @@ from palace.standards.frontmatter import Frontmatter
 ROOT = Path(__file__).parent.parent
 
 
+def _check_schema() -> dict[str, Any]:
+    kinds = [model_of(name).model_json_schema() for name in (*KINDS, JUDGEMENT)]
+    shared = {name: definition for kind in kinds for name, definition in kind.pop("$defs").items()}
+    return {"title": "A palace-check block", "oneOf": kinds, "$defs": shared}
+
+
 def schemas() -> dict[str, dict[str, Any]]:
     return {
         "standard": Frontmatter.model_json_schema(),
-        "check": json_schema(),
+        "check": _check_schema(),
         "config": ConfigFile.model_json_schema(),
         "project": ProjectFile.model_json_schema(),
         "vault": VaultFile.model_json_schema(),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
-from palace.checks.kinds import KINDS, kind_named
+from palace.checks.kinds import kind_named
 from palace.checks.kinds.base import Check, Examples, ListKey
 from palace.globs import split_list
 
@@ -78,9 +78,3 @@ def model_of(name: str) -> type[BaseModel]:
         for key, hint in _hints(name).items()
     }
     return create_model(f"{name.capitalize()}Block", __base__=_Strict, **fields)
-
-
-def json_schema() -> dict[str, Any]:
-    kinds = [model_of(name).model_json_schema() for name in (*KINDS, JUDGEMENT)]
-    shared = {name: definition for kind in kinds for name, definition in kind.pop("$defs").items()}
-    return {"title": "A palace-check block", "oneOf": kinds, "$defs": shared}

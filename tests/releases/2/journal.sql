@@ -3,6 +3,7 @@ CREATE TABLE decisions (
         scope TEXT, key TEXT, value TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
 INSERT INTO "decisions" VALUES('allowed','373370','true',1.79819464658461880685e+09);
 INSERT INTO "decisions" VALUES('awaiting','2672d5bc','{"changes": [["personal", "Standards/Learned/Never run sudo.md", null, "---\ntype: standard\nai_binding: required\napplies_to:\n  - all\nkind: other\nsource: captured\nlesson: \"57b5d524\"\ncreated: 2026-12-25\n---\n- Never run `sudo`.\n", "captured from the user"]], "reason": "adds a required standard", "shown": "personal:Standards/Learned/Never run sudo.md: captured from the user\n+ ---\n+ type: standard\n+ ai_binding: required\n+ applies_to:\n+ - all\n+ kind: other\n+ source: captured\n+ lesson: \"57b5d524\"\n+ created: 2026-12-25\n+ - Never run `sudo`.", "at": 1798194646.8416297}',1.79819464684166479108e+09);
+INSERT INTO "decisions" VALUES('batch','agent personal:Standards/Generated files.md','{"standard": "personal:Standards/Generated files.md", "origin": "agent", "items": [{"rule_id": "5a5a7fe9", "text": "Leave the old cart alone.", "blocks": [{"bad": ["cart/a.py"], "good": ["a.py"], "check": "path", "forbid": ["cart/"]}], "checks": [{"bad": ["cart/a.py"], "good": ["a.py"], "check": "path", "forbid": ["cart/"]}], "removes": false, "was": "", "reading": "forbids creating or editing or deleting `cart/`", "trial": {"files": {"tried": 0, "hit": 0}, "commits": {"tried": 0, "hit": 0}, "commands": {"tried": 0, "hit": 0}, "samples": []}, "replaces": []}], "at": 1798519332.9888399}',1.79851933298898267743e+09);
 INSERT INTO "decisions" VALUES('checked','personal:Standards/Checks.md','{"54b55adc": "Do not leave a debugger."}',1.79837535894903731347e+09);
 INSERT INTO "decisions" VALUES('checked','personal:Standards/Commits.md','{"d97ba5c1": "Keep the commit subject to at most 72 characters."}',1.79837535894904112813e+09);
 INSERT INTO "decisions" VALUES('checked','personal:Standards/Git safety.md','{"16e455e2": "Never run `git push --force`; `--force-with-lease` is fine.", "fb3d579e": "Never skip git hooks. If a hook fails, fix the cause."}',1.79837535894901084897e+09);
@@ -73,6 +74,20 @@ INSERT INTO "events" VALUES(48,1.79837535914148402213e+09,'standard','','','','p
 INSERT INTO "events" VALUES(49,1.79837535915373468399e+09,'delivered','s1','claude-code','shop','personal:Standards/Git safety.md','','{"tokens": 69}');
 INSERT INTO "events" VALUES(50,1.79837535915376210216e+09,'delivered','s1','claude-code','shop','personal:Standards/Secrets.md','','{"tokens": 65}');
 INSERT INTO "events" VALUES(51,1.79837535916127419467e+09,'blocked','s1','claude-code','shop','personal:Standards/Projects/shop AGENTS.md','8552ef01','{"category": "other", "refusal": "d265df", "what": "terraform apply", "file": "", "found": "terraform apply"}');
+INSERT INTO "events" VALUES(52,1.79851933207552909846e+09,'standard','','','','personal:Standards/Imported/shop/CLAUDE.md','','{"binding": "proposed", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(53,1.7985193320755636692e+09,'standard','','','','personal:Standards/Learned/Use uv, not pip.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(54,1.79851933207557415964e+09,'standard','','','','personal:Standards/Learned/Keep answers short.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(55,1.79851933207558250431e+09,'standard','','','','personal:Standards/Projects/shop AGENTS.md','','{"binding": "required", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(56,1.79851933207573795323e+09,'standard','','','','personal:Palace/Proposals/On a fresh branch.md','','{"binding": "proposed", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(57,1.79851933207574725152e+09,'standard','','','','personal:Standards/JavaScript and TypeScript.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(58,1.79851933207575511927e+09,'standard','','','','personal:Standards/Git safety.md','','{"binding": "required", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(59,1.79851933207576370234e+09,'standard','','','','personal:Standards/Working style.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(60,1.79851933207577133178e+09,'standard','','','','personal:Standards/Checks.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(61,1.79851933207577800756e+09,'standard','','','','personal:Standards/Commits.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(62,1.79851933207578468321e+09,'standard','','','','personal:Standards/Python.md','','{"binding": "recommended", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(63,1.79851933207579159738e+09,'standard','','','','personal:Standards/Generated files.md','','{"binding": "required", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(64,1.79851933207579779629e+09,'standard','','','','personal:Standards/Reviewing code.md','','{"binding": "optional", "change": "added", "why": ""}');
+INSERT INTO "events" VALUES(65,1.79851933207580423354e+09,'standard','','','','personal:Standards/Secrets.md','','{"binding": "required", "change": "added", "why": ""}');
 CREATE TABLE last_good (
         vault TEXT, path TEXT, digest TEXT NOT NULL, binding TEXT NOT NULL, text TEXT NOT NULL,
         PRIMARY KEY (vault, path));
@@ -104,7 +119,7 @@ created: 2026-12-25
 ## Evidence
 
 > No, use uv, not pip.');
-INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Learned/Keep answers short.md','44f4b9e55eb9','recommended','---
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Learned/Keep answers short.md','745a785b4b77','recommended','---
 type: standard
 ai_binding: recommended
 applies_to:
@@ -117,6 +132,40 @@ lesson: bd032ebf
 created: 2026-12-25
 ---
 - Keep answers short.');
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Projects/shop AGENTS.md','05f114e002f6','required','---
+type: standard
+applies_to:
+  - "project:shop"
+source: imported from AGENTS.md
+import_id: "25a2bd68478e"
+title: "shop: AGENTS.md"
+ai_binding: required
+status: active
+follows: AGENTS.md
+source_digest: "663dc131343b"
+prose_digest: "663dc131343b"
+---
+- Never run `terraform apply`.
+- Run `make lint` before you commit.
+- No wildcard imports.
+- Name things for what they mean.');
+INSERT INTO "last_good" VALUES('/home/user/vault','Palace/Proposals/On a fresh branch.md','3427dd48245c','proposed','---
+type: standard
+ai_binding: recommended
+status: proposed
+applies_to:
+  - "project:shop"
+kind: convention
+source: learned
+confidence: 0.5
+lesson: "0db0d81e"
+created: 2026-12-27
+---
+- On a fresh branch.
+
+## Evidence
+
+> on a fresh branch');
 INSERT INTO "last_good" VALUES('/home/user/vault','Standards/JavaScript and TypeScript.md','779f63da61e5','recommended','---
 type: standard
 ai_binding: recommended
@@ -170,6 +219,13 @@ Change only what the task needs, follow the code around you, and say plainly wha
 - Leave unrelated code as it is.
 - Ask before you add a dependency.
 - Report failing tests and skipped steps plainly.');
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Checks.md','eebb91c096f2','recommended','---
+ai_binding: recommended
+---
+- Do not leave a debugger.
+  ```palace-check
+  {check: recipe, use: no-debugger}
+  ```');
 INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Commits.md','6c2b17fb43ce','recommended','---
 type: standard
 ai_binding: recommended
@@ -210,7 +266,18 @@ Name the exceptions that you catch and the names that you import, and leave no d
   bad: [''breakpoint()'']
   good: [''help = "call breakpoint() to stop"'']
   ```');
-INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Reviewing code.md','cabdbe75b647','optional','---
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Generated files.md','75b55014cbff','required','---
+ai_binding: required
+---
+- Leave the schema to its generator.
+  ```palace-check
+  check: "path"
+  forbid: "schema.json"
+  by_hand: true
+  ```
+- Leave the old cart alone.
+- Never write a bare `except:`.');
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Reviewing code.md','83b211c692d4','optional','---
 type: standard
 ai_binding: optional
 applies_to:
@@ -227,7 +294,7 @@ What to look for when you are asked for a review, most important first.
 2. Can it lose data, or leak it?
 3. Would a test fail if it broke?
 4. Is there a simpler way, or code that already does this?');
-INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Secrets.md','1eb600410b3b','required','---
+INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Secrets.md','333cc7a5eb7d','required','---
 type: standard
 ai_binding: required
 applies_to:
@@ -259,47 +326,6 @@ A secret that reaches git history has to be replaced, so keep secrets out of it.
   fix: Read the token from the environment.
   good: [''token = os.environ["GITHUB_TOKEN"]'']
   ```');
-INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Projects/shop AGENTS.md','05f114e002f6','required','---
-type: standard
-applies_to:
-  - "project:shop"
-source: imported from AGENTS.md
-import_id: "25a2bd68478e"
-title: "shop: AGENTS.md"
-ai_binding: required
-status: active
-follows: AGENTS.md
-source_digest: "663dc131343b"
-prose_digest: "663dc131343b"
----
-- Never run `terraform apply`.
-- Run `make lint` before you commit.
-- No wildcard imports.
-- Name things for what they mean.');
-INSERT INTO "last_good" VALUES('/home/user/vault','Standards/Checks.md','23b312c07453','recommended','---
-ai_binding: recommended
----
-- Do not leave a debugger.
-  ```palace-check
-  {check: recipe, use: no-debugger}
-  ```');
-INSERT INTO "last_good" VALUES('/home/user/vault','Palace/Proposals/On a fresh branch.md','c00a859ef6e4','proposed','---
-type: standard
-ai_binding: recommended
-status: proposed
-applies_to:
-  - "project:shop"
-kind: convention
-source: learned
-confidence: 0.5
-lesson: "0db0d81e"
-created: 2026-12-27
----
-- On a fresh branch.
-
-## Evidence
-
-> on a fresh branch');
 CREATE TABLE marks (
         scope TEXT, key TEXT, value TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
 INSERT INTO "marks" VALUES('acknowledged s1/','05f114e002f6','1',1.79837535896543931953e+09);
@@ -312,6 +338,7 @@ INSERT INTO "marks" VALUES('habit','2026cbeb','[1, [["s1", "Rule 16e455e2 was br
 INSERT INTO "marks" VALUES('habit','2b574aee','[1, [["s1", "Rule fb3d579e was broken.", 1798194646.5882716]]]',1.79819464658828854566e+09);
 INSERT INTO "marks" VALUES('habit','eb1f1bfa','[1, [["s1", "Rule 8552ef01 was broken.", 1798375359.1660814]]]',1.79837535916613268848e+09);
 INSERT INTO "marks" VALUES('hook ran','claude-code','1798375358.914876',1.79837535897777056692e+09);
+INSERT INTO "marks" VALUES('notice','Palace: checks for personal:Standards/Generated files.md wait for your yes in `palace review`.','true',1.79851933299292969696e+09);
 INSERT INTO "marks" VALUES('open s1','2d7730da0962','{"standard": "personal:Standards/Git safety.md", "rule": "fb3d579e", "file": "", "found": "git commit --no-verify", "kind": "blocked", "about": ["git", "Never", "skip", "git", "hooks", "If", "a", "hook", "fails", "fix", "the", "cause", "Do", "the", "work", "without", "this", "command", "as", "the", "rule", "says"], "refusal": "a0103a", "what": "git commit --no-verify"}',1.79819464658820128439e+09);
 INSERT INTO "marks" VALUES('open s1','579f10e61296','{"standard": "personal:Standards/Projects/shop AGENTS.md", "rule": "8552ef01", "file": "", "found": "terraform apply", "kind": "blocked", "about": ["terraform", "Never", "run", "terraform", "apply", "Do", "the", "work", "without", "this", "command", "The", "rule:", "Never", "run", "terraform", "apply"]}',1.79837535916317558292e+09);
 INSERT INTO "marks" VALUES('open s1','d0998ac9bd59','{"standard": "personal:Standards/Git safety.md", "rule": "16e455e2", "file": "", "found": "git push -f", "kind": "blocked", "about": ["git", "Never", "run", "git", "push", "--force", "--force-with-lease", "is", "fine", "Do", "the", "work", "without", "this", "command", "as", "the", "rule", "says"], "refusal": "373370", "what": "git push -f"}',1.79819464656582379338e+09);
