@@ -25,7 +25,7 @@ coverage: $(READY)
 	$(BIN)/pytest -n auto -q --cov --cov-fail-under=90 $(ARGS)
 
 stress: $(READY)
-	STRESS=full $(BIN)/pytest -q tests/test_stress.py tests/test_fuzz.py tests/test_shell_against_bash.py $(ARGS)
+	STRESS=full $(BIN)/pytest -q tests/whole/test_stress.py tests/whole/test_fuzz.py tests/checks/test_shell_against_bash.py $(ARGS)
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -45,7 +45,7 @@ test-clients: $(READY) .clients/node_modules
 		sh -c 'ip link set lo up && $(BIN)/pytest -q -m clients $(ARGS)'
 
 test-upgrade: $(READY)
-	UPGRADE=1 $(BIN)/pytest -n auto -q tests/test_upgrade.py $(ARGS)
+	UPGRADE=1 $(BIN)/pytest -n auto -q tests/whole/test_upgrade.py $(ARGS)
 
 generated: $(READY)
 	$(BIN)/python tools/generate.py

@@ -252,3 +252,13 @@ def cases(name):
     """Run a test once for each case in `cases/NAME.yaml`."""
     listed = yaml.safe_load((ROOT / f"tests/cases/{name}.yaml").read_text("utf-8"))
     return pytest.mark.parametrize("case", listed, ids=[case["title"] for case in listed])
+
+
+def shell_call(box, command):
+    return {
+        "session_id": "s1",
+        "cwd": str(box.project),
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }

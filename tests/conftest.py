@@ -2,6 +2,7 @@ import os
 
 import pytest
 from box import Box
+from team import Team
 
 
 @pytest.fixture
@@ -30,3 +31,8 @@ def open_box(box):
     """A box with the gate off, for tests about what comes after it."""
     box.configure(settings={"gate": "off"})
     return box
+
+
+@pytest.fixture
+def team(box):
+    return Team(box)

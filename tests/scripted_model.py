@@ -16,26 +16,34 @@ class FillsTheContext:
     step: tuple
 
 
-def _anthropic(step, tokens):
-    number, usage = next(_ids), {"input_tokens": tokens, "output_tokens": 1}
+def _anthropic_block(index, step):
     if isinstance(step, str):
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
     else:
-        block = {"type": "tool_use", "id": f"toolu_{number}", "name": step[0], "input": {}}
+        block = {"type": "tool_use", "id": f"toolu_{next(_ids)}", "name": step[0], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}
+    return [
+        {"type": "content_block_start", "index": index, "content_block": block},
+        {"type": "content_block_delta", "index": index, "delta": delta},
+        {"type": "content_block_stop", "index": index},
+    ]
+
+
+def _anthropic(step, tokens):
+    """A list of steps is calls made side by side."""
+    usage = {"input_tokens": tokens, "output_tokens": 1}
     message = {
-        "id": f"msg_{number}",
+        "id": f"msg_{next(_ids)}",
         "type": "message",
         "role": "assistant",
         "model": "scripted",
         "content": [],
         "usage": usage,
     }
+    steps = step if isinstance(step, list) else [step]
     return [
         {"type": "message_start", "message": message},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
+        *(event for index, one in enumerate(steps) for event in _anthropic_block(index, one)),
         {
             "type": "message_delta",
             "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"},

@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from box import BIN, ROOT, Answer, block, respond, write
+from box import BIN, ROOT, Answer, block, respond, shell_call, write
 
 from palace.enforcement import briefing
 
@@ -28,16 +28,6 @@ def process(*arguments, stdin, cwd=None, **variables):
     assert done.returncode == 0
     assert done.stderr == b""
     return Answer(json.loads(done.stdout or "{}"))
-
-
-def shell_call(box, command):
-    return {
-        "session_id": "s1",
-        "cwd": str(box.project),
-        "hook_event_name": "PreToolUse",
-        "tool_name": "Bash",
-        "tool_input": {"command": command},
-    }
 
 
 @pytest.mark.parametrize("path", PAYLOADS, ids=lambda path: f"{path.parent.name}-{path.stem}")

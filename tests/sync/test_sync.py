@@ -3,7 +3,8 @@ import random
 import shutil
 
 import pytest
-from box import eventually, snapshot, write
+from box import eventually, write
+from team import NOTE, Team, notes
 
 from palace.errors import PalaceError
 from palace.git import Git
@@ -11,43 +12,6 @@ from palace.standards.library import Library
 from palace.sync.repository import Repository
 from palace.sync.syncing import fetch_quietly
 from palace.sync.work_tree import WorkTree
-
-NOTE = "---\nai_binding: required\n---\n- Never run `pip`.\n\n- two\n\n- three\n\n- four\n"
-
-
-class Team:
-    """A bare repository, a teammate's plain clone, and the user's vault `team`."""
-
-    def __init__(self, box, *options):
-        self.box, self.remote, self.theirs, self.mine = (
-            box,
-            box.root / "team.git",
-            box.root / "theirs",
-            box.root / "mine",
-        )
-        box.git("init", "-q", "--bare", self.remote)
-        box.git("clone", "-q", self.remote, self.theirs)
-        box.git("config", "user.name", "Teammate", cwd=self.theirs)
-        self.publish("A.md", NOTE)
-        box.cli("vault", "add", self.remote, "--alias", "team", "--standards-source", "--path", self.mine, *options)
-
-    def publish(self, path, text):
-        (self.theirs / path).unlink() if text is None else write(self.theirs / path, text)
-        self.box.commit(self.theirs)
-        self.box.git("push", "-q", "origin", "HEAD", cwd=self.theirs)
-
-    def shared(self):
-        self.box.git("pull", "-q", cwd=self.theirs)
-        return notes(self.theirs)
-
-
-def notes(folder):
-    return {name: data.decode() for name, data in snapshot(folder).items() if not name.startswith(".git/")}
-
-
-@pytest.fixture
-def team(box):
-    return Team(box)
 
 
 def test_joining_takes_one_command_and_the_clone_is_not_the_default(box, team):

@@ -3,13 +3,12 @@
 import ast
 import re
 from collections import Counter
-from pathlib import Path
 
 import pytest
+from box import ROOT
 
-ROOT = Path(__file__).parent.parent
 SOURCES = [path for folder in ("palace", "tools", "benchmarks") for path in sorted((ROOT / folder).rglob("*.py"))]
-TESTS = sorted((ROOT / "tests").glob("*.py"))
+TESTS = sorted((ROOT / "tests").rglob("*.py"))
 
 
 def is_a_condition(node):

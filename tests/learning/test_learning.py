@@ -5,6 +5,7 @@ import random
 
 import pytest
 from box import ROOT, Answer, block, respond, snapshot, write
+from lessons import KEY, proposals, teach
 from mcp.types import ElicitResult
 
 from palace.learning.detection import Message
@@ -13,18 +14,6 @@ from palace.standards import likeness
 from palace.vault.properties import read_frontmatter, set_properties
 
 UV = ("No, use uv, not pip.", "we always use uv here, never pip", "How many times do I have to say it: NO PIP, use uv")
-KEY = "ghp_" + "a1B2" * 9
-
-
-def teach(box, messages, prefix="c", **fields):
-    return [
-        box.hook("UserPromptSubmit", f"{prefix}{number}", prompt=text, **fields) for number, text in enumerate(messages)
-    ][-1]
-
-
-def proposals(box, signal=None):
-    rows = box.cli("review", "--json").json["proposals"]
-    return [row for row in rows if not signal or signal in {each["signal"] for each in row["sightings"]}]
 
 
 def replay(box, name, session, **changes):

@@ -8,8 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from box import Answer, block, respond, write
-from test_hook import shell_call
+from box import Answer, block, respond, shell_call, write
 
 from palace.hooks import answering
 from palace.journal import slots

@@ -2,7 +2,7 @@
 
 import pytest
 from box import write
-from test_sync import NOTE, Team
+from team import NOTE, Team
 
 WAYS_TO_IGNORE = {
     "marker": ("Meetings/.palace-ignore", ""),
@@ -10,11 +10,6 @@ WAYS_TO_IGNORE = {
     "pattern": (".palace.yaml", "ignore: {patterns: [meetings/]}\n"),
     "excluded in Obsidian": (".obsidian/app.json", '{"userIgnoreFilters": ["Meetings/"]}'),
 }
-
-
-@pytest.fixture
-def team(box):
-    return Team(box)
 
 
 def history(box, team):

@@ -8,6 +8,7 @@ import socket
 import subprocess
 from pathlib import Path
 
+import psutil
 import pytest
 from box import BIN, ROOT, block, write
 from scripted_model import FillsTheContext, ScriptedModel
@@ -355,3 +356,77 @@ def test_a_teammate_without_palace_is_told_and_carries_on(box, agent):
     model = agent.work(agent.shell("touch made"), "Done.")
     assert (box.project / "made").exists()
     assert agent.is_codex or "is not on PATH" in model.printed + model.seen[0]  # `codex exec` prints no hook's message.
+
+
+@pytest.fixture
+def claude(box):
+    """Claude Code, whose prompts and calls the server answers."""
+    box.standard("A", "- Never run `pip`.\n- Never read `.env`." + block(check="path", forbid=".env", actions="read"))
+    box.commit()
+    box.cli("install", "claude-code")
+    assert '"mcp_tool"' in (box.home / ".claude/settings.json").read_text()
+    return Agent(box, "claude-code")
+
+
+def acknowledging(agent):
+    return lambda seen: agent.shell(f"palace ack {token_in(seen)}")
+
+
+def test_the_server_answers_a_subagents_hooks(box, claude):
+    task = {"description": "a", "prompt": "Count.", "subagent_type": "general-purpose", "run_in_background": False}
+    steps = [acknowledging(claude), ("Agent", task), claude.shell("touch early"), acknowledging(claude)]
+    model = claude.work(*steps, claude.shell("pip list"), claude.shell("touch late"), "Counted.", "Done.")
+    assert "palace_hook" not in model.seen[0]
+    assert "read and acknowledge" in model.news(3)
+    assert "Palace blocked" in model.news(5)
+    assert [(box.project / name).exists() for name in ("early", "late")] == [False, True]
+    blocked = [event for event in box.cli("log", "--json").json["events"] if event["kind"] == "blocked"]
+    assert [event["agent"] for event in blocked] == ["claude-code/general-purpose"]
+    assert "nothing was checked" not in model.printed
+
+
+def test_the_server_answers_parallel_calls(box, claude):
+    secret, open_files = (
+        box.file(".env", "KEY=zebra"),
+        [box.file(f"{number}.txt", f"okapi{number}") for number in range(4)],
+    )
+    reads = [("Read", {"file_path": str(path)}) for path in (*open_files, secret)]
+    model = claude.work(acknowledging(claude), [*reads, claude.shell("touch a"), claude.shell("pip list")], "Done.")
+    assert model.news(2).count("Palace blocked") == 2
+    assert all(f"okapi{number}" in model.news(2) for number in range(4))
+    assert "zebra" not in model.news(2)
+    assert (box.project / "a").exists()
+
+
+def test_a_server_that_is_killed_comes_back_and_goes_on_where_it_was(box, claude):
+    def killing_the_server(_):
+        children = psutil.Process().children(recursive=True)
+        (server,) = [child for child in children if child.cmdline()[-2:] == [str(BIN / "palace"), "serve"]]
+        server.kill()
+        return claude.shell("pip list")
+
+    model = claude.work(acknowledging(claude), killing_the_server, claude.shell("touch a"), "Done.")
+    assert "Palace blocked" in model.news(2)
+    assert (box.project / "a").exists()
+
+
+@pytest.mark.parametrize("fault", ["switched off", "gone"])
+def test_without_the_server_the_user_is_told_that_nothing_is_checked(box, claude, fault):
+    path = box.home / ".claude.json"
+    settings = json.loads(path.read_text())
+    if fault == "gone":
+        settings["mcpServers"]["palace"]["command"] = str(box.root / "gone")
+    else:
+        settings["projects"] = {str(box.project): {"disabledMcpServers": ["palace"]}}
+    path.write_text(json.dumps(settings))
+    model = claude.work(claude.shell("touch a"), "Done.")
+    assert "nothing was checked in this turn" in model.printed
+    assert ("switched off here" in model.printed) == (fault == "switched off")
+
+
+def test_command_hooks_need_no_server(box, claude):
+    box.cli("install", "claude-code", "--command-hooks")
+    (box.home / ".claude.json").unlink()
+    model = claude.work(acknowledging(claude), claude.shell("pip list"), "Done.")
+    assert "Palace blocked" in model.news(2)
+    assert "nothing was checked" not in model.printed

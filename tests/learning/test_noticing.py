@@ -4,7 +4,7 @@ import json
 
 import pytest
 from box import snapshot, write
-from test_learning import KEY, proposals, teach
+from lessons import KEY, proposals, teach
 
 from palace.learning.clauses import instructions_in
 from palace.learning.cues import CUES

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from box import BIN, Answer, connect, eventually, snapshot, write
 from mcp import StdioServerParameters
-from test_sync import NOTE, Team, notes
+from team import NOTE, Team, notes
 
 from palace.cli.main import build_app
 from palace.journal import events
@@ -87,8 +87,8 @@ def test_servers_and_hooks_share_a_vault_that_is_edited_and_synced(box):
 
 # A worker does one kind of write over and over, and prints a line for each that it confirms.
 WORKER = """
-import itertools, sys
-sys.path.insert(0, sys.argv[1])
+import itertools, os, sys
+sys.path[:0] = [sys.argv[1], os.path.dirname(sys.argv[1])]
 import test_stress
 step = getattr(test_stress, "step_" + sys.argv[2])
 print("ready", flush=True)

@@ -1,4 +1,4 @@
-"""Copilot, Gemini, OpenCode and PowerShell, without the real clients. `test_clients.py` has those."""
+"""Copilot, Gemini, OpenCode and PowerShell, without the real clients. `test_real_clients.py` has those."""
 
 import json
 import os
