@@ -33,8 +33,9 @@ bench: $(READY)
 accuracy: $(READY)
 	$(BIN)/python benchmarks/accuracy.py $(ARGS)
 
+# Without CI, lefthook installs its hooks and a sample config in this repository.
 .clients/node_modules:
-	npm install --prefix .clients --no-package-lock --no-save \
+	CI=true npm install --prefix .clients --no-package-lock --no-save \
 		@anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot \
 		@modelcontextprotocol/inspector husky lefthook
 	node .clients/node_modules/@anthropic-ai/claude-code/install.cjs

@@ -34,6 +34,10 @@ class Action(NamedTuple):
     only_reads: bool = False
     unreadable: str = ""  # What could not be made out of it.
 
+    @property
+    def may_write(self) -> bool:
+        return not self.only_reads and bool(self.line or self.touched)
+
     def with_given(self, *subjects: Subject) -> "Action":
         return self._replace(given=(*self.given, *subjects))
 

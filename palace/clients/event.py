@@ -12,6 +12,8 @@ HookKind = Literal[
 ]
 # `foreign` is another MCP server's. A `lookup` loads other tools, and is never refused. A `change` names no file.
 ToolSort = Literal["shell", "file", "delete", "patch", "read", "palace", "foreign", "lookup", "change", "other"]
+# Who answers: the server; a command that leaves prompts and calls to the server; or a command that has every event.
+Answerer = Literal["server", "beside server", "alone"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
 
 
@@ -52,6 +54,7 @@ class HookEvent:
         self.tool: ToolSort = "other"
         self.status: CallStatus = "unknown"
         self.output = ""
+        self.answerer: Answerer = "alone"
         self.can_ask = False
         self.tells_status = True  # Whether the client will say how a command ended.
         self.in_background = False

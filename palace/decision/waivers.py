@@ -125,3 +125,8 @@ def mutes(journal: Journal) -> list[Mute]:
         if _holds(waiver):
             holding.append(Mute(rule_id, project, waiver["until"]))
     return holding
+
+
+def is_on(journal: Journal, scope: Scope) -> bool:
+    """Whether Palace is neither off nor paused in a project."""
+    return scope.enabled and not Waivers(journal, scope).paused

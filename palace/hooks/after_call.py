@@ -7,6 +7,7 @@ from palace.completion import runs
 from palace.conversation.state import Conversation
 from palace.enforcement import open_violations
 from palace.hooks import tool_calls
+from palace.hooks.attendance import tell_of_a_missed_call
 from palace.insights import usage
 from palace.journal import clock, slots
 from palace.journal.records import Run
@@ -25,6 +26,8 @@ def after_call(event: HookEvent, conversation: Conversation) -> None:
     if call := open_calls.end(conversation.session, event.call_key):
         changed = Tracker(conversation.tracked).after_call(event.call_key, action, call, event.in_background)
         began = call["at"]
+    else:
+        tell_of_a_missed_call(event, conversation, action)
     conversation.claim_project()
     ran = _record_runs(event, conversation, action, began)
     clock.tick(conversation.journal, began)

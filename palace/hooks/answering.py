@@ -9,7 +9,7 @@ from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
 from palace.hooks import faults, tool_calls
-from palace.hooks.attendance import Attendance, take_attendance
+from palace.hooks.attendance import take_attendance
 from palace.hooks.routing import route
 from palace.journal import slots
 from palace.journal.database import Journal
@@ -28,7 +28,7 @@ _CLIENT_LIMIT = 9900  # Bytes of context.
 RulebookSource = Callable[[Journal, float], Loaded]  # It gets the seconds that it may take.
 
 
-def reply_to(event: HookEvent, load: RulebookSource, attendance: Attendance) -> Reply:
+def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     """The whole reply, with what is remarked and with the hook's own faults. It raises nothing."""
     is_of_no_consequence = event.tool == "lookup" or (event.kind == "after" and not tool_calls.may_write(event))
     if is_of_no_consequence:
@@ -48,7 +48,7 @@ def reply_to(event: HookEvent, load: RulebookSource, attendance: Attendance) -> 
         if loaded.rulebook:
             scope = Scope(loaded.rulebook, project)
             own_faults += _faults_in(scope)
-            reply = _converse(event, _conversation(event, journal, scope, budget), loaded, attendance)
+            reply = _converse(event, _conversation(event, journal, scope, budget), loaded)
     journal.close()
     own_faults += map(str, journal.problems())
     return with_faults(event, reply._replace(notices=[*notices, *reply.notices]), own_faults)
@@ -67,12 +67,12 @@ def _conversation(event: HookEvent, journal: Journal, scope: Scope, budget: Budg
     )
 
 
-def _converse(event: HookEvent, conversation: Conversation, loaded: Loaded, attendance: Attendance) -> Reply:
+def _converse(event: HookEvent, conversation: Conversation, loaded: Loaded) -> Reply:
     if os.environ.get("PALACE_PROBE"):  # `palace doctor` must leave no trace in the history.
         return Reply(refusal=f"palace-hook is working, with {len(conversation.scope.standards)} standards here.")
     reply = GO_ON
     with faults.surviving(conversation.for_user):
-        take_attendance(event, conversation, attendance)
+        take_attendance(event, conversation)
         reply = route(event, conversation, loaded.library)
     for what in conversation.places.budget.unchecked:
         if conversation.first_time_this_turn(f"unchecked {files.fingerprint(what)}"):

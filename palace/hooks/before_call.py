@@ -6,6 +6,7 @@ from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
 from palace.decision.deciding import Actor, decide
+from palace.decision.waivers import is_on
 from palace.enforcement.hidden_status import warn_of_hidden_status
 from palace.enforcement.ruling import rule_on
 from palace.hooks import tool_calls
@@ -33,11 +34,11 @@ def before_call(event: HookEvent, conversation: Conversation) -> Reply:
             from palace.learning.habits import notice_violations
 
             notice_violations(conversation.under(raised[0].scope), raised)
-        if reply.refusal or not verdict.scopes:
+        if reply.refusal:
             return reply
         for scope in verdict.scopes:
             warn_of_hidden_status(conversation.under(scope), action, event.tells_status)
-        if not action.only_reads and (action.line or action.touched):
+        if action.may_write and (verdict.scopes or is_on(conversation.journal, conversation.scope)):
             Tracker(conversation.tracked).before_call(event.call_key, action)
     return reply
 

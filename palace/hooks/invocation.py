@@ -6,10 +6,9 @@ from functools import partial
 
 from palace import clients, crash_log
 from palace.clients.base import BESIDE_SERVER
-from palace.clients.event import Payload, read_json
+from palace.clients.event import Answerer, Payload, read_json
 from palace.conversation.reply import GO_ON, Reply
 from palace.hooks import answering, relay
-from palace.hooks.attendance import Attendance
 from palace.standards.loading import load_rulebook
 
 _QUOTED_CHARACTERS = 60
@@ -20,7 +19,7 @@ class Invocation:
     def __init__(self, arguments: list[str]) -> None:
         """It takes any arguments. argparse would exit with 2, which clients take for a refusal."""
         self._arguments = arguments
-        self._attendance: Attendance = "alone"
+        self._answerer: Answerer = "alone"
         self._faults: list[str] = []
         self._installed_for = self._read_arguments()
         self._client = clients.sender_of({}, self._installed_for)
@@ -36,7 +35,7 @@ class Invocation:
                 name, _, value = pin.partition("=")
                 os.environ[name] = value
             elif argument == BESIDE_SERVER:
-                self._attendance = "beside server"
+                self._answerer = "beside server"
             elif argument in clients.HOOKED and not client:
                 client = argument
             else:
@@ -65,13 +64,14 @@ class Invocation:
             self._faults.append("palace-hook could not read the client's message, so nothing was checked.")
         self._client = clients.sender_of(payload or {}, self._installed_for)
         self._event = event = self._client.read(payload or {})
+        event.answerer = self._answerer
         if payload and event.kind == "unknown":
             name = event.name[:_QUOTED_CHARACTERS]
             self._faults.append(f"palace-hook does not know the event {name!r}. Upgrade Palace.")
         reply = GO_ON
         if event.kind not in ("unknown", "ignored") and not relay.another_install_has_it(event, self._arguments):
             load = partial(load_rulebook, looks_at_every_note=event.kind == "start")
-            reply = relay.with_context_in_time(event, answering.reply_to(event, load, self._attendance))
+            reply = relay.with_context_in_time(event, answering.reply_to(event, load))
         return answering.with_faults(event, reply, self._faults)
 
     def _worded(self, reply: Reply) -> str:

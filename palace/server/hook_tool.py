@@ -17,9 +17,10 @@ from palace.server.keeper import Keeper
 
 async def answer_hook(keeper: Keeper, arguments: dict[str, Any]) -> CallToolResult:
     event = CLIENT.read(CLIENT.payload_from(arguments))
+    event.answerer = "server"
     reply = answering.giving_up(f"Palace took over {answering.DEADLINE_SECONDS} s")
     source = partial(keeper.for_a_hook, is_thorough=event.kind == "before")
-    replying = partial(answering.reply_to, event, source, "server")
+    replying = partial(answering.reply_to, event, source)
     with anyio.move_on_after(answering.DEADLINE_SECONDS):
         # With a limiter of its own, a hook never waits for a thread behind the tools.
         reply = await anyio.to_thread.run_sync(replying, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1))

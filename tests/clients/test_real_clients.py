@@ -6,6 +6,7 @@ import re
 import shutil
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import psutil
@@ -398,15 +399,21 @@ def test_the_server_answers_parallel_calls(box, claude):
     assert (box.project / "a").exists()
 
 
-def test_a_server_that_is_killed_comes_back_and_goes_on_where_it_was(box, claude):
+@pytest.mark.parametrize("pause", [0.5, 0])
+def test_a_server_that_is_killed_comes_back_and_goes_on_where_it_was(box, claude, pause):
     def killing_the_server(_):
         children = psutil.Process().children(recursive=True)
         (server,) = [child for child in children if child.cmdline()[-2:] == [str(BIN / "palace"), "serve"]]
         server.kill()
+        time.sleep(pause)
         return claude.shell("pip list")
 
-    model = claude.work(acknowledging(claude), killing_the_server, claude.shell("touch a"), "Done.")
-    assert "Palace blocked" in model.news(2)
+    steps = [acknowledging(claude), killing_the_server, claude.shell("pip freeze"), claude.shell("touch a"), "Done."]
+    model = claude.work(*steps)
+    # With no pause, the client may send the hook before it has seen the server die.
+    is_named_as_unchecked = not pause and "this was not checked: pip list" in model.printed
+    assert "Palace blocked" in model.news(2) or is_named_as_unchecked
+    assert "Palace blocked" in model.news(3)
     assert (box.project / "a").exists()
 
 

@@ -152,3 +152,10 @@ def test_a_server_that_is_switched_off_is_named_at_the_start_and_by_doctor(box):
     path.write_text(json.dumps(json.loads(path.read_text()) | switched_off))
     assert "nothing is checked" in beside_server(box, "SessionStart", source="startup")
     assert "nothing is checked" in box.cli("doctor", code=1).out
+
+
+def test_a_call_whose_beginning_the_server_missed_is_named_at_its_end(open_box):
+    with open_box.hooks_in_server():
+        assert open_box.run("true") == open_box.run("touch a") == {}
+        ended = open_box.hook("PostToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_use_id="missed")
+    assert "not checked: make" in ended.notice
