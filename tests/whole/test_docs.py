@@ -17,7 +17,7 @@ from palace.checks.schema import model_of
 from palace.config_file import ConfigFile, Settings, VaultFile
 from palace.standards.frontmatter import Frontmatter
 
-PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {path.name: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]}
 SOURCE = "".join(path.read_text("utf-8") for path in (ROOT / "palace").rglob("*.py"))
 
 
@@ -105,7 +105,7 @@ def test_troubleshooting_quotes_real_messages_and_links_lead_somewhere():
     assert [text for text in re.findall(r"(?m)^## `(.+)`$", PAGES["troubleshooting.md"]) if text not in joined] == []
     for name, text in PAGES.items():
         for link, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)", text):
-            target = (ROOT if name == "README.md" else ROOT / "docs") / link
+            target = (ROOT if (ROOT / name).exists() else ROOT / "docs") / link
             assert target.exists(), (name, link)
             headings = re.findall(r"(?m)^#+ (.+)$", PAGES.get(target.name, ""))
             assert anchor in ("", *(heading.lower().replace(" ", "-") for heading in headings)), (name, anchor)
