@@ -9,18 +9,27 @@ from palace.sync.repository import Repository, Tree, TreeEdit, edited, set_entri
 PRE_COMMIT_SECONDS = 300
 
 
-def past_pre_commit(repository: Repository, committed: Tree, edit: TreeEdit) -> TreeEdit:
-    """The edit as the vault's pre-commit hook leaves it, which may format files. Raises if the hook refuses."""
-    hook = os.path.join(repository.top, repository.git("rev-parse", "--git-path", "hooks/pre-commit"))
-    if not edit or not os.access(hook, os.X_OK):
+def past_pre_commit(repository: Repository, committed: Tree, edit: TreeEdit, is_on_disk: bool = True) -> TreeEdit:
+    """The edit as the vault's pre-commit hook leaves it, which may format files. Raises if the hook refuses.
+
+    Unless the edit `is_on_disk`, the hook runs in a copy: in the vault it would read, and stage, another text.
+    """
+    hooks = os.path.join(repository.top, repository.git("rev-parse", "--git-path", "hooks"))
+    if not edit or not os.access(os.path.join(hooks, "pre-commit"), os.X_OK):
         return edit
     with repository.scratch_index() as (index, index_file):
         set_entries(index, edited(committed, edit))
-        index.maybe("update-index", "-q", "--refresh")
         # The hook is the user's own program, so it gets their locale and git's usual reading of patterns.
         variables = WITH_GLOBS | {"GIT_INDEX_FILE": index_file, "LC_ALL": os.environ.get("LC_ALL", "")}
+        folder = repository.top
+        if not is_on_disk:
+            folder = os.path.join(os.path.dirname(index_file), "copy", "")
+            index("checkout-index", "--all", f"--prefix={folder}")
+            variables |= {"GIT_DIR": repository.folder, "GIT_WORK_TREE": folder}
+        git = Git(folder, PRE_COMMIT_SECONDS, variables=variables)
+        git.maybe("update-index", "-q", "--refresh")
         try:
-            Git(repository.top, PRE_COMMIT_SECONDS, variables=variables).raw("hook", "run", "pre-commit")
+            git.raw("-c", f"core.hooksPath={hooks}", "hook", "run", "pre-commit")
         except GitFailed as error:
             raise PalaceError(
                 f"The vault's pre-commit hook did not pass ({error}), so nothing was pushed. "

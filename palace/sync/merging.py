@@ -18,9 +18,10 @@ class Merge(NamedTuple):
     copies: Tree  # Our side of each conflict, under its copy's name.
 
 
-def _merge_file(
+def merge_file(
     repository: Repository, path: str, ours: TreeEntry, base: TreeEntry | None, theirs: TreeEntry
 ) -> TreeEntry | None:
+    """None if the two sides are in conflict."""
     if not (ours.is_file and theirs.is_file):
         return None
     original = repository.content(path, base) if base and base.is_file else b""
@@ -58,7 +59,7 @@ def merge(repository: Repository, base_commit: str | None, ours: Tree, their_com
             result = other
         elif other == old:
             result = own
-        elif not (own and other and (result := _merge_file(repository, path, own, old, other))):
+        elif not (own and other and (result := merge_file(repository, path, own, old, other))):
             result = other
             merged.conflicts.append(Conflict(path, copy := conflict_name(path) if own else None))
             merged.copies.update({copy: own} if copy and own else {})

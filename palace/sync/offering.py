@@ -17,7 +17,7 @@ from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
 from palace.vault.note import Note, join_lines
 from palace.vault.properties import compose_note
-from palace.vault.write import locked, safe_name
+from palace.vault.write import safe_name
 
 _PERSONAL = (
     "lesson",
@@ -30,6 +30,7 @@ _PERSONAL = (
     "imported_digest",
 )
 _SUBJECT_CHARACTERS = 72
+_SLUG_CHARACTERS = 40
 _NETWORK_WAIT = 60
 
 
@@ -54,7 +55,7 @@ def _for_the_team(vault: Vault, note: Note) -> str:
 
 
 def _branch_name(about: str, identity: object) -> str:
-    slug = re.sub(r"[^a-z0-9]+", "-", about.lower()).strip("-")[:40].strip("-") or "note"
+    slug = re.sub(r"[^a-z0-9]+", "-", about.lower()).strip("-")[:_SLUG_CHARACTERS].strip("-") or "note"
     return f"palace/{slug}-{files.fingerprint(identity)[:4]}"
 
 
@@ -92,8 +93,8 @@ def share(library: Library, source: Vault, note: Note, alias: str, direct: bool)
     tree = repository.tree(theirs)
     if tracked_path in tree and (direct or tree[tracked_path] == entry):
         raise PalaceError(f"{alias} already has {path}. Rename your note, or offer it on a branch.")
-    with locked(team.root):
-        edit = past_pre_commit(repository, repository.tree(repository.commit_of("HEAD")), {tracked_path: entry})
+    committed = repository.tree(repository.commit_of("HEAD"))
+    edit = past_pre_commit(repository, committed, {tracked_path: entry}, is_on_disk=False)
     subject = f"Add standard: {note.title}"[:_SUBJECT_CHARACTERS]
     commit = make_commit(repository, edited(tree | {tracked_path: entry}, edit), [theirs], subject)
     branch = repository.upstream.removeprefix("refs/heads/") if direct else _branch_name(note.name, commit)

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from pathlib import PurePosixPath
 
 from palace import files
 from palace.errors import PalaceError, Unreadable
@@ -9,6 +10,7 @@ from palace.redact import NOT_SECRET, secret_line
 from palace.standards.evidence import without_evidence
 from palace.sync.repository import Repository, Tree, TreeEdit, TreeEntry
 from palace.sync.work_tree import WorkTree
+from palace.vault import icloud
 from palace.vault.folder import OWN_FOLDER, STATUS_NOTE, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 from palace.vault.properties import as_text
@@ -71,6 +73,23 @@ def _may_update(vault: Vault, path: str) -> bool:
     return is_deleted or not _is_confidential(vault, path)
 
 
+def _require_gitignores(repository: Repository, new_files: list[str]) -> None:
+    for folder in {folder for path in new_files for folder in PurePosixPath(path).parents}:
+        gitignore = os.path.normpath(os.path.join(repository.top, folder, ".gitignore"))
+        if icloud.is_evicted(gitignore):
+            raise PalaceError(
+                f"iCloud has taken {gitignore} off this disk. Download it. Nothing was pushed, since that file says "
+                "which notes are private."
+            )
+
+
+def confidential_changes(repository: Repository) -> list[str]:
+    """The files that hold text which stays on this machine."""
+    changed = [path.removeprefix(repository.prefix) for path in repository.uncommitted(repository.prefix)]
+    written = [path for path in changed if not path.startswith(".obsidian/")]
+    return [repository.prefix + path for path in written if _is_confidential(repository.vault, path)]
+
+
 def local_changes(repository: Repository, work_tree: WorkTree, committed: Tree) -> TreeEdit:
     """The uncommitted changes that are meant for the team."""
     vault = repository.vault
@@ -81,6 +100,7 @@ def local_changes(repository: Repository, work_tree: WorkTree, committed: Tree) 
             chosen.append(path)
     # A submodule or a nested repository is not this vault's to commit.
     chosen = [path for path in chosen if not os.path.exists(os.path.join(repository.top, path, ".git"))]
+    _require_gitignores(repository, [path for path in chosen if path not in committed])
     entries = work_tree.entries(chosen, committed)
     return {path: entries.get(path) for path in chosen if entries.get(path) != committed.get(path)}
 

@@ -13,15 +13,16 @@ from palace.standards import history
 from palace.standards.library import Library
 from palace.sync.cloning import Refused, Unreachable, remote_failure
 from palace.sync.committing import make_commit, past_pre_commit
-from palace.sync.merging import Conflict, merge
+from palace.sync.merging import Conflict, merge, merge_file
 from palace.sync.offering import push_to_new_branch
-from palace.sync.outgoing import local_changes, refuse_unsafe, unpushed
+from palace.sync.outgoing import confidential_changes, local_changes, refuse_unsafe, unpushed
 from palace.sync.repository import Busy, Repository, Tree, TreeEdit, difference, edited
 from palace.sync.status import note_failure, note_success
 from palace.sync.work_tree import WorkTree
 from palace.vault.write import Locked, locked
 
 _PUSH_TRIES = 5
+_NOTICE_CHARACTERS = 500
 _STATE_AFTER: dict[type[PalaceError], SyncState] = {Busy: "busy", Unreachable: "offline"}
 _LOST_RACE = ("fetch first", "non-fast-forward", "cannot lock ref", "failed to update ref")
 
@@ -200,15 +201,32 @@ class Sync:
         merged, conflicts, copies = merge(repository, base, edited(committed, local), theirs)
         self._work_tree.refuse_twins(merged)
         self._refuse_moving_code(list(difference(edited(committed, local), merged)), conflicts)
+        private, private_merged = self._merge_private_edits(committed, merged)
         new = theirs
         if merged != remote:
             # Uncommitted changes go on top of the remote's; only the user's own commits need a merge.
             parents: list[str | None] = [theirs] if base == head else [head, theirs]
             new = self._own_commit = make_commit(repository, merged, parents, _message(difference(remote, merged)))
         layout = self._work_tree.entries(filter(_is_layout, merged), committed)
-        self._move(head, new, {**local, **layout}, copies, merged | layout)
+        self._move(head, new, {**local, **layout, **private}, copies, merged | layout | private_merged)
         self._result.conflicts += conflicts
         return new
+
+    def _merge_private_edits(self, committed: Tree, incoming: Tree) -> tuple[Tree, Tree]:
+        """The confidential files that the team has changed too: as they are now, and with the team's change.
+
+        In a conflict the team's version would take the note's place, and what is written there next would be pushed.
+        """
+        repository = self._repository
+        paths = [path for path in confidential_changes(repository) if incoming.get(path) != committed.get(path)]
+        private = self._work_tree.entries(paths, committed)
+        merged: Tree = {}
+        for path, own in private.items():
+            both = merge_file(repository, path, own, committed.get(path), incoming[path]) if path in incoming else None
+            if not both:
+                raise _private_conflict(path)
+            merged[path] = both
+        return private, merged
 
     def _follow(self, head: str | None, theirs: str) -> str | None:
         """Bring in the team's changes around the local ones, and commit nothing.
@@ -228,6 +246,10 @@ class Sync:
         clashing = [path for path in clashing if not _is_layout(path)]
         if any(conflict.copy and conflict.path not in ours for conflict in conflicts):
             wanted |= {path: entry for path, entry in ours.items() if path not in remote and path not in merged}
+        if moved := [
+            path for path in confidential_changes(repository) if path in seen and path in ours.keys() - wanted
+        ]:
+            raise _private_conflict(moved[0])
         self._work_tree.refuse_twins(wanted)
         self._refuse_moving_code(list(difference(ours, wanted)), conflicts)
         has_own_commits = base != head and merge(repository, base, committed, theirs)[:2] != (remote, [])
@@ -280,13 +302,20 @@ class Sync:
             lines = history.line_changes(old.content if old else "", new.content if new else "", limit=3)
             shown = [f"+ {line}" for line in lines.added] + [f"- {line}" for line in lines.removed]
             notice = f"{self._authors(path, commits)} {verb} the required standard {self._alias}:{path}."
-            self._result.notices.append(" ".join([notice, *shown])[:500])
+            self._result.notices.append(" ".join([notice, *shown])[:_NOTICE_CHARACTERS])
 
     def _authors(self, path: str, commits: str) -> str:
         entry = self._library.catalogs[self._alias].entries.get(path)
         embedded = [note for note, _ in entry.embedded] if entry else []
         sources = [self._repository.prefix + note for note in (path, *embedded)]
         return ", ".join(self._repository.authors(commits, sources)) or "The team"
+
+
+def _private_conflict(path: str) -> PalaceError:
+    return PalaceError(
+        f"{path} is private here, and the team has changed or moved its own version, so nothing was synced. "
+        "Rename your note, then sync again."
+    )
 
 
 def _is_layout(path: str) -> bool:

@@ -155,3 +155,48 @@ def test_a_lesson_is_offered_from_a_vault_that_is_pinned_to_a_tag(box, team):
     box.note("Plan.md", "A plan.\n")
     box.cli("share", "Plan", "--to", "old", "--direct")
     assert team.shared().keys() == {"A.md", "B.md", "Standards/Plan.md"}
+
+
+def test_the_hook_sees_the_shared_note_and_cannot_swap_it_for_a_private_namesake(box, team):
+    write(team.mine / ".git/hooks/pre-commit", "#!/bin/sh\necho Tidied. >> Standards/Plan.md\ngit add -A\n").chmod(
+        0o755
+    )
+    private = write(team.mine / "Standards/Plan.md", "---\npalace_ignore: true\n---\nSalaries\n")
+    write(box.vault / "Plan.md", "A plan.\n")
+    box.cli("share", "personal:Plan", "--to", "team", "--direct")
+    assert team.shared()["Standards/Plan.md"].endswith("A plan.\nTidied.\n")
+    assert private.read_text().endswith("Salaries\n")
+
+
+def test_the_teams_change_merges_into_a_private_note_which_stays_private(box, team):
+    team.publish("Plan.md", "one\n\ntwo\n\nthree\n")
+    box.cli("sync")
+    note = write(team.mine / "Plan.md", "---\npalace_ignore: true\n---\nSalaries\none\n\ntwo\n\nthree\n")
+    team.publish("Plan.md", "one\n\ntwo\n\nfour\n")
+    box.cli("sync")
+    assert note.read_text() == "---\npalace_ignore: true\n---\nSalaries\none\n\ntwo\n\nfour\n"
+    box.cli("sync")
+    assert "Salaries" not in history(box, team)
+
+
+@pytest.mark.parametrize("flags", [[], ["--branch"]])
+@pytest.mark.parametrize("change", ["edit", "move"])
+def test_a_private_note_never_gives_way_to_the_teams(box, team, change, flags):
+    text = "".join(f"line {number}\n" for number in range(20))
+    team.publish("Meetings/Plan.md", text)
+    box.cli("sync")
+    write(team.mine / "Meetings/.palace-ignore", "")
+    note = write(team.mine / "Meetings/Plan.md", f"Salaries\n{text}")
+    if change == "move":
+        (team.theirs / "Meetings/Plan.md").unlink()
+    team.publish(*(("Plan.md", text) if change == "move" else ("Meetings/Plan.md", f"Agenda\n{text}")))
+    assert "Meetings/Plan.md" in box.cli("sync", *flags, code=2).err
+    assert note.read_text() == f"Salaries\n{text}"
+    assert "Salaries" not in history(box, team)
+
+
+def test_nothing_is_pushed_while_icloud_has_the_gitignore(box, team):
+    write(team.mine / "..gitignore.icloud", "")
+    write(team.mine / "Drafts/Diary.md", "Dear diary\n")
+    assert "Download it" in box.cli("sync", code=2).err
+    assert "diary" not in history(box, team)
