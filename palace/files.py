@@ -11,6 +11,7 @@ from palace.errors import NotText, PalaceError, Unreadable
 MAX_FILE_BYTES = 2_000_000
 NOT_UTF8 = "the hook reads only UTF-8, which this file is not; `palace check` reads it"
 _NO_TEXT = "it is binary, or in an unknown encoding; save it as UTF-8"
+_TERMINAL_CODES_AS_SPACES = bytes.maketrans(b"\a\b\x0e\x0f\x1b", b" " * 5)
 
 Stamp = tuple[int, int, int] | None
 
@@ -53,8 +54,9 @@ def _encoding_of(data: bytes) -> str:
     """Raises `NotText`."""
     import chardet  # It is slow to import, and a hook that passes a command needs none of it.
 
-    # chardet takes a terminal's colour codes for a sign of a binary file.
-    encoding = chardet.detect(data.replace(b"\x1b", b" "), max_bytes=len(data) + 1)["encoding"]
+    # chardet takes a terminal's codes for a sign of a binary file, and `+` or `~{` in plain text for a 7-bit escape.
+    sample = data.translate(_TERMINAL_CODES_AS_SPACES)
+    encoding = chardet.detect(sample, max_bytes=len(data) + 1, exclude_encodings=("utf-7", "hz"))["encoding"]
     if not encoding:
         raise NotText(_NO_TEXT)
     return encoding

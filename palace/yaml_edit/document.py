@@ -180,6 +180,8 @@ class Document:
         for token in self._tokens:
             gap = self.text[position : min(token.start_mark.index, end)]
             comments += re.findall(r"#.*", gap)
+            if isinstance(token, yaml.ScalarToken) and start <= token.start_mark.index < end:
+                comments += re.findall(r"\A[|>].*?(#.*)", self.text[token.start_mark.index :])  # A long text's header.
             position = max(position, token.end_mark.index)
         return comments
 

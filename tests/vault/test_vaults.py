@@ -323,3 +323,8 @@ def test_an_embedded_or_plain_note_that_obsidian_cannot_read_is_named(box, serve
     box.note(path, "- Don’t rename the “orders” table.\n".encode() + b"- It costs \xa35.\n")
     assert f"{path}: This note is not UTF-8" in box.cli("doctor", code=None).out
     assert "not UTF-8" in server("read", path=path)["problems"][0]["message"]
+
+
+@pytest.mark.parametrize("text", ["a\b\b", "Never run `curl +OAuth2Id-x`", "~{abcd~}"])
+def test_plain_text_is_never_taken_for_binary_or_for_escapes(text):
+    assert files.decode(text.encode()) == text

@@ -18,6 +18,7 @@ LAYOUTS = {
     "aliases": "usual: &usual\n  mode: ro # one\nvaults:\n  - *usual\n  - <<: *usual # two\n    path: b\n",
     "an anchor that goes": "vaults:\n  - &first {path: a} # one\n  - {<<: [*first], alias: b}\n# two\n",
     "a key twice": "vaults: [a] # one\nvaults:\n  - path: b # two\n",
+    "a header's comment": "vaults:\n  - path: >- # one\n      a\n# two\n",
     "a long text": "vaults:\n  - description: |+ \n      text\n\n# one\nversion: .nan # two\n",
 }
 
