@@ -88,6 +88,8 @@ def serve(
     except NotConfigured:
         root = vaults.create_personal_vault()
         print(f"palace: there was no configuration, so a starter vault is now in {root}", file=sys.stderr)
+    except PalaceError:
+        pass  # The server goes on with the last good configuration, or else stops with this very error.
     tuning.share_one_heap()
     tuning.take_short_turns()
     with tuning.no_garbage_collection():

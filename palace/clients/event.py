@@ -55,6 +55,7 @@ class HookEvent:
         self.status: CallStatus = "unknown"
         self.output = ""
         self.answerer: Answerer = "alone"
+        self.was_announced = False  # Whether the server that gets a call's end also got its beginning.
         self.can_ask = False
         self.tells_status = True  # Whether the client will say how a command ended.
         self.in_background = False

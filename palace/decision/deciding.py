@@ -114,9 +114,7 @@ def _general_misses(action: Action, shares: list[_Share]) -> list[Miss]:
     """What went unchecked for a cause that lies in no one rule."""
     if not shares:
         return []
-    misses = [Miss(Problem.general(what), is_required=False) for what in action.folder.places.budget.unchecked]
-    if action.unreadable:
-        standards = (standard for share in shares for standard in share.scope.standards)
-        is_required = any(standard.required and standard.triggers for standard in standards)
-        misses.append(Miss(Problem.general(action.unreadable), is_required))
-    return misses
+    standards = (standard for share in shares for standard in share.scope.standards)
+    has_required_checks = any(standard.required and standard.triggers for standard in standards)
+    causes = filter(None, [*action.folder.places.budget.unchecked, action.unreadable])
+    return [Miss(Problem.general(cause), has_required_checks and cause != _NO_RUNS_KNOWN) for cause in causes]

@@ -101,7 +101,7 @@ class Server(MCPServer[SharedState]):
         self, name: str, arguments: dict[str, Any], context: Context[SharedState, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         if name == HOOK_TOOL and not self.state.shared:
-            return await answer_hook(self.state.keeper, arguments)
+            return await answer_hook(self.state, arguments)
         try:
             return await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:

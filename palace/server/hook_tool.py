@@ -12,14 +12,17 @@ from mcp.types import CallToolResult, TextContent
 
 from palace.clients.claude_code import CLIENT
 from palace.hooks import answering
-from palace.server.keeper import Keeper
+from palace.server.state import SharedState
 
 
-async def answer_hook(keeper: Keeper, arguments: dict[str, Any]) -> CallToolResult:
+async def answer_hook(state: SharedState, arguments: dict[str, Any]) -> CallToolResult:
     event = CLIENT.read(CLIENT.payload_from(arguments))
     event.answerer = "server"
+    if event.kind == "before":
+        state.latest_calls.append(event.call_key)
+    event.was_announced = event.call_key in state.latest_calls
     reply = answering.giving_up(f"Palace took over {answering.DEADLINE_SECONDS} s")
-    source = partial(keeper.for_a_hook, is_thorough=event.kind == "before")
+    source = partial(state.keeper.for_a_hook, is_thorough=event.kind == "before")
     replying = partial(answering.reply_to, event, source)
     with anyio.move_on_after(answering.DEADLINE_SECONDS):
         # With a limiter of its own, a hook never waits for a thread behind the tools.

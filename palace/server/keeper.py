@@ -4,6 +4,9 @@ import logging
 import threading
 from collections.abc import Callable
 
+from palace.config import Config
+from palace.config_file import load_config
+from palace.errors import PalaceError
 from palace.journal.database import Journal
 from palace.standards.library import Library
 from palace.standards.loading import STILL_READING, Loaded
@@ -16,12 +19,24 @@ _RESCAN_SECONDS = 30
 _UNWATCHED_SECONDS = 5
 
 
+def _config_in_place_of_a_broken_one() -> Config | None:
+    """The server answers hooks, so a slip in the config must not keep it from starting."""
+    try:
+        load_config()
+    except PalaceError:
+        if cached := Rulebook.cached():
+            return cached.config
+        raise
+    return None
+
+
 class Keeper:
     """Inferring checks takes seconds when the cache is cold, so until that is done, text is served from a sketch."""
 
     def __init__(self, journal: Journal) -> None:
-        self.sketch: Library | None = Library(journal, infers=False)
-        self.library = Library(journal, at_once=False)  # It is empty while there is a sketch.
+        last_good = _config_in_place_of_a_broken_one()
+        self.sketch: Library | None = Library(journal, infers=False, last_good=last_good)
+        self.library = Library(journal, at_once=False, last_good=last_good)  # It is empty while there is a sketch.
         self._hinted = threading.Event()
         self._watcher = Watcher(lambda: [vault.path for vault in self.library.config.vaults.values()], self.hint)
 

@@ -20,6 +20,10 @@ from palace.standards.model import Standard
 
 Binding = Literal["required", "recommended", "optional", "all"]
 _CATCH_UP_BYTES = 28_500
+_MAX_VALUES = 50  # Of one property.
+_MAX_TOKENS = 500
+_MAX_PATHS = 150
+_TOKEN_CHARACTERS = 40
 _SUMMARY = -1  # In place of a part's number.
 
 
@@ -54,13 +58,13 @@ def _entry(standard: Standard, content: str, with_summary: bool) -> _ServedStand
         vault=standard.vault,
         title=standard.title,
         binding=standard.binding,
-        applies_to=list(standard.applies_to[:50]),
-        domain=list(standard.domain[:50]),
+        applies_to=list(standard.applies_to[:_MAX_VALUES]),
+        domain=list(standard.domain[:_MAX_VALUES]),
         content=content,
         summary=standard.summary if with_summary else "",
     )
     if standard.paths:
-        entry["paths"] = list(standard.paths[:50])
+        entry["paths"] = list(standard.paths[:_MAX_VALUES])
     return entry
 
 
@@ -155,7 +159,7 @@ def palace_acknowledge(request: ThisRequest, tokens: list[str]) -> CallToolResul
     """Confirm that you have read the required standards and will follow them. Pass each token that came
     with their text. `outstanding` lists the ones that you still have to read."""
     receipts, standards = request.receipts(), request.scope.standards
-    refused = [token for token in tokens[:500] if not receipts.accept(token, any_owner=True)]
+    refused = [token for token in tokens[:_MAX_TOKENS] if not receipts.accept(token, any_owner=True)]
     if len(refused) == len(tokens):
         raise PalaceError("No such token was issued. Call palace_standards and pass its acknowledgment_token.")
     outstanding = receipts.outstanding(standards)
@@ -166,8 +170,11 @@ def palace_acknowledge(request: ThisRequest, tokens: list[str]) -> CallToolResul
         outstanding = [standard for standard in outstanding if not standard.paths and not standard.languages]
     else:
         events.record(request.journal, "acknowledged", request.columns() | {"standards": len(done)})
-    result = {"acknowledged": done[:150], "outstanding": [standard.path for standard in outstanding][:150]}
-    unknown = [Problem.general(f"No token {token[:40]!r} was issued.") for token in refused]
+    result = {
+        "acknowledged": done[:_MAX_PATHS],
+        "outstanding": [standard.path for standard in outstanding][:_MAX_PATHS],
+    }
+    unknown = [Problem.general(f"No token {token[:_TOKEN_CHARACTERS]!r} was issued.") for token in refused]
     return paging.answer(result, unknown + request.problems())
 
 

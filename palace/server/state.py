@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -16,6 +17,7 @@ from palace.standards.library import Library
 
 _HEAD_START_SECONDS = 0.3  # The client's first questions come before any background work.
 _STOPPING_SECONDS = 2
+_CALLS_REMEMBERED = 1000
 
 
 class SharedState:
@@ -24,6 +26,7 @@ class SharedState:
         self.keeper = Keeper(self.journal)
         self.shared = shared  # Over HTTP, the working directory says nothing about the caller.
         self.name = f"server-{new_token()}"
+        self.latest_calls: deque[str] = deque(maxlen=_CALLS_REMEMBERED)  # Those that a hook has announced.
         self._indexer = Indexer(self.keeper.library)
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []

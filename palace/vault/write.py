@@ -15,6 +15,7 @@ from palace import files, folders, saving
 from palace.errors import PalaceError
 from palace.vault.folder import Vault
 
+_NAME_BYTES = 70
 _RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
@@ -48,8 +49,8 @@ def safe_name(text: str) -> str:
     """A file name that links can reach and that every system accepts."""
     plain = re.sub(r"[^\w ,+&()'.-]+", " ", unicodedata.normalize("NFC", text).replace("`", ""))
     name = " ".join(word for word in plain.replace("..", " ").split() if word.strip("."))
-    if len(name.encode()) > 70:
-        name = name.encode()[:70].decode(errors="ignore").rsplit(" ", 1)[0]
+    if len(name.encode()) > _NAME_BYTES:
+        name = name.encode()[:_NAME_BYTES].decode(errors="ignore").rsplit(" ", 1)[0]
     name = re.sub(r"(?i)conflicted copy|sync-conflict", "conflict", name).strip(" .,-") or "Note"
     return f"Note {name}" if _RESERVED.match(name) else name
 

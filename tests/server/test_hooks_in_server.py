@@ -3,12 +3,16 @@
 import json
 import os
 import shutil
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from box import block, connect, respond, write
+from mcp import StdioServerParameters
 
+from palace import folders
 from palace.hooks import answering
 from palace.server.app import build
 
@@ -159,3 +163,33 @@ def test_a_call_whose_beginning_the_server_missed_is_named_at_its_end(open_box):
         assert open_box.run("true") == open_box.run("touch a") == {}
         ended = open_box.hook("PostToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_use_id="missed")
     assert "not checked: make" in ended.notice
+
+
+def test_a_call_that_outlasts_a_prompt_is_not_taken_for_missed(open_box):
+    with open_box.hooks_in_server():
+        open_box.bash("make", tool_use_id="long")
+        open_box.say("And then?")
+        assert open_box.hook("PostToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_use_id="long") == {}
+
+
+def test_a_server_that_stopped_in_the_turn_is_named_at_its_end(box):
+    with connect(
+        StdioServerParameters(command=sys.executable, args=["-m", "palace", "serve"], env=dict(os.environ))
+    ) as server:
+        server.hook(
+            {"session_id": "s1", "cwd": str(box.project), "hook_event_name": "UserPromptSubmit", "prompt": "Go."}
+        )
+    assert "its server stopped" in beside_server(box, "Stop")
+
+
+def test_a_server_starts_on_the_last_good_config_and_takes_the_mended_one(open_box):
+    box = open_box
+    box.standard("A", "- Never run `pip`.")
+    assert box.bash("pip list").refusal
+    write(Path(folders.config_file()), "vaults: [")
+    with box.hooks_in_server():
+        refused = box.bash("pip list")
+        assert refused.refusal
+        assert "last good configuration" in refused.notice
+        box.configure(projects=[{"match": "*", "enabled": False}])
+        assert not box.bash("pip list").refusal
