@@ -17,6 +17,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import psutil
+import rule_files
+from figures import missed, show
 from rig import BIN, Rig, Server, medians, python_file, write
 
 TRIED_RECIPES = """
@@ -30,17 +32,6 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
 """
-
-missed = []
-
-
-def show(what: str, value: float, baseline: float, limit: float, unit: str = "ms") -> None:
-    scale = 1000 if unit == "ms" else 1
-    verdict = "ok" if value <= limit * baseline else "MISSED"
-    if verdict != "ok":
-        missed.append(what)
-    figures = f"{value * scale:9.1f} / {baseline * scale:8.1f} {unit:<5}"
-    print(f"{what:<54}{figures} {value / baseline:6.2f}x  (at most {limit:g}x) {verdict}", flush=True)
 
 
 @contextmanager
@@ -191,6 +182,9 @@ class Benchmarks:
             show("The server's hook during an index build / at rest", building, resting, 2)
             show("The server's hook during a trial / at rest", trying, resting, 2)
             show("The server after those / 150 MB", megabytes(server), 150, 1, "MB")
+
+    def files(self) -> None:
+        rule_files.measure(self.folder)
 
     def cold(self) -> None:
         rig = Rig(self.folder / "cold", None, 0, 2000)
@@ -405,6 +399,7 @@ def main() -> None:
         "hook",
         "call",
         "handler",
+        "files",
         "cold",
         "start",
         "server",

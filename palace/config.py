@@ -45,6 +45,7 @@ class JoinedVault(TypedDict):
     url: str
     ref: str
     path: str
+    vault: str  # Its alias in the config, which differs if another project's vault has the same one.
 
 
 class Config(NamedTuple):
@@ -62,16 +63,16 @@ class Config(NamedTuple):
         return self.vaults[alias]
 
     def joined_in(self, project: Project | None) -> list[JoinedVault]:
-        return [entry for entry in self.joined if project and entry["project"] in (project.name, project.upstream)]
+        return [entry for entry in self.joined if project and entry["project"] in project.names]
 
     def binding_vaults(self, project_vault: str | None = None, project: Project | None = None) -> list[str]:
         """The vaults whose standards bind, strongest first."""
-        joined = [entry["alias"] for entry in self.joined_in(project)]
+        joined = [entry["vault"] for entry in self.joined_in(project)]
         rest = [alias for alias, vault in self.vaults.items() if not (self.sources or vault.only_joined)]
         return list(dict.fromkeys(filter(None, [*joined, *self.sources, project_vault, self.default, *rest])))
 
     def is_a_teams(self, alias: str) -> bool:
-        return self.vaults[alias].sync or alias in self.sources or any(entry["alias"] == alias for entry in self.joined)
+        return self.vaults[alias].sync or alias in self.sources or any(entry["vault"] == alias for entry in self.joined)
 
     @property
     def learns(self) -> bool:

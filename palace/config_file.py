@@ -81,6 +81,7 @@ class ProjectFile(Section):
 
 class JoinedEntry(NamedVault):
     project: str
+    vault: str = Field("", description="Its alias under `vaults`, if another project's vault has this one.")
 
 
 class CrossVault(Section):
@@ -255,5 +256,6 @@ def resolve(file: ConfigFile, origin: str) -> Config:
         if level not in LOG_LEVELS:
             raise one_of("PALACE_LOG_LEVEL", level, LOG_LEVELS)
         settings["log_level"] = level
-    joined = [cast(JoinedVault, entry.model_dump()) for entry in file.joined if entry.alias in vaults]
+    entries = (entry.model_dump() | {"vault": entry.vault or entry.alias} for entry in file.joined)
+    joined = [cast(JoinedVault, entry) for entry in entries if entry["vault"] in vaults]
     return Config(vaults, default, sources, file.cross_vault.search, settings, projects, joined)

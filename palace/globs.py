@@ -1,5 +1,6 @@
 """Globs as .gitignore reads them, with braces. Glob libraries cost the hook too much to import."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -30,9 +31,10 @@ def _matches(path: str, globs: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=4096)
 def expand_braces(glob: str) -> tuple[str, ...]:
-    end = glob.find("}")
-    start = glob.rfind("{", 0, end)
-    if start < 0 or end < 0 or glob.count("{") > _MAX_BRACES:
+    live = glob.replace("[{]", "___").replace("[}]", "___")
+    end = live.find("}")
+    start = live.rfind("{", 0, end)
+    if start < 0 or end < 0 or live.count("{") > _MAX_BRACES:
         return (glob,)
     found: dict[str, None] = {}
     for option in glob[start + 1 : end].split(","):
@@ -95,9 +97,23 @@ def fits_name(name: str, pattern: str) -> bool:
     return bool(star) and name.startswith(head) and name[len(head) :].endswith(tail)
 
 
+def escape(name: str) -> str:
+    """A glob that fits just this name, also in a list with commas."""
+    return re.sub(r"([*?[{},])", r"[\1]", name)
+
+
+def below(folder: str, glob: str) -> str:
+    """A glob that was written for a folder, as the root sees it. The folder's name is taken literally."""
+    sign = "!" if glob.startswith("!") else ""
+    glob = glob.removeprefix(sign)
+    start = ("/" if folder.startswith("!") else "") + escape(folder)
+    inner = glob.lstrip("/") if "/" in glob.rstrip("/") else f"**/{glob}"
+    return sign + posixpath.normpath(f"{start}/{inner}") + ("/" if glob.endswith("/") else "")
+
+
 def split_list(text: str) -> list[str]:
     """Split at commas, except inside braces and links."""
-    return [item for part in re.findall(r"(?:\[\[.*?\]\]|\{[^{}]*\}|[^,])+", text) if (item := part.strip())]
+    return [item for part in re.findall(r"(?:\[[,{}[]\]|\[\[.*?\]\]|\{[^{}]*\}|[^,])+", text) if (item := part.strip())]
 
 
 def samples(glob: str) -> list[str]:

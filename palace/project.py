@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace import cache, files, folders
@@ -22,6 +23,11 @@ class Project(NamedTuple):
     name: str  # `owner/repo`, or the root folder's name
     upstream: str = ""  # The name of the project that it is a fork of.
     folder: str = ""  # Where in it the work is done.
+    former_names: tuple[str, ...] = ()  # Those under which this clone was enforced, before its remote changed.
+
+    @property
+    def names(self) -> list[str]:
+        return list(filter(None, (self.name, self.upstream, *self.former_names)))
 
     @property
     def shared_name(self) -> str:
@@ -29,7 +35,7 @@ class Project(NamedTuple):
         return self.upstream or self.name
 
     def is_named(self, pattern: str) -> bool:
-        names = [name.lower().split("/") for name in (self.name, self.upstream) if name]
+        names = [name.lower().split("/") for name in self.names]
         return any(fits_name("/".join(parts[at:]), pattern.lower()) for parts in names for at in range(len(parts)))
 
 
@@ -48,8 +54,26 @@ def find_repository(path: str) -> Project | None:
             main_root = os.path.dirname(common) if os.path.basename(common) == ".git" else folder
             remotes = _remotes(common)
             name = remotes.get("origin") or os.path.basename(main_root)
-            return Project(folder, name, remotes.get("upstream", ""), chain[0])
+            former = tuple(known for known in cache.load(_names_file(common)) or () if known != name)
+            return Project(folder, name, remotes.get("upstream", ""), chain[0], former)
     return None
+
+
+def _names_file(common: str) -> str:
+    """git writes `description` once, so its time tells this clone from a later one in the same place, also if moved."""
+    try:
+        made = os.stat(os.path.join(common, "description"))
+    except OSError:
+        return folders.state("clones", files.fingerprint(common))
+    return folders.state("clones", files.fingerprint(made.st_ino, made.st_mtime_ns))
+
+
+def remember_names(found: Project, more: Iterable[str] = ()) -> None:
+    """Let a clone answer to its present names and to these, whatever becomes of its remote."""
+    file = _names_file(_common_folder(found.root))
+    names = sorted({*found.names, *more})
+    if os.path.exists(os.path.join(found.root, ".git")) and cache.load(file) != names:
+        cache.save(file, names)
 
 
 def superproject(root: str) -> Project | None:

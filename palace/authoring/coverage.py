@@ -7,12 +7,14 @@ from palace.journal.database import Journal
 from palace.standards.model import Standard
 
 _NAMED = 2
+_KEPT_CHARACTERS = 200
+_QUOTED_CHARACTERS = 100
 
 
 def _told(what: str, standard: Standard, texts: list[str]) -> list[str]:
     if not texts:
         return []
-    named = ", ".join(f"“{text[:100]}”" for text in texts[:_NAMED])
+    named = ", ".join(f"“{text[:_QUOTED_CHARACTERS]}”" for text in texts[:_NAMED])
     more = f" and {len(texts) - _NAMED} more" if texts[_NAMED:] else ""
     return [f"Palace {what} {named}{more} ({standard.key}). `palace lint {standard.path!r}` shows why."]
 
@@ -24,7 +26,7 @@ def _changes(standard: Standard, before: dict[str, str]) -> list[str]:
     inferred = [rule for rule in standard.rules if not rule.explicit]
 
     def was_checked(rule_id: str) -> bool:
-        return rule_id in before or bool(get_close_matches(now[rule_id].text[:200], gone, cutoff=0.55))
+        return rule_id in before or bool(get_close_matches(now[rule_id].text[:_KEPT_CHARACTERS], gone, cutoff=0.55))
 
     lost = [rule.text for rule in inferred if not rule.checks and was_checked(rule.id)]
     gained = [rule.text for rule in inferred if rule.checks and not was_checked(rule.id)]
@@ -32,15 +34,17 @@ def _changes(standard: Standard, before: dict[str, str]) -> list[str]:
 
 
 def note_as_known(journal: Journal, standard: Standard) -> None:
-    slots.CHECKED_RULES.put(journal, standard.key, {rule.id: rule.text[:200] for rule in standard.rules if rule.checks})
+    slots.CHECKED_RULES.put(
+        journal, standard.key, {rule.id: rule.text[:_KEPT_CHARACTERS] for rule in standard.rules if rule.checks}
+    )
 
 
 def news(journal: Journal, standards: list[Standard]) -> list[str]:
     known = slots.CHECKED_RULES.all(journal)
     lines = []
     changed = {}
-    for standard in standards:
-        checked = {rule.id: rule.text[:200] for rule in standard.rules if rule.checks}
+    for standard in (standard for standard in standards if not standard.follows):  # A rule file's differ by branch.
+        checked = {rule.id: rule.text[:_KEPT_CHARACTERS] for rule in standard.rules if rule.checks}
         if checked != known.get(standard.key):
             changed[standard.key] = checked
             lines += _changes(standard, known[standard.key]) if standard.key in known else []

@@ -55,9 +55,9 @@ def topics_of(standard: Standard) -> list[str]:
 
 
 def problems(library: Library, scope: Scope) -> list[Problem]:
-    standards = sorted(library.rulebook.standards, key=lambda standard: standard.key)
+    standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
     active = [standard for standard in standards if standard.active and standard.vault in scope.vaults]
-    found = list(library.rulebook.problems)
+    found = list(scope.rulebook.problems)
     for (standard, rule), (other_standard, other) in clashes.contradictions(active):
         message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
         found.append(Problem(standard.vault, standard.path, rule.line, message))
@@ -82,7 +82,7 @@ def _names_a_note(link: Link) -> bool:
 def _leads_into_the_repository(link: Link, standard: Standard, scope: Scope) -> bool:
     """The repository that a note was imported from may be out of reach, so its links are taken on trust."""
     is_a_file_here = scope.project is not None and os.path.exists(os.path.join(scope.project.root, link.target))
-    return link.is_markdown and (bool(standard.follows) or standard.source.startswith("imported") or is_a_file_here)
+    return link.is_markdown and (standard.source.startswith("imported") or is_a_file_here)
 
 
 def _dead_links(access: Access, standard: Standard, scope: Scope) -> Iterator[Problem]:
@@ -98,6 +98,19 @@ def _dead_links(access: Access, standard: Standard, scope: Scope) -> Iterator[Pr
             line = note.text.count("\n", 0, max(note.text.find(f"[[{link.target}"), 0)) + 1
             shown = f"{link.target}#{link.anchor}".rstrip("#")
             yield Problem(vault.alias, note.path, line, f"The link [[{shown}]] leads nowhere. Mend or remove it.")
+
+
+def about_rule_files(scope: Scope) -> Iterator[Problem]:
+    """The checks that sleep in this checkout, and the rule files that it has and that are no standard."""
+    if not scope.checkout:
+        return
+    for sleeper in scope.checkout.sleepers:
+        alias, _, path = sleeper.key.partition(":")
+        yield Problem(
+            alias, path, None, f"The check of “{sleeper.text}” sleeps: {sleeper.origin} does not have it here."
+        )
+    for origin, why in scope.checkout.left_out.items():
+        yield Problem("", origin, None, f"It is left out: {why}.")
 
 
 def _expected_globs(standard: Standard) -> Iterator[tuple[int | None, str]]:

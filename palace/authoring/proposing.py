@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from posixpath import normpath
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from palace import globs
 from palace.authoring import lint
@@ -19,15 +19,21 @@ from palace.errors import PalaceError, one_of
 from palace.journal.database import Journal
 from palace.journal.records import BatchItem, Trial
 from palace.redact import secret_line
-from palace.standards import batches, changes
+from palace.standards import batches, check_notes, rewriting
+from palace.standards.editing import EditableNote
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
-from palace.standards.rewriting import EditableNote
 from palace.standards.scope import Scope
 from palace.vault.note import fold
 
 MAX_CHECKS = 100
+_MAX_NAMED = 30
+_MAX_ERRORS = 10
+# In characters.
 _LONGEST_READING = 600
+_LONGEST_RULE = 1500
+_LONGEST_ERROR = 500
+_LONGEST_ID = 40
 
 
 class ListedRule(TypedDict):
@@ -74,7 +80,7 @@ def standards_named(candidates: list[Standard], name: str | None, vault: str | N
 
     if found := exact or [standard for standard in candidates if wanted in map(fold, other_names(standard))]:
         return found
-    raise one_of("standard", name, [standard.path for standard in candidates[:30]])
+    raise one_of("standard", name, [standard.path for standard in candidates[:_MAX_NAMED]])
 
 
 def _shortened(reading: str) -> str:
@@ -87,14 +93,20 @@ def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
         standard=standard.path,
         vault=standard.vault,
         line=rule.line,
-        text=rule.text[:1500],
+        text=rule.text[:_LONGEST_RULE],
         context=rule.context,
         how=lint.how_checked(rule),
         reading=_shortened(lint.reading_of(rule)["reading"]),
     )
     if standard.paths:
-        shown["paths"] = list(standard.paths[:20])
+        shown["paths"] = list(standard.paths[:_MAX_NAMED])
     return shown | {"waiting": _shortened(waiting)} if waiting else shown
+
+
+def _is_settled(standard: Standard, rule: Rule) -> bool:
+    """Whether somebody chose its blocks. Those that `palace enforce` writes of its inferences have no examples."""
+    was_inferred = standard.follows and rule.checks and not any("bad" in check for check in rule.checks)
+    return rule.explicit and not (rule.fault or was_inferred)
 
 
 def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -> list[ListedRule]:
@@ -103,19 +115,11 @@ def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -
         for batch in batches.waiting(journal).values()
         for item in batch["items"]
     }
-    # Palace's own check that only warns, since recent commits would break it, is no check that somebody chose.
-    doubted = {
-        (batch["standard"], item["rule_id"])
-        for batch in batches.waiting(journal).values()
-        if batch["origin"] == "trial"
-        for item in batch["items"]
-    }
     return [
         _listed(standard, rule, waiting.get((standard.key, rule.id)))
         for standard in standards
         for rule in standard.rules
-        if standard.binding != "optional"
-        and (with_blocks or not rule.explicit or rule.fault or (standard.key, rule.id) in doubted)
+        if standard.binding != "optional" and (with_blocks or not _is_settled(standard, rule))
     ]
 
 
@@ -160,17 +164,17 @@ def _read(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
     return list(filter(None, checks)), errors
 
 
-def _rule_errors(rule_id: str, standard: Standard, note: EditableNote, times_given: int) -> list[str]:
+def _rule_errors(rule_id: str, standard: Standard, obstacles: dict[str, str], times_given: int) -> list[str]:
     if not any(rule.id == rule_id for rule in standard.rules):
         return [f"{standard.path} has no rule {rule_id!r}; it may have been reworded. Call palace_rules again"]
-    if not note.has(rule_id):
-        return ["this rule comes from a note that the standard embeds; give it a block in that note"]
+    if rule_id in obstacles:
+        return [f"this rule {obstacles[rule_id]}"]
     return ["this rule is given twice; put its checks in one list"] if times_given > 1 else []
 
 
 def _item_for(standard: Standard, rule_id: str, checks: list[Check], trial: Trial | None) -> BatchItem:
     alike = [rule for rule in standard.rules if rule.id == rule_id]  # Rules in the same words share their checks.
-    plain: list[dict[str, Any]] = [dict(check) for check in checks]
+    plain = check_notes.as_strict_as(alike[0], checks) if standard.follows else [dict(check) for check in checks]
     return BatchItem(
         rule_id=rule_id,
         text=alike[0].text,
@@ -187,17 +191,18 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
     """`given` are rule ids, each with a check, a list of them, or None for judgement."""
     if not 1 <= len(given) <= MAX_CHECKS:
         raise PalaceError(f"Give from 1 to {MAX_CHECKS} entries in `checks`. Call again for more.")
-    note = EditableNote(changes.open_note(library.vault(standard.vault), standard.path)[0])
+    note = EditableNote(rewriting.text_of(library, standard)[0])
     ids = [rule_id for rule_id, _ in given]
+    obstacles = rewriting.why_no_block(library, standard, note, ids)
     results, accepted = [], {}
     for rule_id, blocks in given:
         checks, errors = _read(blocks, standard)
-        errors = _rule_errors(rule_id, standard, note, ids.count(rule_id)) + errors
+        errors = _rule_errors(rule_id, standard, obstacles, ids.count(rule_id)) + errors
         results.append(
             Result(
-                rule_id=rule_id[:40],
+                rule_id=rule_id[:_LONGEST_ID],
                 accepted=not errors,
-                errors=[error[:500] for error in errors[:10]],
+                errors=[error[:_LONGEST_ERROR] for error in errors[:_MAX_ERRORS]],
                 reading="",
                 trial=None,
             )

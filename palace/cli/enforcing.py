@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from palace.authoring import coverage, lint, status_note
+from palace.authoring import lint, status_note
 from palace.authoring.proposing import standards_named
 from palace.cli import vaults
 from palace.cli.output import Json, Yes, agrees, count, echo, here, on_terminal, progress_bar, show_json, warn
@@ -19,11 +19,16 @@ from palace.rule_files.enforcing import Enforcement, PlannedNote
 from palace.standards import batches, trial_results
 from palace.standards.library import Library
 from palace.standards.model import Rule
+from palace.standards.scope import Scope
+
+_RULE_CHARACTERS = 150
+_READING_CHARACTERS = 300
+_MAX_NAMED = 30
 
 
 def _show_trial(rule: Rule, trial: Trial, samples: int) -> None:
-    echo(f"  {rule.id}  {rule.text[:150]}")
-    echo(f"{'':12}{lint.reading_of(rule)['reading'][:300]}", "green")
+    echo(f"  {rule.id}  {rule.text[:_RULE_CHARACTERS]}")
+    echo(f"{'':12}{lint.reading_of(rule)['reading'][:_READING_CHARACTERS]}", "green")
     echo(f"{'':12}{trial_results.in_words(trial)}")
     for sample in trial["samples"][:samples]:
         echo(f"{'':14}{sample['where']}: {sample['actual']}")
@@ -31,7 +36,7 @@ def _show_trial(rule: Rule, trial: Trial, samples: int) -> None:
 
 def _show_plan(note: PlannedNote) -> None:
     echo(
-        f"{note.source.origin}: {len(note.checked)} of {count(len(note.standard.rules), 'rule')} checked already",
+        f"{note.standard.follows}: {len(note.checked)} of {count(len(note.standard.rules), 'rule')} checked already",
         "cyan",
     )
     for checked in note.checked:
@@ -50,7 +55,7 @@ def enforce(
     vault: Annotated[str | None, typer.Option(metavar="ALIAS", help="Where the notes go.")] = None,
     yes: Yes = False,
 ) -> None:
-    """Make this project's AGENTS.md, CLAUDE.md and other rule files required standards that follow them.
+    """Make this project's AGENTS.md, CLAUDE.md and other rule files required, and confirm their checks.
 
     Example: palace enforce
     """
@@ -68,6 +73,8 @@ def enforce(
         plan = Enforcement(library, project, target if path else project.root, vault, progress)
     for note in plan.notes:
         _show_plan(note)
+    for origin, why in plan.left_out.items():
+        echo(f"{origin} is left out: {why}.", "yellow")
     warn(plan.problems)
     if not agrees(f"Make {count(len(plan.notes), 'file')} required in {project.name}?", yes):
         echo(
@@ -75,22 +82,20 @@ def enforce(
         )
         raise typer.Exit(0 if on_terminal() else 1)
     plan.write()
-    _tell_of(library, plan)
+    _tell_of(library, Scope(library.rulebook, project), plan)
 
 
-def _tell_of(library: Library, plan: Enforcement) -> None:
-    for standard in filter(None, (library.rulebook.find(note.change.key) for note in plan.notes)):
-        coverage.note_as_known(library.journal, standard)
-        echo(f"Required: {standard.key}, which follows {standard.follows}.")
-        if waiting := batches.items_of(library.journal, standard.key, "source"):
-            echo(
-                f"The file changed {count(len(waiting), 'written check')}. The old ones hold until `palace review`.",
-                "yellow",
-            )
+def _tell_of(library: Library, scope: Scope, plan: Enforcement) -> None:
+    for note in plan.notes:
+        echo(f"Required: {note.standard.follows}, whose checks are in {note.change.key}.")
+        if waiting := batches.items_of(library.journal, note.change.key, "source"):
+            echo(f"Changes to the checks of {count(len(waiting), 'rule')} wait in `palace review`.", "yellow")
     status_note.keep_current(library)
-    if not plan.binds:
-        echo(f"The vault {plan.vault.alias!r} does not bind here. Run `palace vault pin {plan.vault.alias}`.", "yellow")
-    if plan.vault.config.sync:
+    aliases = sorted({note.change.vault for note in plan.notes})
+    for alias in aliases:
+        if alias not in scope.vaults:
+            echo(f"The vault {alias!r} does not bind here. Run `palace vault pin {alias}`.", "yellow")
+    if any(library.config.vault(alias).sync for alias in aliases):
         echo("To give it to the team, run `palace sync`, or `palace sync --branch` for a pull request.")
     if all(len(note.checked) == len(note.standard.rules) for note in plan.notes):
         return
@@ -117,7 +122,9 @@ def try_rules(
     ]
     if rule and not rules:
         raise one_of(
-            "checked rule", rule, [own.id for standard in standards for own in standard.rules if own.checks][:30]
+            "checked rule",
+            rule,
+            [own.id for standard in standards for own in standard.rules if own.checks][:_MAX_NAMED],
         )
     with progress_bar("Trying the checks") as progress:
         candidates = [Candidate(standard, own.checks) for standard, own in rules]

@@ -1,5 +1,6 @@
 """`palace join` and `vault pin`."""
 
+import itertools
 import os
 import re
 from typing import Annotated, Any
@@ -20,6 +21,8 @@ from palace.sync import cloning, project_file
 from palace.sync.status import note_success
 from palace.yaml_edit.splicing import edited_yaml
 
+_NAME_DIGITS = 6
+
 
 def _this_project() -> Project:
     if not (found := project.find_project(os.getcwd())):
@@ -39,29 +42,47 @@ def _same_repository(first: str, second: str) -> bool:
     return len({re.sub(r"^[^/@]+@", "", url).replace(":", "/") for url in plain}) == 1
 
 
-def _is_that_vault(vault: VaultConfig, entry: JoinedVault, root: str) -> bool:
+def _is_that_vault(vault: VaultConfig, entry: JoinedVault, here: Project) -> bool:
     if entry["path"]:
-        return vault.path == project_file.folder_of(root, entry["path"])
+        return vault.path == project_file.folder_of(here.root, entry["path"])
     return vault.ref == entry["ref"] and _same_repository(_remote_of(vault), entry["url"])
+
+
+def _with_its_alias_here(entry: JoinedVault, here: Project, config: Config | None) -> JoinedVault:
+    """Where another project's vault has the alias, this one gets the project's name after it."""
+    if not config or entry["alias"] not in config.vaults:
+        return entry
+    own = config.joined_in(here)
+    earlier = next((other["vault"] for other in own if other["alias"] == entry["alias"]), entry["alias"])
+    vault = config.vaults[earlier]
+    is_anothers = any(other["vault"] == earlier and other not in own for other in config.joined)
+    if _is_that_vault(vault, entry, here) or (vault.only_joined and not is_anothers):
+        return entry | {"vault": earlier}
+    if not is_anothers:
+        raise PalaceError(
+            f"The alias {earlier!r} is taken by the vault in {vault.path}. Give yours another in "
+            f"{folders.config_file()}, or remove it with `palace vault remove`."
+        )
+    stem = f"{entry['alias']}-{re.sub(r'[^a-z0-9]+', '-', here.name.rpartition('/')[2].lower())}"
+    aliases = (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))
+    return entry | {"vault": next(alias for alias in aliases if alias not in config.vaults)}
 
 
 def _place_for(entry: JoinedVault, here: Project, config: Config | None) -> str:
     """The folder that the vault has, or will have."""
-    alias, own = entry["alias"], config.joined_in(here) if config else []
-    if config and (vault := config.vaults.get(alias)):
-        if _is_that_vault(vault, entry, here.root):
-            return vault.path
-        is_anothers = any(other["alias"] == alias and other not in own for other in config.joined)
-        if is_anothers or not vault.only_joined:
-            raise PalaceError(
-                f"The alias {alias!r} is taken by the vault in {vault.path}. Give yours another in "
-                f"{folders.config_file()}, or remove it with `palace vault remove`."
-            )
+    if config and (vault := config.vaults.get(entry["vault"])) and _is_that_vault(vault, entry, here):
+        return vault.path
     if entry["url"]:
-        return os.path.realpath(folders.data("vaults", f"{alias}-{files.fingerprint(entry['url'], entry['ref'])[:6]}"))
+        name = f"{entry['alias']}-{files.fingerprint(entry['url'], entry['ref'])[:_NAME_DIGITS]}"
+        return os.path.realpath(folders.data("vaults", name))
     if not os.path.isdir(folder := project_file.folder_of(here.root, entry["path"])):
         raise PalaceError(f"{project_file.NAME} names the folder {entry['path']}, which is not there.")
     return folder
+
+
+def _as_row(entry: JoinedVault) -> dict[str, object]:
+    is_renamed = entry["vault"] != entry["alias"]
+    return {key: value for key, value in entry.items() if value and (key != "vault" or is_renamed)}
 
 
 def _record(here: Project, entries: list[JoinedVault], places: dict[str, str]) -> None:
@@ -70,20 +91,21 @@ def _record(here: Project, entries: list[JoinedVault], places: dict[str, str]) -
 
     def change(data: dict[str, Any]) -> None:
         others = [row for row in data.get("joined") or () if row["project"] not in {old["project"] for old in earlier}]
-        data["joined"] = others + [{key: value for key, value in entry.items() if value} for entry in entries]
+        data["joined"] = others + list(map(_as_row, entries))
         known = {row.get("alias"): row for row in data["vaults"]}
         for entry in entries:
-            row = known.get(entry["alias"])
-            settings = {"path": places[entry["alias"]], "sync": bool(entry["url"]), "ref": entry["ref"]}
+            row = known.get(entry["vault"])
+            settings = {"path": places[entry["vault"]], "sync": bool(entry["url"]), "ref": entry["ref"]}
             if row and row.get("only_joined"):
                 row |= {key: value for key, value in settings.items() if value or key in row}
-            elif entry["alias"] not in load_config().vaults:
-                added = {"alias": entry["alias"], "only_joined": True} | settings
+            elif entry["vault"] not in load_config().vaults:
+                added = {"alias": entry["vault"], "only_joined": True} | settings
                 data["vaults"].append({key: value for key, value in added.items() if value})
-        in_use = {row["alias"] for row in data["joined"]}
+        in_use = {row.get("vault", row["alias"]) for row in data["joined"]}
         data["vaults"] = [row for row in data["vaults"] if row.get("alias") in in_use or not row.get("only_joined")]
 
     edit_config(change)
+    project.remember_names(here)
 
 
 def join(yes: Yes = False) -> None:
@@ -92,17 +114,18 @@ def join(yes: Yes = False) -> None:
     Example: palace join
     """
     here, config = _this_project(), vaults.configured()
-    wanted, joined = project_file.read(here), config.joined_in(here) if config else []
+    wanted = [_with_its_alias_here(entry, here, config) for entry in project_file.read(here)]
+    joined = config.joined_in(here) if config else []
     if not (wanted or joined):
         raise PalaceError(f"This project names no vaults. `palace vault pin ALIAS` writes {project_file.NAME}.")
-    places = {entry["alias"]: _place_for(entry, here, config) for entry in wanted}
+    places = {entry["vault"]: _place_for(entry, here, config) for entry in wanted}
     new, removed = project_file.differences(wanted, joined)
-    moved = [entry for entry in wanted if config and not _stands_at(config, entry["alias"], places[entry["alias"]])]
+    moved = [entry for entry in wanted if config and not _stands_at(config, entry["vault"], places[entry["vault"]])]
     if not (new or removed or moved):
         echo("You have joined this project's vaults already.")
         return
     for entry in (entry for entry in wanted if entry in new + moved):
-        cloned = f", cloned into {places[entry['alias']]}" if not os.path.isdir(places[entry["alias"]]) else ""
+        cloned = f", cloned into {places[entry['vault']]}" if not os.path.isdir(places[entry["vault"]]) else ""
         echo(f"To bind in {here.name}: {project_file.describe(entry)}{cloned}")
     for entry in removed:
         echo(f"To stop binding in {here.name}: {project_file.describe(entry)}", "yellow")
@@ -120,9 +143,9 @@ def _join(here: Project, wanted: list[JoinedVault], places: dict[str, str]) -> N
     if os.environ.get("PALACE_VAULTS"):
         raise PalaceError("PALACE_VAULTS is set, and it wins over the config file. Unset it, then join.")
     for entry in wanted:
-        if not os.path.isdir(places[entry["alias"]]):
-            cloning.clone(entry["url"], places[entry["alias"]], entry["ref"] or None)
-            note_success(Journal(), places[entry["alias"]], "current", "")
+        if not os.path.isdir(places[entry["vault"]]):
+            cloning.clone(entry["url"], places[entry["vault"]], entry["ref"] or None)
+            note_success(Journal(), places[entry["vault"]], "current", "")
     if not ((config := vaults.configured()) and config.vaults):
         echo(
             f"Your own lessons go to a new personal vault, {vaults.create_personal_vault(starter=False, taken=places)}."
@@ -132,7 +155,7 @@ def _join(here: Project, wanted: list[JoinedVault], places: dict[str, str]) -> N
 
 
 def _entry_for(vault: VaultConfig, here: Project) -> JoinedVault:
-    entry = JoinedVault(project=here.shared_name, alias=vault.alias, url="", ref="", path="")
+    entry = JoinedVault(project=here.shared_name, alias=vault.alias, vault=vault.alias, url="", ref="", path="")
     if files.is_within(vault.path, here.root) and not os.path.exists(os.path.join(vault.path, ".git")):
         return entry | {"path": os.path.relpath(vault.path, here.root).replace(os.sep, "/")}
     if not (url := _remote_of(vault)) or not os.path.exists(os.path.join(vault.path, ".git")):
@@ -157,11 +180,11 @@ def pin(alias: Annotated[str, typer.Argument(help="The vault's name in Palace.")
 
     def change(data: dict[str, Any]) -> None:
         rows = data["vaults"] = data.get("vaults") or []
-        row = {key: value for key, value in entry.items() if value and key != "project"}
+        row = {key: value for key, value in entry.items() if value and key not in ("project", "vault")}
         rows[slice(named.index(alias), named.index(alias) + 1) if alias in named else slice(len(rows), None)] = [row]
 
     original = files.bytes_or_none(file)
     saving.replace(file, original, edited_yaml(file, original or b"", change, is_own=True))
-    joined = [other for other in config.joined_in(here) if other["alias"] != alias] + [entry]
-    _record(here, joined, {other["alias"]: config.vault(other["alias"]).path for other in joined})
+    joined = [other for other in config.joined_in(here) if other["vault"] != alias] + [entry]
+    _record(here, joined, {other["vault"]: config.vault(other["vault"]).path for other in joined})
     echo(f"{project_file.NAME} now names {project_file.describe(entry)}. Commit it; the others run `palace join`.")

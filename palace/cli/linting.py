@@ -12,7 +12,7 @@ from palace.cli.formats import Format, VaultOption, annotation, chosen_format, o
 from palace.cli.output import Json, as_rows, count, echo, show_json, table, tell_of_a_pause
 from palace.conversation.receipts import token_cost
 from palace.errors import Problem
-from palace.standards import rewriting
+from palace.standards import editing
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 
@@ -39,7 +39,7 @@ def _show_standard(standard: Standard, suggest: bool) -> None:
         echo(f"  {rule.line:>4}  {rule.id}  {rule.text}")
         echo(f"{'':18}{_verdict(rule)}", "green" if rule.checks else None)
         if suggest and not rule.explicit and rule.checks:
-            echo("".join(map(rewriting.block, rule.checks)).rstrip())
+            echo("".join(map(editing.block, rule.checks)).rstrip())
 
 
 def _as_json(standard: Standard) -> dict[str, object]:
@@ -100,10 +100,10 @@ def lint(
     """
     style = chosen_format(style, as_json)
     library, scope = opened(vault)
-    standards = sorted(library.rulebook.standards, key=lambda standard: standard.key)
+    standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
     problems = linting.problems(library, scope)
     # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
-    notices = list(linting.idle_globs(scope))
+    notices = [*linting.about_rule_files(scope), *linting.idle_globs(scope)]
     delivered = [standard for standard in standards if standard.active] if vault else scope.standards
     cost = sum(token_cost(standard.content) for standard in delivered if standard.required)
     if note:

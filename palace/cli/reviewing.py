@@ -18,6 +18,7 @@ from palace.journal.totals import Filter
 from palace.learning import lessons
 from palace.learning import review as reviews
 from palace.rule_files.exporting import keep_current
+from palace.rule_files.telling import offer_old_checks
 from palace.search.meaning import Meaning
 from palace.standards import batches
 from palace.standards.library import Library
@@ -75,6 +76,7 @@ def _answer_batch(library: Library, batch: Batch, answer: Answer, amendment: _Am
 
 
 def _queue(library: Library, scope: Scope) -> _Queue:
+    offer_old_checks(library.journal, scope)
     if meaning := Meaning.if_ready(library.config):
         with meaning:
             lessons.regroup(library.journal, meaning.similarities)

@@ -10,8 +10,8 @@ from palace.cli.output import Json, as_rows, count, echo, here, show_json, table
 from palace.errors import Problem, one_of
 from palace.globs import split_list
 from palace.rule_files import exporting, importing
-from palace.rule_files.reading import ReadOptions
 from palace.rule_files.targets import TARGETS
+from palace.rule_formats.reading import ReadOptions
 
 
 def import_rules(

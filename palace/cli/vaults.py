@@ -202,7 +202,7 @@ def remove(alias: Annotated[str, typer.Argument(help="The vault's name in Palace
         del data["vaults"][list(before.vaults).index(alias)]
         _set_sources(data, [source for source in _sources(data) if source != alias])
         if data.get("joined"):
-            data["joined"] = [entry for entry in data["joined"] if entry["alias"] != alias]
+            data["joined"] = [entry for entry in data["joined"] if entry.get("vault", entry["alias"]) != alias]
         for project in data.get("projects") or ():
             if project.get("vault") == alias:
                 del project["vault"]

@@ -9,6 +9,7 @@ from palace.cli.output import Json, echo, here, show_json, table
 from palace.decision.waivers import Waivers, mutes
 from palace.insights.topics import when
 from palace.standards.library import Library
+from palace.standards.scope import Scope
 
 _NO_PROJECT = "folders outside any project"
 
@@ -49,7 +50,7 @@ def mute(
     library, scope = here()
     waivers = Waivers(library.journal, scope)
     if listing or rule_id is None:
-        _list_mutes(library, as_json)
+        _list_mutes(library, scope, as_json)
     elif undo:
         echo(f"Rule {rule_id} is checked again." if waivers.unmute(rule_id) else f"Rule {rule_id} was not muted here.")
     else:
@@ -59,8 +60,8 @@ def mute(
     status_note.keep_current(library)
 
 
-def _list_mutes(library: Library, as_json: bool) -> None:
-    texts = {rule.id: rule.text for standard in library.rulebook.standards for rule in standard.rules}
+def _list_mutes(library: Library, scope: Scope, as_json: bool) -> None:
+    texts = {rule.id: rule.text for standard in scope.rulebook.standards for rule in standard.rules}
     rows = [
         {"rule_id": rule_id, "project": project, "until": when(until) if until else None, "rule": texts.get(rule_id)}
         for rule_id, project, until in mutes(library.journal)

@@ -174,7 +174,7 @@ class ClaudeCode(ClaudeProtocol):
         return "palace" in (own.get("disabledMcpServers") or ())
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
-        from palace.rule_files.reading import ReadOptions, RuleFileReader
+        from palace.rule_formats.reading import ReadOptions, RuleFileReader
 
         if event.agent_id and event.agent_type != "general-purpose":
             return []  # Explore and Plan get none, and a custom agent may be set up alike.

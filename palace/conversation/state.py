@@ -26,7 +26,7 @@ class Conversation(NamedTuple):
 
     @property
     def config(self) -> Config:
-        return self.scope.rulebook.config
+        return self.scope.stored.config
 
     @property
     def root(self) -> str:

@@ -64,6 +64,8 @@ def _findings(scope: Scope, folder: WorkingFolder, standard: Standard, check: Ch
         return []
     if isinstance(subject, Work):
         subject = subject.only(partial(scope.covers, standard))
+        if standard.folder and not subject.changed:
+            return []
     # Only a file's content can take long, so every other check runs whatever the time.
     if folder.places.budget.seconds_left <= 0 and engine.reads_content(check):
         raise CannotCheck("no time was left")
@@ -110,6 +112,8 @@ def _removed_from(changed: list[File], check: Check) -> Counter[str]:
 
 def _folders_of(standard: Standard) -> list[str]:
     """A standard for `web/**` is about commands in web/; one for `**/*.py` names no folder, and holds anywhere."""
+    if standard.folder:
+        return [f"/{globs.escape(standard.folder)}/"]
     plain = [plain for glob in standard.paths if not glob.startswith("!") for plain in globs.expand_braces(glob)]
     folders = [glob.partition("*")[0].rpartition("/")[0] for glob in plain]
     return [f"/{folder}/" for folder in folders] if all(folders) else []

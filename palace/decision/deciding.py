@@ -86,6 +86,10 @@ def _objection(action: Action, scope: Scope, actor: Actor | None, is_under_rules
 
 def _with_checks(verdict: Verdict, share: _Share, subjects: list[Subject]) -> Verdict:
     found, misses = run_checks(share.scope, share.action.folder, subjects)
+    if share.waivers and share.scope.checkout:
+        from palace.decision.rule_edits import checks_put_to_sleep  # Only an enforced project pays for it.
+
+        found += checks_put_to_sleep(share.scope, share.action, subjects)
     muted = set(filter(share.is_muted, {violation.rule.id for violation in found}))
     return verdict._replace(
         parts=[*verdict.parts, Part(share.scope, subjects)],

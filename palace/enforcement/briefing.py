@@ -2,7 +2,7 @@
 
 import time
 
-from palace.conversation.loaded import already_loaded
+from palace.conversation.loaded import already_loaded, for_other_clients
 from palace.conversation.receipts import Piece, Receipts, record_delivery
 from palace.conversation.state import Conversation
 from palace.enforcement.explaining import size
@@ -73,11 +73,16 @@ class Briefing:
     def _due(self, paths: list[str]) -> list[Standard]:
         """The unacknowledged required standards. One that is limited to paths waits for a write there."""
         scope = self._conversation.scope.about(paths)
+        withheld = {standard.key for standard in self._for_other_clients()}
         return [
             standard
             for standard in self._receipts.outstanding(scope.standards)
-            if not standard.paths or any(scope.covers(standard, path) for path in paths)
+            if standard.key not in withheld
+            and (not standard.paths or any(scope.covers(standard, path) for path in paths))
         ]
+
+    def _for_other_clients(self) -> list[Standard]:
+        return for_other_clients(self._conversation.scope.standards, self._conversation.agent.partition("/")[0])
 
     def _fitting(self, standards: list[Standard], room: int) -> tuple[list[Piece], list[Piece]]:
         """The outstanding pieces that fit, and those that are left over.
@@ -132,7 +137,7 @@ class Briefing:
 
     def void(self, loaded: list[str]) -> None:
         self._receipts.void()
-        self._receipts.cover(already_loaded(self._conversation.scope.standards, loaded))
+        self._receipts.cover(already_loaded(self._conversation.scope.standards, loaded) + self._for_other_clients())
         slots.SENT.of(self._conversation.key).clear(self._journal)
         slots.REMINDERS.take(self._journal, self._conversation.key)
         slots.SAID.of(self._conversation.key).clear(self._journal)
@@ -154,7 +159,7 @@ class Briefing:
             lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")
         if left_over := len(recommended) - len(shown):
             lines.append(f"{left_over} more recommended standards did not fit: call palace_standards.")
-        if limited := [standard for standard in standards if standard.required and standard.paths]:
+        if limited := [standard for standard in self._receipts.outstanding(standards) if standard.paths]:
             lines.append(f"{len(limited)} required standards cover only some files, and come before you write one.")
         return "\n".join(lines)
 

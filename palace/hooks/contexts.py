@@ -6,6 +6,8 @@ from palace.conversation.state import Conversation
 from palace.enforcement.briefing import Briefing
 from palace.insights import usage
 
+_ONLY_READING = ("Explore", "Plan")  # Such a subagent gets the standards only if it tries to change something.
+
 
 def _loaded_by_the_client(event: HookEvent, conversation: Conversation) -> list[str]:
     return sender_of({}, event.client).loaded_texts(event, conversation.root)
@@ -23,7 +25,8 @@ def forget_briefing(event: HookEvent, conversation: Conversation) -> None:
 
 
 def _start_subagent(event: HookEvent, conversation: Conversation) -> None:
-    brief(event, conversation)
+    if event.agent_type not in _ONLY_READING:
+        brief(event, conversation)
     usage.begin_run(conversation)
 
 

@@ -5,13 +5,17 @@ from typing import TYPE_CHECKING
 from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
-from palace.decision.waivers import PAUSED_HERE, Waivers
+from palace.decision.waivers import PAUSED_HERE, Waivers, is_on
 
 if TYPE_CHECKING:
     from palace.standards.library import Library
 
+_SHOWN_TO_THE_USER = ("start", "prompt", "before", "stop")
+
 
 def route(event: HookEvent, conversation: Conversation, library: "Library | None") -> Reply:
+    if event.kind in _SHOWN_TO_THE_USER:
+        _tell_of_sleeping_checks(conversation)
     if event.kind == "before":  # Even from a place where Palace is off, a call may reach into another project.
         from palace.hooks.before_call import before_call
 
@@ -27,6 +31,14 @@ def route(event: HookEvent, conversation: Conversation, library: "Library | None
         return stop(event, conversation)
     _take_note(event, conversation, library)
     return GO_ON
+
+
+def _tell_of_sleeping_checks(conversation: Conversation) -> None:
+    checkout = conversation.scope.checkout
+    if checkout and checkout.sleepers and is_on(conversation.journal, conversation.scope):
+        from palace.rule_files.telling import news_of_sleepers
+
+        conversation.tell_user(*news_of_sleepers(conversation.journal, conversation.scope))
 
 
 def _take_note(event: HookEvent, conversation: Conversation, library: "Library | None") -> None:

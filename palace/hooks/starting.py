@@ -9,8 +9,10 @@ from palace.conversation.state import Conversation, take_notices
 from palace.hooks.contexts import brief
 from palace.insights import usage
 from palace.journal import slots, upkeep
+from palace.project import remember_names
 from palace.rule_files.exporting import keep_current
-from palace.rule_files.following import follow_sources
+from palace.rule_files.migrating import migrate_own_notes
+from palace.rule_files.telling import news_of_unconfirmed
 from palace.standards.library import Library
 from palace.standards.rulebook import sweep_caches
 from palace.standards.scope import Scope
@@ -25,9 +27,8 @@ _DAYS_OF_CALLS = 1
 def start(event: HookEvent, conversation: Conversation, library: Library | None) -> None:
     """`library` is missing if the vaults could not be read, and the last good rules hold."""
     journal = conversation.journal
-    if library and any(standard.follows for standard in conversation.scope.visible):
-        conversation.tell_user(*follow_sources(library, conversation.scope))
-        conversation = conversation.under(Scope(library.rulebook, conversation.scope.project))
+    if conversation.scope.checkout:
+        conversation = _with_rule_files_settled(conversation, library)
     conversation.tell_user(*coverage.news(journal, conversation.scope.standards)[:_MAX_NEWS])
     brief(event, conversation)
     slots.STARTED_IN.add(journal, conversation.session, event.cwd)
@@ -45,6 +46,21 @@ def start(event: HookEvent, conversation: Conversation, library: Library | None)
     upkeep.prune(journal, conversation.config.settings["history_days"])
     cache.sweep(folders.state("calls"), _DAYS_OF_CALLS)
     sweep_caches()
+
+
+def _with_rule_files_settled(conversation: Conversation, library: Library | None) -> Conversation:
+    scope = conversation.scope
+    assert scope.project
+    enforced = [standard for standard in scope.standards if standard.follows]
+    if enforced:
+        short_name = scope.name.rpartition("/")[2]
+        is_so_named = any(f"project:{short_name.lower()}" in standard.contexts for standard in enforced)
+        remember_names(scope.project, [short_name] if is_so_named else [])
+    if library and any(standard.old_copy for standard in enforced):
+        conversation.tell_user(*migrate_own_notes(library, scope)[:_MAX_NEWS])
+        conversation = conversation.under(Scope(library.refresh(), scope.project))
+    conversation.tell_user(*news_of_unconfirmed(conversation.journal, conversation.scope))
+    return conversation
 
 
 def _remind_of_the_task(conversation: Conversation) -> None:

@@ -41,6 +41,9 @@ class Reading(NamedTuple):
     unread: list[str]  # Where there is no check: the words that stood in the way.
 
 
+StatementReader = Callable[[Statement], Reading]
+
+
 def _fits(reader: DirectiveReader, directive: Directive) -> bool:
     moments = {*directive.moment.before, *(["change"] if directive.moment.after_change else [])}
     has_places = directive.scope.places or directive.scope.exceptions
@@ -110,7 +113,7 @@ def checks_of(statement: Statement) -> list[Block]:
     return read(statement).checks
 
 
-def read_all(statements: list[Statement]) -> list[tuple[list[Check], list[str]]]:
+def read_all(statements: list[Statement], read: StatementReader = read) -> list[tuple[list[Check], list[str]]]:
     """Each statement's checks and unread words, in the light of the others."""
     readings = list(map(read, neighbours.with_qualifications(statements)))
     checks = neighbours.reconciled(statements, [reading.checks for reading in readings])

@@ -13,7 +13,7 @@ from palace.insights.usage import HABITUAL
 from palace.journal import slots, totals
 from palace.journal.database import Journal
 from palace.journal.totals import Filter
-from palace.standards import clashes, rewriting
+from palace.standards import clashes, editing, rewriting
 from palace.standards.clashes import Owned
 from palace.standards.library import Library
 from palace.standards.model import Standard
@@ -23,9 +23,11 @@ _SLOW_SECONDS = 2
 _MAX_PAIRS = 50
 
 
-def _about_standards(library: Library, measured: list[StandardFigures], used: dict[str, int]) -> Iterator[Suggestion]:
+def _about_standards(
+    library: Library, scope: Scope, measured: list[StandardFigures], used: dict[str, int]
+) -> Iterator[Suggestion]:
     for row in measured:
-        if standard := library.rulebook.find(f"{row['vault']}:{row['standard']}"):
+        if standard := scope.rulebook.find(f"{row['vault']}:{row['standard']}"):
             yield from (found._replace(standard=standard.key) for found in about_standard(library, standard, row, used))
 
 
@@ -54,7 +56,7 @@ def _about_pairs(library: Library, scope: Scope) -> Iterator[Suggestion]:
 
     for strong, weak in strongest_first(clashes.contradictions(scope.standards)):
         removal = _removal(library, "contradiction", "high", strong, weak)
-        if _reaches_as_far(library, strong.standard, weak.standard):
+        if _reaches_as_far(library, strong.standard, weak.standard) and not weak.standard.follows:
             yield removal
         else:
             overriding = f"name {weak.standard.path} in `overrides` of {strong.standard.path}"
@@ -104,7 +106,7 @@ def _as_rule(library: Library, scope: Scope, workflow: Workflow) -> Suggestion:
     priority: Priority
     if workflow.kind == "after edits":
         kind, priority, rule = "gate", "medium", f"Run {steps} before you finish."
-        block = rewriting.block({"check": "ran", "command": workflow.commands})
+        block = editing.block({"check": "ran", "command": workflow.commands})
     else:
         kind, priority, rule, block = "workflow", "low", f"The usual order of work is {steps}.", ""
     applies_to = f"project:{workflow.project}" if workflow.project else "all"
@@ -130,7 +132,7 @@ def suggestions(
     journal = library.journal
     used = totals.tools_used(journal, only)
     found = [
-        *_about_standards(library, measured or figures.effectiveness(journal, scope, only), used),
+        *_about_standards(library, scope, measured or figures.effectiveness(journal, scope, only), used),
         *_about_pairs(library, scope),
         *_about_gaps(library, scope, used),
         *_about_health(journal, only),

@@ -141,7 +141,7 @@ class Trial(TypedDict):
 class BatchItem(TypedDict):
     rule_id: str
     text: str
-    blocks: list[dict[str, Any]]  # What to write under the rule. With none, Palace infers.
+    blocks: list[dict[str, Any]]  # What to write under the rule.
     checks: list[dict[str, Any]]  # What then runs.
     removes: bool  # Whether the rule itself goes.
     was: str
@@ -155,6 +155,7 @@ class Batch(TypedDict):
     origin: BatchOrigin
     items: list[BatchItem]
     at: float
+    blank: NotRequired[str]  # For a rule file: how its note starts, if it has none by then.
 
 
 class Lesson(TypedDict, total=False):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from palace.learning.wording import as_markdown
-from palace.standards import changes, rewriting
+from palace.standards import changes, editing
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Standard
@@ -40,7 +40,7 @@ def new_note(
     path = write.free_path(vault, PROPOSALS_FOLDER if proposed else f"{vault.standards_folder}/Learned", rule)
     body = f"- {as_markdown(rule)}\n"
     if check:
-        body += rewriting.block(check)
+        body += editing.block(check)
     if evidence:
         body += "\n## Evidence\n\n" + "\n".join(f"> {as_markdown(quote)}\n" for quote in evidence)
     values = {"type": "standard", **properties, "created": time.strftime("%Y-%m-%d")}

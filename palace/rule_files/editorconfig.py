@@ -1,26 +1,13 @@
-"""Between .editorconfig settings and rules in words."""
+"""Write rules in words as .editorconfig settings."""
 
 import re
 
 from palace import languages
 from palace.english.stems import stem
+from palace.rule_formats.editorconfig import RULES
 from palace.standards.likeness import Stance, stance
 from palace.standards.model import Standard
 
-# setting: the rule for it, with {} for a number
-_RULES = {
-    "indent_style = space": "Indent with spaces.",
-    "indent_style = tab": "Indent with tabs.",
-    "indent_size = {}": "Indent by {} columns.",
-    "max_line_length = {}": "Keep lines to at most {} characters.",
-    "end_of_line = lf": "End lines with LF.",
-    "end_of_line = crlf": "End lines with CRLF.",
-    "charset = utf-8": "Encode files as UTF-8.",
-    "insert_final_newline = true": "End every file with a newline.",
-    "insert_final_newline = false": "Do not end files with a newline.",
-    "trim_trailing_whitespace = true": "Trim trailing whitespace.",
-    "trim_trailing_whitespace = false": "Keep trailing whitespace.",
-}
 _LIMITED = re.compile(r"In `([^`]+)`: (.*)")
 
 
@@ -35,22 +22,11 @@ unix utf 8 encode encoding newline final trailing whitespace trim remove strip l
 """)
 
 
-def rules_in(text: str) -> list[str]:
-    rules, glob = [], None
-    for line in map(str.strip, text.split("\n")):
-        key, _, value = (part.strip().lower() for part in line.partition("="))
-        if line.startswith("[") and line.endswith("]"):
-            glob = line[1:-1]
-        elif glob and (rule := _RULES.get(f"{key} = {'{}' if value.isdigit() else value}")):
-            rules.append(rule.format(value) if glob == "*" else f"In `{glob}`: {rule.format(value)}")
-    return rules
-
-
 def settings_for(rule: str) -> tuple[str | None, list[str]]:
     """The glob that the rule names, if any, and the settings that say all that it says."""
     glob, rule = (found[1], found[2]) if (found := _LIMITED.fullmatch(rule)) else (None, rule)
     number = next(iter(re.findall(r"(?<!-)\b\d{1,3}\b", rule)), "")
-    if exact := [setting.format(number) for setting, words in _RULES.items() if words.format(number) == rule]:
+    if exact := [setting.format(number) for setting, words in RULES.items() if words.format(number) == rule]:
         return glob, exact
     own = stance(rule)
     if own.topic - _WORDS - {number} or re.search(r"(?i)\b(?:unless|except|if|when)\b", rule):

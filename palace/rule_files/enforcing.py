@@ -1,33 +1,32 @@
-"""Make a project's own rule files required standards that follow them. The files themselves are only read."""
+"""Plan the notes that make a project's rule files binding, and that confirm their inferred checks."""
 
+import math
 import os
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from palace import files
+from palace import files, globs, project
 from palace.checks import engine
-from palace.checks.kinds.base import listed
+from palace.checks.schema import JUDGEMENT
 from palace.decision import trials
 from palace.decision.trials import Candidate
 from palace.errors import PalaceError, Problem
-from palace.journal import slots
 from palace.journal.records import BatchItem, Trial
 from palace.progress import Progress
 from palace.project import Project
-from palace.rule_files import following, reconciling
-from palace.rule_files.importing import note_body
-from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
-from palace.standards import batches, changes, rewriting, trial_results
+from palace.rule_files import migrating, telling
+from palace.rule_files.importing import last_imported
+from palace.rule_files.migrating import Migration
+from palace.rule_formats.reading import RuleFileReader
+from palace.standards import batches, changes, check_notes, history, trial_results
 from palace.standards.changes import NoteChange
+from palace.standards.editing import source_of
+from palace.standards.in_place import finding, nearness, privacy
+from palace.standards.in_place.compiling import IN_PLACE, read_file
 from palace.standards.library import Library
-from palace.standards.model import RETAINED_HEADING, Rule, Standard
-from palace.standards.rewriting import EditableNote
+from palace.standards.model import Rule, Standard
 from palace.standards.scope import Scope
 from palace.vault import write
-from palace.vault.folder import Vault
-from palace.vault.note import Note
-from palace.vault.properties import compose_note, set_properties
-
-_MOST_LOSSES_SHOWN = 20
+from palace.vault.properties import set_properties
 
 
 class CheckedRule(NamedTuple):
@@ -42,177 +41,207 @@ class CheckedRule(NamedTuple):
 
 
 class PlannedNote(NamedTuple):
-    source: RuleFile
-    change: NoteChange
-    standard: Standard  # As it will be.
+    change: NoteChange  # The note, before the checks that the yes confirms.
+    migration: Migration | None
+    standard: Standard  # The rule file, with the checks that it has so far.
     checked: list[CheckedRule]
+    overruling: list[Rule]  # They have no check, and are to win over one in a file above.
     remarks: list[str]
-    waiting: list[BatchItem]  # What the file changed about checks that somebody wrote.
-
-
-class _Draft(NamedTuple):
-    change: NoteChange
-    waiting: list[BatchItem]
-
-
-def _written(items: list[BatchItem]) -> list[BatchItem]:
-    return [item for item in items if item["blocks"]]
-
-
-def _inferred(items: list[BatchItem]) -> list[BatchItem]:
-    return [item for item in items if not item["blocks"]]
-
-
-def _own_rule_files(project: Project, path: str, for_a_team: bool) -> tuple[list[RuleFile], list[Problem]]:
-    reader = RuleFileReader(project.root, ReadOptions(inline_rule_files=False))
-    found = [file for file in reader.find(path) if files.is_within(file, project.root)]
-    by_text: dict[str, RuleFile] = {}
-    for source in (source for file in found for source in reader.read(file)):
-        is_personal = for_a_team and ".local." in source.origin
-        if (
-            source.always
-            and not is_personal
-            and not source.origin.endswith(".editorconfig")
-            and reconciling.rules_in(source.text)
-        ):
-            by_text.setdefault(f"{source.paths} {following.digest_of(source.text)}", source)
-    return list(by_text.values()), reader.problems
 
 
 class Enforcement:
-    """Plans on creation, and writes only when told to."""
+    """Plans on creation, and writes only when told to. The rule files themselves are only read."""
 
     def __init__(
-        self, library: Library, project: Project, path: str, alias: str | None, progress: Progress | None = None
+        self, library: Library, here: Project, path: str, alias: str | None, progress: Progress | None = None
     ) -> None:
-        self._library, self._project, self._scope = library, project, Scope(library.rulebook, project)
-        self.vault: Vault = library.vault(alias or self._scope.lessons_vault)
-        write.require_writable(self.vault)
-        sources, self.problems = _own_rule_files(project, path, library.config.is_a_teams(self.vault.alias))
-        if not sources:
-            cause = f" {self.problems[0]}" if self.problems else ""
+        self._library = library
+        self._project = here
+        self._scope = Scope(library.rulebook, here)
+        self._alias = library.vault(alias).alias if alias else None
+        self._is_whole = path == here.root
+        self._known = [
+            note for note in library.rulebook.standards if note.contexts and not self._scope.is_foreign(note)
+        ]
+        self._taken = {note.casefold() for vault in library.vaults.values() for note in vault.notes}
+        self._originals: dict[str, str] = {}
+        self.left_out: dict[str, str] = {}
+        self.problems: list[Problem] = []
+        telling.offer_old_checks(library.journal, self._scope)
+        origins = self._origins_at(path)
+        self._private = privacy.private_files(here.root, origins)
+        drafts = list(filter(None, map(self._draft, origins)))
+        if not drafts:
+            causes = "".join(f" {origin} is left out: {why}." for origin, why in self.left_out.items())
             raise PalaceError(
-                f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{cause} Write one, or name it."
+                f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{causes} Write one, or name it."
             )
-        self._follower = following.Follower(library, self._scope)
-        planned = [(source, self._draft(source)) for source in sources]
-        standards = list(filter(None, (changes.preview(library, draft.change, as_it_is=True) for _, draft in planned)))
-        candidates = [
-            Candidate(standard, rule.checks) for standard in standards for rule in standard.rules if rule.checks
-        ]
-        tried = iter(trials.try_checks(library.journal, self._scope, candidates, progress=progress))
-        self.notes = [
-            PlannedNote(
-                source,
-                change,
-                standard,
-                [CheckedRule(rule, next(tried)) for rule in standard.rules if rule.checks],
-                self._losses(source, change) + self._copies(source),
-                waiting,
-            )
-            for (source, (change, waiting)), standard in zip(planned, standards, strict=True)
-        ]
+        self.notes = self._with_overrulings(self._tried(drafts, progress))
 
-    @property
-    def binds(self) -> bool:
-        return self.vault.alias in self._scope.vaults
+    def _origins_at(self, path: str) -> list[str]:
+        """Those that have a note come first, and links last, so that a copy is known for one."""
+        root = self._project.root
+        if os.path.isfile(path):
+            return [project.relative(root, path) or ""]
+        followed = {note.follows for note in self._known if note.follows}
+        found = {*finding.look_through(self._project, finding.Found()).origins, *finding.tracked_rule_files(root)}
+        origins = []
+        for origin in sorted(found | followed):
+            if not (files.is_within(file := os.path.join(root, origin), path) and os.path.lexists(file)):
+                continue
+            if origin.endswith(".editorconfig"):
+                self.left_out[origin] = "editors apply it themselves; `palace import` makes rules of it"
+            elif origin not in followed and (folder := finding.skipped_folder(origin)):
+                self.left_out[origin] = f"it lies in {folder}/; name the file to enforce it"
+            else:
+                origins.append(origin)
+        return sorted(origins, key=lambda origin: (origin not in followed, os.path.islink(os.path.join(root, origin))))
 
-    def _losses(self, source: RuleFile, change: NoteChange) -> list[str]:
-        """What a note that is there already has, and would have no longer."""
-        if not (old := self._existing(source)):
-            return []
-        before, after = Note(old.path, changes.open_note(self.vault, old.path)[0]), Note(old.path, change.text or "")
-        kept = {line.strip() for line in after.text.split("\n")} | {"", RETAINED_HEADING}
-        lines = EditableNote(before.text).without_blocks()[before.body_start :].split("\n")
-        lost = [line.strip() for line in lines if line.strip() not in kept]
-        remarks = [f"Not in the file, so it leaves the note (a backup is kept): {line[:150]}" for line in lost]
-        if len(remarks) > _MOST_LOSSES_SHOWN:
-            remarks[_MOST_LOSSES_SHOWN:] = [f"So do {len(remarks) - _MOST_LOSSES_SHOWN} more lines."]
-        if before.get("paths") and before.get("paths") != after.get("paths"):
-            remarks.append(f"The note covers only {listed(old.paths)} now. It takes the file's own reach.")
+    def _notes_of(self, origin: str) -> list[Standard]:
+        """What an earlier `enforce` or `import` made of the file, in any vault."""
+        made = (note for note in self._known if origin == (note.follows or note.source.removeprefix("imported from ")))
+        return sorted(made, key=lambda note: not note.follows)
+
+    def _vault_for(self, origin: str) -> str | None:
+        """None if the file is personal, and there is only a team's vault."""
+        config = self._library.config
+        beside = [note for note in (*self._notes_of(origin), *self._known) if note.follows]
+        in_use = [note.vault for note in beside if self._library.vault(note.vault).writable]
+        aliases = filter(None, [self._alias, *in_use, self._scope.lessons_vault, config.default])
+        return next((alias for alias in aliases if origin not in self._private or not config.is_a_teams(alias)), None)
+
+    def _draft(self, origin: str) -> PlannedNote | None:
+        if not (alias := self._vault_for(origin)):
+            self.left_out[origin] = "it is yours alone, and you have no vault that is not a team's"
+            return None
+        vault = self._library.vault(alias)
+        write.require_writable(vault)
+        old = next((note for note in self._notes_of(origin) if note.vault == alias), None)
+        migration = self._migration(old, origin) if old and (old.old_copy or not old.follows) else None
+        if old:
+            change = self._renewed(old, migration)
+        else:
+            folder = f"{vault.standards_folder}/{check_notes.FOLDER}"
+            new = check_notes.note_to_be(self._project, origin, alias, folder, self._taken)
+            text = check_notes.blank_text(new._replace(stands_alone=not self._is_whole))
+            change = NoteChange(alias, new.path, None, text, "enforced")
+        note = changes.preview(self._library, change, as_it_is=True)
+        assert note
+        reading = read_file(self._project, note, {} if old and old.follows else self._originals, math.inf)
+        self.problems += reading.problems
+        if reading.left_out or not reading.digest:
+            self.left_out[origin] = reading.left_out or "it has no rules of its own"
+            return None
+        self._originals.setdefault(reading.digest, origin)
+        self._taken.add(change.path.casefold())
+        return PlannedNote(change, migration, reading.standard, [], [], self._remarks(origin, alias, migration))
+
+    def _migration(self, old: Standard, origin: str) -> Migration | None:
+        library = self._library
+        sources = RuleFileReader(self._project.root, IN_PLACE).read(os.path.join(self._project.root, origin))
+        copied = migrating.copied_by_1_1(library, old) if old.old_copy else last_imported(library.vault(old.vault), old)
+        return migrating.plan(library, old, sources[0], copied) if sources else None
+
+    def _renewed(self, old: Standard, migration: Migration | None) -> NoteChange:
+        text, version = changes.open_note(self._library.vault(old.vault), old.path)
+        values: dict[str, object] = {"alone": None} if self._is_whole and old.stands_alone else {}
+        if not old.follows:
+            title = f"{self._project.name.rpartition('/')[2]}: {old.source.removeprefix('imported from ')}"
+            values |= {
+                "title": title,
+                "ai_binding": "required",
+                "status": "active",
+                "alone": not self._is_whole or None,
+            }
+        if not Scope(self._library.rulebook, self._project._replace(former_names=())).admits(old.contexts):
+            values["applies_to"] = [*old.applies_to, f"project:{globs.escape(self._project.shared_name)}"]
+        text = (migration.checks.text or "") if migration else text
+        return NoteChange(old.vault, old.path, version, set_properties(text, values, old.path), "enforced")
+
+    def _remarks(self, origin: str, alias: str, migration: Migration | None) -> list[str]:
+        remarks = [
+            f"{note.key} follows this file too. Its checks are taken over; delete it, or each rule is there twice."
+            for note in self._notes_of(origin)
+            if note.follows and note.vault != alias
+        ]
+        if migration and migration.additions:
+            remarks.append(f"What was added to the note by hand goes to {migration.additions.key}.")
         return remarks
 
-    def _copies(self, source: RuleFile) -> list[str]:
-        return [
-            f"{standard.key} follows this file too. Delete one of the two notes, or each rule is there twice."
-            for standard in self._scope.visible
-            if standard.follows == source.origin and standard.contexts and standard.vault != self.vault.alias
+    def _to_check(self, standard: Standard) -> list[Rule]:
+        """Its rules that have a check, or that the yes gives one."""
+        others = [note for note in self._notes_of(standard.follows) if note.follows and note.vault != standard.vault]
+        written = {rule.id: rule for note in others for rule in note.rules if rule.explicit}
+        offered = {
+            item["rule_id"]: item["checks"] for item in batches.items_of(self._library.journal, standard.key, "source")
+        }
+        rules = [
+            written[rule.id]._replace(unconfirmed=True) if rule.unconfirmed and rule.id in written else rule
+            for rule in standard.rules
+            if not rule.unconfirmed or offered.get(rule.id, rule.checks) == rule.checks
         ]
+        new = [rule.id for rule in rules if rule.unconfirmed and rule.checks]
+        private = privacy.kept_from_the_vault(self._library.config, standard, new)
+        if private:
+            message = (
+                f"{len(private)} checks come from a git-ignored import, so they stay out of the vault, and only warn."
+            )
+            self.problems.append(Problem("", standard.follows, None, message))
+        return [rule for rule in rules if rule.checks and rule.id not in private]
 
-    def _existing(self, source: RuleFile) -> Standard | None:
-        """The note that an earlier `enforce` or `import` made of this file."""
-        made_from_it = (
-            standard for standard in self._scope.visible if standard.source == f"imported from {source.origin}"
-        )
-        return next(
-            (standard for standard in made_from_it if standard.vault == self.vault.alias and standard.contexts), None
-        )
+    def _tried(self, drafts: list[PlannedNote], progress: Progress | None) -> list[PlannedNote]:
+        to_check = [(draft, self._to_check(draft.standard)) for draft in drafts]
+        candidates = [Candidate(draft.standard, rule.checks) for draft, rules in to_check for rule in rules]
+        tried = iter(trials.try_checks(self._library.journal, self._scope, candidates, progress=progress))
+        return [draft._replace(checked=[CheckedRule(rule, next(tried)) for rule in rules]) for draft, rules in to_check]
 
-    def _draft(self, source: RuleFile) -> _Draft:
-        name, body = self._project.name.rpartition("/")[2], note_body(source.text)
-        values = {
-            "title": f"{name}: {source.origin}",
-            "ai_binding": "required",
-            "status": "active",
-            "paths": source.paths or None,
-            "follows": source.origin,
-        }
-        if old := self._existing(source):
-            return self._renewed(old, body, values)
-        blocks = {rule: known.blocks for rule, known in self._follower.known_elsewhere().items() if known.blocks}
-        woven = EditableNote("\n" + body).with_blocks(blocks).strip("\n") + "\n"
-        values |= following.digests_for(body)
-        identity = {
-            "type": "standard",
-            "applies_to": [f"project:{self._project.shared_name}"],
-            "source": f"imported from {source.origin}",
-            "import_id": files.fingerprint(self._project.shared_name, source.origin, ""),
-        }
-        title = f"{name} {source.origin.removesuffix(os.path.splitext(source.origin)[1]).replace('/', ' ')}"
-        path = write.free_path(self.vault, f"{self.vault.standards_folder}/Projects", title)
-        text = compose_note(identity | {key: value for key, value in values.items() if value}, woven)
-        return _Draft(NoteChange(self.vault.alias, path, None, text, "enforced"), [])
-
-    def _renewed(self, old: Standard, source: str, values: dict[str, Any]) -> _Draft:
-        """The yes to the plan covers inferred checks. A written one changes in `palace review`, rule by rule."""
-        text, version = changes.open_note(self.vault, old.path)
-        text = batches.applied(text, _inferred(batches.items_of(self._library.journal, old.key, "source")))
-        items: list[BatchItem] = []
-        if not old.follows or self._follower.is_behind(old):
-            note = Note(old.path, text)
-            prose = following.with_hand_edits(self._library, old, note, source) or source
-            own, siblings = reconciling.known_rules(text), self._follower.known_elsewhere(old.key)
-            try:
-                body, items = reconciling.reconcile(prose, own, siblings, set())
-            except PalaceError as error:
-                raise PalaceError(f"{old.key} cannot follow {values['follows']}: {str(error).rstrip('.')}.") from error
-            text = batches.applied(text[: note.body_start] + body, _inferred(items))
-            values = values | following.digests_for(source)
-        text = set_properties(text, values, old.path)
-        return _Draft(NoteChange(self.vault.alias, old.path, version, text, "enforced"), _written(items))
+    def _with_overrulings(self, notes: list[PlannedNote]) -> list[PlannedNote]:
+        by_key = {note.change.key: note for note in notes}
+        standards = [note.standard for note in notes]
+        standards += [other for other in self._scope.standards if other.follows and other.key not in by_key]
+        for nearer, rule, farther, overruled in nearness.overrulings(standards, lambda rule: rule.unconfirmed):
+            if nearer.key in by_key and not privacy.kept_from_the_vault(self._library.config, nearer, [rule.id]):
+                note = by_key[nearer.key]
+                note.remarks.append(f"Here “{rule.text}” wins over “{overruled.text}” in {farther.follows}.")
+                note.overruling.extend([] if rule.checks else [rule])
+        return notes
 
     def write(self) -> None:
         for note in self.notes:
-            doubtful = [checked for checked in note.checked if checked.is_doubtful]
-            warnings = {
-                rule.id: [rewriting.source_of(check | {"outcome": "warn"}) for check in rule.checks]
-                for rule, _ in doubtful
-            }
-            text = EditableNote(note.change.text or "").with_blocks(warnings) if warnings else note.change.text
-            if note.change.version is None or text != changes.open_note(self.vault, note.change.path)[0]:
-                changes.apply(self._library, note.change._replace(text=text), as_it_is=True)
-            earlier = batches.items_of(self._library.journal, note.change.key, "source")
-            batches.keep(self._library.journal, note.change.key, "source", _written(earlier))
-            self._follower.queue(note.standard, note.waiting)
-            slots.FOLLOWED_TEXT.put(self._library.journal, note.change.key, note_body(note.source.text))
-            if doubtful:
-                items = batches.made_for(text or "", list(map(_confirmation, doubtful)))
-                batches.keep(self._library.journal, note.change.key, "trial", items)
+            with write.locked(self._library.vault(note.change.vault).root):
+                self._write(note)
+        project.remember_names(self._project)
+        self._library.refresh()
+
+    def _write(self, note: PlannedNote) -> None:
+        library, change = self._library, note.change
+        vault = library.vault(change.vault)
+        confirmed = [checked for checked in note.checked if checked.rule.unconfirmed]
+        sources = {rule.id: [f"check: {JUDGEMENT}\n"] for rule in note.overruling}
+        for checked in confirmed:
+            softening = {"outcome": "warn"} if checked.is_doubtful else {}
+            blocks = [
+                source_of(block | softening) for block in check_notes.as_strict_as(checked.rule, checked.rule.checks)
+            ]
+            sources[checked.rule.id] = list(dict.fromkeys([*sources.get(checked.rule.id, ()), *blocks]))
+        text = check_notes.with_blocks(change.text or "", sources, {rule.id: rule.text for rule in note.standard.rules})
+        version = change.version
+        if note.migration:
+            write.current_bytes(vault, change.path, version)
+            migrating.apply(library, note.migration)
+            version = changes.open_note(vault, change.path)[1]
+        if version is None or text != changes.open_note(vault, change.path)[0]:
+            history.explain_next_change(library.journal, change.key, change.why)
+            write.write_note(vault, change.path, text, version)
+        offers = batches.items_of(library.journal, change.key, "source")
+        batches.keep(library.journal, change.key, "source", batches.still_fitting(text, offers))
+        if doubtful := [_confirmation(checked) for checked in confirmed if checked.is_doubtful]:
+            batches.add(library.journal, note.standard, "trial", batches.made_for(text, doubtful))
 
 
 def _confirmation(checked: CheckedRule) -> BatchItem:
-    rule, reading = checked.rule, "; ".join(map(engine.describe, checked.rule.checks))
-    checks = [dict(check) for check in rule.checks]
+    rule = checked.rule
+    checks = check_notes.as_strict_as(rule, rule.checks)
     return BatchItem(
         rule_id=rule.id,
         text=rule.text,
@@ -220,6 +249,6 @@ def _confirmation(checked: CheckedRule) -> BatchItem:
         checks=checks,
         removes=False,
         was="it only warns",
-        reading=reading,
+        reading="; ".join(map(engine.describe, rule.checks)),
         trial=checked.trial,
     )

@@ -12,9 +12,10 @@ from palace.errors import PalaceError, Problem, Unreadable, one_of
 from palace.git import WITH_GLOBS, Git
 from palace.project import Project
 from palace.rule_files import targets
-from palace.rule_files.marked_block import BEGIN, BLOCK, HandEdited, MarkedFile
-from palace.rule_files.reading import ReadOptions, RuleFileReader
+from palace.rule_files.marked_block import HandEdited, MarkedFile
 from palace.rule_files.targets import TARGETS, Target
+from palace.rule_formats.exported import BEGIN, BLOCK
+from palace.rule_formats.reading import ReadOptions, RuleFileReader
 from palace.standards.evidence import without_evidence
 from palace.standards.library import Library
 from palace.standards.model import Standard
@@ -72,7 +73,7 @@ class Export:
         self._seen: set[str] = set()
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
         # User-level files serve every project, so they hold the global rules of every language.
-        scope = Scope(scope.rulebook, None, languages.NAMES.values()) if user else scope
+        scope = Scope(scope.stored, None, languages.NAMES.values()) if user else scope
         binding = [standard for standard in scope.standards if standard.binding != "optional"]
         chosen = [standard for standard in binding if self._confidence(standard) >= min_confidence]
         for name in sorted(dict.fromkeys(names), key=lambda name: name != "agents"):  # Others may import AGENTS.md.

@@ -10,10 +10,12 @@ from palace.journal import slots
 from palace.line_merge import merge_lines
 from palace.project import Project, find_project
 from palace.redact import redact, secret_line
-from palace.rule_files.reading import ReadOptions, RuleFile, RuleFileReader
+from palace.rule_files.finding import find_rule_files
+from palace.rule_formats.reading import ReadOptions, RuleFile, RuleFileReader, as_note_text
 from palace.standards import changes, clashes, history
 from palace.standards.changes import NoteChange
 from palace.standards.library import Library
+from palace.standards.model import Standard
 from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import Vault
@@ -53,13 +55,14 @@ class _Wording(NamedTuple):
     paths: list[str]
 
 
-def note_body(text: str) -> str:
-    """A rule file's text, with secrets masked."""
-    body = redact(text.rstrip(), only_sure=True)
-    # In other tools' files these are plain text; here they would hide or embed something.
-    if Note("", "\n" + body).body != body.strip("\n") or "![[" in body:
-        return body.replace("%%", r"\%\%").replace("![[", r"!\[\[")
-    return body
+def _base_file(vault: Vault, import_id: str) -> str:
+    return folders.state("imports", f"{files.fingerprint(vault.root)}-{import_id}")
+
+
+def last_imported(vault: Vault, note: Standard) -> str | None:
+    """The rule file's text when it was last imported into the note, if that was on this machine."""
+    stored = cache.load(_base_file(vault, as_text(vault.read(note.path).get("import_id"))))
+    return _Wording(*stored).body if stored else None
 
 
 def _merged(base: _Wording | None, edited: str, source: str) -> str | None:
@@ -100,7 +103,7 @@ class _Importer:
         if redact(source.text, only_sure=True) != source.text:
             message = "This looks like a secret; the note has it masked."
             self.problems.append(Problem("", source.file, secret_line(source.text), message))
-        return note_body(source.text)
+        return as_note_text(source.text)
 
     def take(self, source: RuleFile) -> tuple[str, ImportOutcome]:
         """The note's path, and what became of it."""
@@ -108,10 +111,10 @@ class _Importer:
         applies_to = f"project:{project}" if project else "all"
         name = files.fingerprint(project, source.origin, source.part)
         new = _Wording(self._body(source), source.paths)
-        base_file = folders.state("imports", f"{files.fingerprint(self._vault.root)}-{name}")
+        base_file = _base_file(self._vault, name)
         base = _Wording(*stored) if (stored := cache.load(base_file)) else None
         if (path := self._known.get(name)) in self._following:
-            return path or "", "unchanged"  # It keeps itself in step.
+            return path or "", "unchanged"  # It is enforced, so the file itself binds.
         if path:
             outcome = self._update(path, source, new, base)
         elif slots.REJECTED_IMPORTS.get(self._journal, f"imported from {source.origin} {applies_to}"):
@@ -234,10 +237,11 @@ def import_rules(library: Library, given: str, options: ReadOptions, *, activate
     vault = library.vault(alias or Scope(library.rulebook, project).lessons_vault)
     write.require_writable(vault)
     reader, taken = RuleFileReader(project.root if project else None, options), []
+    found = find_rule_files(reader, path, options.follow)
     with write.locked(vault.root):
         library.refresh()
         importer = _Importer(library, library.vault(vault.alias), project.name if project else "", activate)
-        for source in _without_copies([source for file in reader.find(path) for source in reader.read(file)]):
+        for source in _without_copies([source for file in found for source in reader.read(file)]):
             try:
                 taken.append((source.origin, *importer.take(source)))
             except PalaceError as error:

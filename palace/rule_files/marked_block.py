@@ -4,13 +4,8 @@ import re
 
 from palace import files
 from palace.errors import PalaceError
+from palace.rule_formats.exported import BEGIN, BLOCK, END
 from palace.vault.properties import read_frontmatter
-
-BEGIN, END = "<!-- palace:begin", "<!-- palace:end -->"
-# A block records its own fingerprint, which tells a hand edit from a rule that has changed.
-BLOCK = re.compile(
-    r"^(?:# )?<!-- palace:begin (?P<digest>\w+)[^\n]*-->\n(?P<inner>.*?)^(?:# )?<!-- palace:end -->\n?", re.S | re.M
-)
 
 
 class HandEdited(PalaceError):

@@ -1,15 +1,13 @@
 """Other tools' rule files: where each lives, and how it says what it applies to."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from palace.globs import expand_braces
 from palace.rule_files import editorconfig
+from palace.rule_formats.exported import SCOPE_LINE
 from palace.standards.model import Standard
-
-_SCOPE_LINE = "Applies to: "
 
 
 def _flat(globs: list[str]) -> str:
@@ -73,10 +71,5 @@ TARGETS = {
 
 def section(title: str, text: str, globs: list[str]) -> str:
     """One standard among others in a file. A file that has no way to scope it says so in words."""
-    scope = f"{_SCOPE_LINE}{', '.join(f'`{glob}`' for glob in globs)}\n\n" if globs else ""
+    scope = f"{SCOPE_LINE}{', '.join(f'`{glob}`' for glob in globs)}\n\n" if globs else ""
     return f"# {title}\n\n{scope}{text}".rstrip()
-
-
-def read_scope_line(text: str) -> tuple[list[str], str]:
-    found = re.search(rf"\A(?:# .*\n+)?({_SCOPE_LINE}((?:`[^`\n]+`,? ?)+)\n*)", text)
-    return (re.findall("`([^`]+)`", found[2]), text[: found.start(1)] + text[found.end(1) :]) if found else ([], text)

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
 
 from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
 from palace.search.terms import snippet, terms
+from palace.standards import check_notes
 from palace.standards.access import Access
 from palace.standards.scope import Scope
 from palace.vault.folder import Vault
@@ -16,6 +18,7 @@ from palace.vault.note import Note
 
 MAX_RESULTS = 200
 _MAX_TERMS = 32
+_QUERY_CHARACTERS = 2000
 _TITLE_BOOST, _NAME_BOOST = 8, 100
 _FUSION = 60  # The usual constant of reciprocal rank fusion.
 
@@ -42,6 +45,20 @@ class Finder:
     def __init__(self, index: Index, meaning: Meaning | None, access: Access, scope: Scope | None) -> None:
         self.index, self.meaning, self.access, self.scope = index, meaning, access, scope
 
+    @cached_property
+    def rule_files(self) -> dict[str, Note]:
+        """The project's enforced rule files, each as the note that it would be under its key."""
+        standards = self.scope.checkout.standards if self.scope and self.scope.checkout else []
+        return {standard.key: check_notes.with_the_files_text(standard) for standard in standards if standard.root}
+
+    def _rule_files_with(self, query: Query) -> list[str]:
+        """The index holds only their checks, so those that have every word of the query are added."""
+        wanted = set(terms(query.text[:_QUERY_CHARACTERS]))
+        if not wanted or query.tags or query.domain or query.kind or query.binding not in (None, "required"):
+            return []
+        keys = (key for key in self.rule_files if query.vault in (None, key.partition(":")[0]))
+        return [key for key in keys if wanted <= set(terms(self.rule_files[key].body))]
+
     def _labelled(self, searcher: Any, name: str, values: list[str]) -> set[int]:
         found = (("labels", f"{name}:{label(value)}") for value in values)
         return {doc for term in found if term in searcher.reader() for doc in searcher.postings(*term).all_ids()}
@@ -67,7 +84,8 @@ class Finder:
         """BM25. Adding up whole posting lists is several times faster than Whoosh's own `Or`."""
         scores: Counter[int] = Counter(dict.fromkeys(self._labelled(searcher, "name", [text]), _NAME_BOOST))
         counts = {
-            term: searcher.doc_frequency("body", term) for term in list(dict.fromkeys(terms(text[:2000])))[:_MAX_TERMS]
+            term: searcher.doc_frequency("body", term)
+            for term in list(dict.fromkeys(terms(text[:_QUERY_CHARACTERS])))[:_MAX_TERMS]
         }
         # Beside a rarer word, one that most notes hold changes no order and costs the most to read.
         common = max(searcher.doc_count() // 4, min(filter(None, counts.values()), default=0), 1000)
@@ -101,8 +119,9 @@ class Finder:
         with self.index.reading() as searcher:
             ranked = list(self._ranked(searcher, query)) if searcher else []
         results: list[Hit] = []
-        for key, score in ranked:
-            if len(results) < query.limit and (note := self.access.peek(key, self.scope)):
+        best_score = max((score for _, score in ranked), default=1)
+        for key, score in (dict.fromkeys(self._rule_files_with(query), best_score) | dict(ranked)).items():
+            if len(results) < query.limit and (note := self.rule_files.get(key) or self.access.peek(key, self.scope)):
                 vault, passage = key.partition(":")[0], snippet(note.body, query.text)
                 results.append(
                     Hit(path=note.path, vault=vault, title=note.title, snippet=passage, score=round(score, 4))
@@ -128,6 +147,13 @@ class Finder:
         aliases = [config.vault(alias).alias] if alias else list(dict.fromkeys([config.default, *config.vaults]))
         link = parse_link(name)
         readings = [(name, ""), (link.target, link.anchor)]
+        for key, rule_file in self.rule_files.items():
+            owner = key.partition(":")[0]
+            own_names = map(
+                label, (rule_file.path, rule_file.path.removesuffix(".md"), rule_file.name, rule_file.title)
+            )
+            if owner in aliases and {label(name), label(link.target)}.intersection(own_names):
+                return access.vaults[owner], rule_file, link.anchor
         for vault in (access.vaults[alias] for alias in aliases if alias):
             for target, anchor in readings:
                 path = vault.resolve(vault.inside(target)) or vault.through_link(vault.inside(target))

@@ -113,9 +113,7 @@ def _apply(request: ToolRequest, proposal: Proposal, answer: ElicitationResult[B
         _write(request, proposal, proposal.items)
         return {"awaiting_approval": False}
     key = proposal.standard.key
-    batch_id = batches.keep(
-        request.journal, key, "agent", batches.items_of(request.journal, key, "agent") + proposal.items
-    )
+    batch_id = batches.add(request.journal, proposal.standard, "agent", proposal.items)
     leave_notice(request.journal, f"Palace: checks for {key} wait for your yes in `palace review`.")
     return {"awaiting_approval": True, "message": f"Ask the user to run `palace review` (id {batch_id})."}
 

@@ -16,6 +16,7 @@ from palace.vault.note import NOT_FOR_OBSIDIAN, join_lines
 from palace.vault.write import version_of
 
 _SIDE_LIST_BYTES = 3000
+_MAX_HEADINGS = 40
 
 
 def palace_search(
@@ -68,9 +69,10 @@ def palace_read(
     anchor = (section or anchor).lstrip("# ")
     lines = note.part(anchor) if anchor else note.lines
     if lines is None:
-        raise one_of("section", anchor, [heading.text for heading in note.headings[:40]])
-    data = files.read_bytes(owner.file(note.path))
-    if note.properties and files.decode(data) != note.text:
+        raise one_of("section", anchor, [heading.text for heading in note.headings[:_MAX_HEADINGS]])
+    is_a_rule_file = f"{owner.alias}:{note.path}" in finder.rule_files  # Its note has another text, or is not there.
+    data = files.bytes_or_none(owner.file(note.path)) or b""
+    if note.properties and not is_a_rule_file and files.decode(data) != note.text:
         raise PalaceError(f"{note.path} changed while it was read. Call again.")
     content, version = join_lines(lines), version_of(data)
     start = paging.read_cursor(cursor, version)

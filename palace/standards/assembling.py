@@ -5,7 +5,7 @@ from palace.config import Config, ProjectConfig
 from palace.errors import Problem
 from palace.files import Stamp
 from palace.standards.catalog import NO_FILES_STAMP, Catalog
-from palace.standards.model import Standard
+from palace.standards.model import Standard, narrowest_first
 from palace.standards.overrides import resolve_overrides
 from palace.standards.rulebook import Rulebook
 from palace.vault import icloud
@@ -44,7 +44,7 @@ def assemble(
                 unreadable.append(key)
             for note in (note for note, _ in entry.embedded if note != path):
                 embedded.setdefault(f"{alias}:{note}", []).append(key)
-    standards, faults = resolve_overrides(sorted(standards, key=_narrowest_first), vaults)
+    standards, faults = resolve_overrides(sorted(standards, key=narrowest_first), vaults)
     return Rulebook(config._replace(projects=projects), standards, problems + faults, sources, embedded, unreadable)
 
 
@@ -62,9 +62,3 @@ def _sources_in(vault: Vault, catalog: Catalog) -> dict[str, Stamp]:
             placeholder = icloud.placeholder_for(vault.file(path))
             sources[placeholder] = files.stamp(placeholder)
     return sources
-
-
-def _narrowest_first(standard: Standard) -> tuple[object, ...]:
-    """More limits first; of as many, a project or client before paths, and paths before a language."""
-    unlimited = [not limit for limit in (standard.contexts, standard.paths, standard.languages)]
-    return sum(unlimited), unlimited, standard.path

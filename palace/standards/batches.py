@@ -5,22 +5,28 @@ A batch names rules and not lines, so it still applies after other edits to its 
 
 import time
 from collections.abc import Collection
+from typing import Any
 
 from palace import files
+from palace.checks.schema import JUDGEMENT
 from palace.errors import PalaceError, one_of
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import Batch, BatchItem, BatchOrigin
-from palace.standards import changes, rewriting, trial_results
+from palace.standards import changes, check_notes, editing, rewriting, trial_results
 from palace.standards.changes import NoteChange
+from palace.standards.editing import EditableNote
 from palace.standards.library import Library
-from palace.standards.model import RETAINED_HEADING, Standard
-from palace.standards.rewriting import EditableNote
+from palace.standards.model import Standard
 from palace.vault import write
+from palace.vault.note import Note
 
+_RULE_CHARACTERS = 300
+_SHORT_CHARACTERS = 100
+_MAX_SAMPLES = 3
 REASONS: dict[BatchOrigin, str] = {
     "agent": "changes the checks of a required standard",
-    "source": "follows its rule file",
+    "source": "goes with a change to its rule file",
     "trial": "lets checks block that most recent commits would break",
 }
 
@@ -41,11 +47,13 @@ def items_of(journal: Journal, standard: str, origin: BatchOrigin) -> list[Batch
     return batch["items"] if batch else []
 
 
-def keep(journal: Journal, standard: str, origin: BatchOrigin, items: list[BatchItem]) -> str:
+def keep(journal: Journal, standard: str, origin: BatchOrigin, items: list[BatchItem], blank: str = "") -> str:
     """Make these the note's batch, and return its id. Of two items for one rule, the later counts."""
     batch = Batch(
         standard=standard, origin=origin, items=list({item["rule_id"]: item for item in items}.values()), at=time.time()
     )
+    if blank:
+        batch["blank"] = blank
     if items:
         slots.BATCHES.put(journal, f"{origin} {standard}", batch)
     else:
@@ -54,16 +62,25 @@ def keep(journal: Journal, standard: str, origin: BatchOrigin, items: list[Batch
     return id_of(batch)
 
 
+def add(journal: Journal, standard: Standard, origin: BatchOrigin, items: list[BatchItem]) -> str:
+    """Put these into the note's batch, and return its id."""
+    blank = check_notes.blank_text(standard) if standard.follows else ""
+    return keep(journal, standard.key, origin, items_of(journal, standard.key, origin) + items, blank)
+
+
 def describe(standard: str, items: list[BatchItem]) -> str:
     lines = [standard]
     for item in items:
-        lines += ["", f"{item['rule_id']}  {item['text'][:300]}"]
+        lines += ["", f"{item['rule_id']}  {item['text'][:_RULE_CHARACTERS]}"]
         if item["was"]:
             lines.append(f"    now:   {item['was']}")
         lines.append(f"    check: {item['reading']}")
         if trial := item["trial"]:
             lines.append(f"    trial: {trial_results.in_words(trial)}")
-            lines += [f"           {sample['where']}: {sample['actual'][:100]}" for sample in trial["samples"][:3]]
+            lines += [
+                f"           {sample['where']}: {sample['actual'][:_SHORT_CHARACTERS]}"
+                for sample in trial["samples"][:_MAX_SAMPLES]
+            ]
     return "\n".join(lines)
 
 
@@ -88,47 +105,56 @@ def made_for(text: str, items: list[BatchItem]) -> list[BatchItem]:
     return [item | {"replaces": blocks.get(item["rule_id"], [])} for item in items]
 
 
-def _still_fitting(text: str, items: list[BatchItem]) -> list[BatchItem]:
+def still_fitting(text: str, items: list[BatchItem]) -> list[BatchItem]:
     note = EditableNote(text)
     blocks = note.blocks()
+    takes_any_rule = bool(Note("", text).get("follows"))
     return [
         item
         for item in items
-        if note.has(item["rule_id"]) and item.get("replaces") in (None, blocks.get(item["rule_id"], []))
+        if (note.has(item["rule_id"]) or (takes_any_rule and not item["removes"]))
+        and item.get("replaces") in (None, blocks.get(item["rule_id"], []))
     ]
 
 
 def applied(text: str, items: list[BatchItem]) -> str:
     """A note's text, with those of the items whose rules are as they were."""
-    if not (items := _still_fitting(text, items)):
+    if not (items := still_fitting(text, items)):
         return text
-    sources = {item["rule_id"]: list(map(rewriting.source_of, item["blocks"])) for item in items}
-    text = EditableNote(text).with_blocks(sources)
+    sources = {item["rule_id"]: list(map(editing.source_of, _blocks_of(item))) for item in items}
+    text = check_notes.with_blocks(text, sources, {item["rule_id"]: item["text"] for item in items})
     for item in items:
         if item["removes"]:
             text = EditableNote(text).without_rule(item["rule_id"])
-    if text.rstrip().endswith(RETAINED_HEADING):
-        text = text.rstrip().removesuffix(RETAINED_HEADING).rstrip() + "\n"
     return text
 
 
+def _blocks_of(item: BatchItem) -> list[dict[str, Any]]:
+    """An item that Palace 1.1 left waiting may have only the checks that it would infer."""
+    return item["blocks"] or item["checks"] or [{"check": JUDGEMENT}]
+
+
 def change_for(library: Library, standard: Standard, items: list[BatchItem], why: str) -> NoteChange:
-    text, version = changes.open_note(library.vault(standard.vault), standard.path)
+    text, version = rewriting.text_of(library, standard)
     return NoteChange(standard.vault, standard.path, version, applied(text, items), why)
 
 
 def accept(library: Library, batch: Batch, drop: Collection[str] = (), warn: Collection[str] = ()) -> str:
     items = chosen(batch["items"], drop, warn)
-    if not (standard := library.rulebook.find(batch["standard"])):
-        raise PalaceError(f"{batch['standard']} is gone, or no longer a standard. Restore it, or reject this change.")
-    vault = library.vault(standard.vault)
+    key = batch["standard"]
+    alias, _, path = key.partition(":")
+    is_there = library.rulebook.find(key) is not None
+    if not (is_there or batch.get("blank")):
+        raise PalaceError(f"{key} is gone, or no longer a standard. Restore it, or reject this change.")
+    vault = library.vault(alias)
     with write.locked(vault.root):
-        fitting = _still_fitting(changes.open_note(vault, standard.path)[0], items)
-        changes.apply(library, change_for(library, standard, fitting, "the user approved its checks"))
+        text, version = changes.open_note(vault, path) if is_there else (batch["blank"], None)
+        fitting = still_fitting(text, items)
+        changes.apply(library, NoteChange(alias, path, version, applied(text, fitting), "the user approved its checks"))
     reject(library.journal, batch)
-    stale = [f"“{item['text'][:80]}”" for item in items if item not in fitting]
+    stale = [f"“{item['text'][:_SHORT_CHARACTERS]}”" for item in items if item not in fitting]
     left_out = f" Left out, since the rule or its check has changed meanwhile: {', '.join(stale)}." if stale else ""
-    return f"Approved {len(items) - len(stale)} of {len(batch['items'])} for {standard.key}.{left_out}"
+    return f"Approved {len(items) - len(stale)} of {len(batch['items'])} for {key}.{left_out}"
 
 
 def reject(journal: Journal, batch: Batch) -> None:

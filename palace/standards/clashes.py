@@ -33,7 +33,12 @@ def _binding_rules(standards: list[Standard]) -> list[Owned]:
 def _can_meet(first: Standard, second: Standard) -> bool:
     groups = ((first.languages, second.languages), (first.contexts, second.contexts), (first.paths, second.paths))
     apart = any(own and other and not {*own} & {*other} for own, other in groups)
-    return not apart and first.key not in second.overrides and second.key not in first.overrides
+    is_settled_by_nearness = first.follows and second.follows and first.folder != second.folder
+    return (
+        not (apart or is_settled_by_nearness)
+        and first.key not in second.overrides
+        and second.key not in first.overrides
+    )
 
 
 def duplicates(standards: list[Standard]) -> list[Pair]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from palace import files, languages
 from palace.checks.kinds import kind_of
 from palace.errors import Problem
-from palace.standards import frontmatter
+from palace.standards import frontmatter, old_copies
 from palace.standards.model import BROKEN_BLOCK, Rule, Standard, Triggers, file_checks, pack
 from palace.standards.rules import read_rules
 from palace.vault.embeds import Expansion
@@ -31,6 +31,7 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
     applies_to = tuple(re.sub(r"\s*:\s*", ":", value, count=1) for value in as_list(note.get("applies_to"))) or ("all",)
     lowered = [value.lower() for value in applies_to]
     named = () if "all" in lowered else tuple(dict.fromkeys(filter(None, map(languages.NAMES.get, lowered))))
+    contexts = tuple(value for value in lowered if value.startswith(("project:", "client:")))
     expansion = Expansion(vault, note)
     wants_inference = as_flag(note.get("infer_checks"), True)
     rules, served, faults = read_rules(expansion.lines, named, infers and wants_inference)
@@ -46,7 +47,7 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
         priority=frontmatter.priority_of(note) or 0,
         applies_to=applies_to,
         languages=named,
-        contexts=tuple(value for value in lowered if value.startswith(("project:", "client:"))),
+        contexts=contexts,
         paths=tuple(as_list(note.get("paths"))),
         domain=tuple(as_list(note.get("domain"))),
         overrides=tuple(as_list(note.get("overrides"))),
@@ -54,7 +55,10 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
         kind=as_text(note.get("kind")).lower(),
         source=as_text(note.get("source")),
         lesson=as_text(note.get("lesson")),
-        follows=as_text(note.get("follows")),
+        follows=as_text(note.get("follows")) if contexts else "",
+        stands_alone=as_flag(note.get("alone"), False),
+        old_copy=old_copies.state_of(note, content),
+        infers_checks=wants_inference,
         summary=_summary(content, rules),
         digest=files.fingerprint(*content.split(), json.dumps(explicit), wants_inference),
         triggers=frozenset(triggers),
@@ -71,6 +75,18 @@ def with_rules(standard: Standard, rules: list[Rule]) -> Standard:
     triggers = _triggers(rules)
     return standard._replace(
         triggers=frozenset(triggers), packed=pack(standard.detail.parts, rules), filed=file_checks(rules, triggers)
+    )
+
+
+def with_text(standard: Standard, text: str, rules: list[Rule]) -> Standard:
+    """The standard with the same properties, and another text."""
+    content = re.sub(r"\n{3,}", "\n\n", text)
+    triggers = _triggers(rules)
+    return standard._replace(
+        summary=_summary(content, rules),
+        triggers=frozenset(triggers),
+        packed=pack(_parts(content), rules),
+        filed=file_checks(rules, triggers),
     )
 
 

@@ -31,7 +31,8 @@ class Frontmatter(BaseModel):
     infer_checks: bool = True
     kind: Literal["convention", "instruction", "correction", "preference", "other"] | None = None
     source: str = ""
-    follows: str = Field("", description="The project's rule file that Palace keeps this note in step with.")
+    follows: str = Field("", description="The project's rule file whose checks this note holds.")
+    alone: bool = Field(False, description="With `follows`: the project's other rule files are not taken.")
     confidence: float | None = Field(None, ge=0, le=1)
 
 

@@ -36,6 +36,7 @@ class Library:
         infers: bool = True,
         at_once: bool = True,
         last_good: Config | None = None,
+        instead: Config | None = None,
     ) -> None:
         """With `only_vault`, that folder is read alone: no config, no journal and no cache.
 
@@ -43,13 +44,14 @@ class Library:
         One that does not infer may lack the checks that prose implies: it can only serve text, and saves no cache.
         Unless it reads `at_once`, it is empty until the first `refresh`.
         With `last_good`, that configuration holds for as long as the file cannot be read.
+        With `instead`, that one holds in the file's place, and no cache is saved.
         """
         self.journal = journal or Journal(in_memory=bool(only_vault))
         self._infers = infers
         self._reads_cache = not only_vault
-        self._writes_cache = infers and not only_vault
+        self._writes_cache = infers and not (only_vault or instead)
         self._config_stamp = None if last_good else files.stamp(folders.config_file())
-        self.config = last_good or (single_vault(only_vault) if only_vault else load_config())
+        self.config = instead or last_good or (single_vault(only_vault) if only_vault else load_config())
         self._config_problems: list[Problem] = []
         self.vaults: dict[str, Vault] = {}
         self.catalogs: dict[str, Catalog] = {}

@@ -25,11 +25,11 @@ class Loaded:
 
 
 @contextmanager
-def turn_to_compile(seconds: float) -> Iterator[bool]:
+def turn_to_compile(seconds: float, what: str = "notes") -> Iterator[bool]:
     """Wait for the lock that compiling takes. Yields False if another process has held it all that time."""
     from filelock import FileLock, Timeout  # Slow to import, and only needed after an edit.
 
-    lock = FileLock(cache_path("compiling.lock"), is_singleton=True)
+    lock = FileLock(cache_path(f"{what}.lock"), is_singleton=True)
     try:
         os.makedirs(cache_path(""), exist_ok=True)
         lock.acquire(timeout=max(seconds, 0), poll_interval=_POLL_SECONDS)

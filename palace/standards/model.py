@@ -3,16 +3,17 @@
 import marshal
 import zlib
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
 if TYPE_CHECKING:
     from palace.checks.kinds.base import Check, Outcome
 
 LEVELS = ("required", "recommended", "optional")
 INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
-RETAINED_HEADING = "## No longer in the rule file"  # Checked rules stay under it until the user lets them go.
+ASLEEP = "asleep"  # The status of a rule file's standard in a checkout that does not have the file.
 BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
+OldCopy = Literal["", "untouched", "edited"]
 Triggers = dict[str, list[tuple[int, "Check"]]]  # Under each name: a rule's number, and a check that runs for it.
 
 
@@ -28,6 +29,7 @@ class Rule(NamedTuple):
     fault_trigger: str = ""  # What the broken block would have looked at, if that is known.
     context: str = ""  # The titles above it, and the code that it introduces.
     unread: list[str] = []  # The words that kept Palace from inferring a check.
+    unconfirmed: bool = False  # It stands in a rule file, and the user has not said yes to its checks: they only warn.
 
     @property
     def needs_judgement(self) -> bool:
@@ -44,24 +46,29 @@ class Standard(NamedTuple):
     path: str
     title: str
     binding: str
-    status: str
-    priority: float
-    applies_to: tuple[str, ...]
-    languages: tuple[str, ...]
-    contexts: tuple[str, ...]  # The `project:` and `client:` values.
-    paths: tuple[str, ...]
-    domain: tuple[str, ...]
-    overrides: tuple[str, ...]  # Links as written; in a rulebook, the keys of the standards that yield.
-    overridable: bool
-    kind: str
-    source: str
-    lesson: str  # The id of the sightings that a learned note came from.
-    follows: str  # The project's rule file that it is kept in step with.
-    summary: str
-    digest: str  # Of the served text and the checks; an acknowledgment is for one digest.
-    triggers: frozenset[str]
     packed: bytes  # The text and the rules. Most hook runs never unpack them.
     filed: bytes  # The checks, each with its rule, by trigger.
+    triggers: frozenset[str] = frozenset()
+    summary: str = ""
+    digest: str = ""  # Of the served text and the checks; an acknowledgment is for one digest.
+    status: str = "active"
+    priority: float = 0
+    applies_to: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    contexts: tuple[str, ...] = ()  # The `project:` and `client:` values.
+    paths: tuple[str, ...] = ()
+    domain: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()  # Links as written; in a rulebook, the keys of the standards that yield.
+    overridable: bool = False
+    infers_checks: bool = True
+    kind: str = ""
+    source: str = ""
+    lesson: str = ""  # The id of the sightings that a learned note came from.
+    follows: str = ""  # The project's rule file whose checks the note holds. In a scope, the standard is that file.
+    root: str = ""  # The checkout that such a file was read in.
+    folder: str = ""  # The folder that such a file is about.
+    stands_alone: bool = False  # The user enforced this file, and not the project's others.
+    old_copy: OldCopy = ""  # Whether the note still holds a copy of the file's text, as Palace 1.1 made it.
 
     @property
     def key(self) -> str:
@@ -73,7 +80,7 @@ class Standard(NamedTuple):
 
     @property
     def active(self) -> bool:
-        return self.status not in INERT_STATUSES
+        return self.status not in INERT_STATUSES and self.status != ASLEEP
 
     @property
     def is_lesson(self) -> bool:
@@ -103,7 +110,14 @@ class Standard(NamedTuple):
 def outcome_of(standard: Standard, rule: Rule, check: "Check") -> "Outcome":
     """What happens when a check finds something. Only a required standard can stop the agent."""
     wanted = check.get("outcome", "warn" if rule.soft else "block")
-    return wanted if standard.required or wanted == "remind" else "warn"
+    may_stop = standard.required and not rule.unconfirmed
+    return wanted if may_stop or wanted == "remind" else "warn"
+
+
+def narrowest_first(standard: Standard) -> tuple[object, ...]:
+    """More limits first; of as many, a project or client before paths, and paths before a language."""
+    unlimited = [not limit for limit in (standard.contexts, standard.paths, standard.languages)]
+    return sum(unlimited), unlimited, standard.path
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,12 @@
 """Walk a standard's Markdown for its statements, and the check blocks under them."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
+from palace import files
 from palace.english.orders import gives_order, insists, is_foreign, sentences
-from palace.inference.statement import Statement, lent_ban
+from palace.inference.statement import Statement, lent_ban, whole_text
 from palace.standards import markdown
 from palace.vault.note import Line
 
@@ -26,6 +28,11 @@ _QUOTING_CALLOUTS = ("quote", "cite", "example", "question", "faq")
 _LABELLED = re.compile(r"(?i)\W*(?:note|important|warning|caution|critical)\b")
 # Struck-out text, a checkbox, and a block id.
 _NOT_SAID = re.compile(r"~~[^~]+~~|\A\[[ xX]\] +|\s\^[\w-]+$")
+_PINNED_ID = re.compile(r"\s\^rule-([0-9a-f]{8})$")
+_ONLY_A_LINK = re.compile(r"\W*(?:!?\[[^\]]*\]\([^)]*\)|https?://\S+|@\S+|<[^>]*>)\W*")
+_FEWEST_WORDS = 2
+_OWNER_CHARACTERS = 80
+_SURROUNDING_CHARACTERS = 600
 _OWNER_KEY = re.compile(r"(?m)^for: *(.*)\n?")
 
 
@@ -51,9 +58,14 @@ class _OpenList(NamedTuple):
     lead_in: str
 
 
+def rule_id(text: str) -> str:
+    """From the rule's words alone, so that it outlives edits elsewhere and a renamed note."""
+    return files.fingerprint(" ".join(re.sub(r"[*_`]", "", text.lower()).split()).rstrip("."))[:8]
+
+
 def owner_line(statement: Statement) -> str:
     """The key that names a block's rule, where several stand above it."""
-    return "for: '" + statement.text[:80].rstrip().replace("'", "''") + "'\n"
+    return "for: '" + statement.text[:_OWNER_CHARACTERS].rstrip().replace("'", "''") + "'\n"
 
 
 def _introduces(text: str) -> bool:
@@ -71,13 +83,28 @@ def _said(content: str) -> str:
     return " ".join(_NOT_SAID.sub("", content).split())
 
 
+def _could_be_a_convention(text: str) -> bool:
+    return len(text.split()) >= _FEWEST_WORDS and not text.endswith("?") and not _ONLY_A_LINK.fullmatch(text)
+
+
 class Outline:
     """A statement with no text is a lead-in, such as "Never:", which is no rule by itself."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(
+        self, lines: list[Line], takes_every_sentence: bool = False, whole_paragraphs: Collection[str] = ()
+    ) -> None:
+        """A rule file states conventions without giving orders, so there every sentence is taken.
+
+        A paragraph is one rule if it has a block, or if its id is among `whole_paragraphs`.
+        """
         self.statements: list[Statement] = []
         self.anchors: list[Anchor] = []  # One for each statement.
         self.fences: list[Fence] = []
+        self.merely_stated: set[int] = set()  # The statements that give no order. Nothing is inferred from them.
+        self.surroundings: dict[int, str] = {}  # For a statement: what stands around it, and it may need.
+        self._takes_every_sentence = takes_every_sentence
+        self._whole_paragraphs = whole_paragraphs
+        self._pinned_ids: dict[int, str] = {}
         self._lines = lines
         self._tokens = markdown.parse([line.text for line in lines])
         self._headings: dict[int, str] = {}
@@ -102,6 +129,10 @@ class Outline:
             if token.type in visitors:
                 visitors[token.type](at)
         self._blank_lead_ins()
+        self.ids = [  # One for each statement; empty for a lead-in.
+            self._pinned_ids.get(at) or rule_id(whole_text(statement)) if statement.text else ""
+            for at, statement in enumerate(self.statements)
+        ]
 
     def _span(self, at: int) -> range:
         return range(*(self._tokens[at].map or (0, 0)))
@@ -131,8 +162,12 @@ class Outline:
         fence = self._tokens[at] if at < len(self._tokens) else None
         return bool(fence and fence.type == "fence" and re.fullmatch(markdown.CHECK_FENCE, fence.info.strip()))
 
-    def _add(self, text: str, line: int, anchor: Anchor, siblings: int, *, is_plain: bool = True) -> None:
+    def _add(
+        self, text: str, line: int, anchor: Anchor, siblings: int, *, is_plain: bool = True, is_an_order: bool = True
+    ) -> None:
         """What may be only quoted or shown is a rule, but Palace infers no check from it."""
+        if not is_an_order:
+            self.merely_stated.add(len(self.statements))
         quoted = "" in self._quotes and not _LABELLED.match(self._lines[line].text)
         infers = is_plain and not quoted and not any(map(_ILLUSTRATES.search, self._titles()))
         lead_ins = tuple(open_list.lead_in for open_list in self._lists if open_list.lead_in)
@@ -174,7 +209,9 @@ class Outline:
         if named := _OWNER_KEY.search(block):
             opening = named[1].strip().strip("'\"").replace("''", "'")
             # A rule that was reworded since is the one most like it.
-            return max(above, key=lambda at: _likeness(self.statements[at].text[:80], opening), default=None)
+            return max(
+                above, key=lambda at: _likeness(self.statements[at].text[:_OWNER_CHARACTERS], opening), default=None
+            )
         return above[0] if above else None
 
     def _heading(self, at: int) -> None:
@@ -196,17 +233,47 @@ class Outline:
         text = _said(content)
         is_bullet = self._tokens[at - 1].type == "list_item_open"
         siblings = self._lists[-1].number if is_bullet else -at - 1
-        if text and self._is_check(at + 3) and not _OWNER_KEY.search(self._tokens[at + 3].content):
-            said = [] if any(quote in _QUOTING_CALLOUTS for quote in self._quotes) else [text]
-        elif not text or self._is_silent():
-            said = []
-        elif is_bullet:
-            said = [text] if self._is_rule(text) else []
-        else:
-            said = list(filter(gives_order, sentences(text)))
-        for sentence in said:
-            self._add(sentence, span.start, anchor._replace(is_alone=sentence == text), siblings)
+        has_a_block = self._is_check(at + 3) and not _OWNER_KEY.search(self._tokens[at + 3].content)
+        if pinned := _PINNED_ID.search(content):
+            self._pinned_ids[len(self.statements)] = pinned[1]
+        pieces = self._pieces(text, is_bullet, has_a_block)
+        for number, (piece, is_an_order) in enumerate(pieces):
+            if is_an_order or self._is_merely_stated(piece):
+                before_and_after = " ".join(other for other, _ in pieces[max(number - 1, 0) : number + 2])
+                self._surround(before_and_after if len(pieces) > 1 else "", self._what_follows(piece, at))
+                self._add(piece, span.start, anchor._replace(is_alone=piece == text), siblings, is_an_order=is_an_order)
         self._lead_in = text if is_bullet or _introduces(text) or len(text) < 60 else ""
+
+    def _pieces(self, text: str, is_bullet: bool, has_a_block: bool) -> list[tuple[str, bool]]:
+        """The parts of a paragraph that may each be a rule, and whether each surely is one."""
+        if not text or any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
+            return []
+        if has_a_block:
+            return [(text, True)]
+        if self._is_silent():
+            return []
+        if is_bullet:
+            return [(text, self._is_rule(text))]
+        parts = sentences(text)
+        if len(parts) > 1 and self._whole_paragraphs and rule_id(text) in self._whole_paragraphs:
+            return [(text, True)]
+        return [(sentence, gives_order(sentence)) for sentence in parts]
+
+    def _is_merely_stated(self, text: str) -> bool:
+        return self._takes_every_sentence and _could_be_a_convention(text)
+
+    def _what_follows(self, text: str, at: int) -> str:
+        """The list or the table that a sentence introduces, or a bullet's own bullets."""
+        following = self._tokens[at + 3] if at + 3 < len(self._tokens) else None
+        is_a_list = following is not None and following.type.endswith(("list_open", "table_open"))
+        if not (is_a_list and (_introduces(text) or self._lists)):
+            return ""
+        return "\n".join(self._lines[line].text.strip() for line in self._span(at + 3))
+
+    def _surround(self, *texts: str) -> None:
+        """Keep these with the statement that comes next."""
+        if self._takes_every_sentence:
+            self.surroundings[len(self.statements)] = "\n".join(filter(None, texts))[:_SURROUNDING_CHARACTERS].strip()
 
     def _is_rule(self, bullet: str) -> bool:
         """A bullet is one, unless it plainly describes or lists something."""
@@ -238,9 +305,9 @@ class Outline:
             if whole := [cell for cell in orders if len(cell.split()) > 2 or cell.endswith(".")]:
                 for cell in whole:
                     self._add(cell, line, anchor, -at - 1, is_plain=cell == cells[0])
-            elif orders or ordering_header:
+            elif orders or ordering_header or self._is_merely_stated(" ".join(cells)):
                 labelled = "; ".join(f"{header}: {cell}" for header, cell in zip(headers, cells, strict=False) if cell)
-                self._add(labelled, line, anchor, -at - 1, is_plain=False)
+                self._add(labelled, line, anchor, -at - 1, is_plain=False, is_an_order=bool(orders or ordering_header))
         self._lead_in = ""
 
     def _blank_lead_ins(self) -> None:

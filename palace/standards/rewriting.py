@@ -1,120 +1,49 @@
-"""Change single rules and their check blocks, leaving every other line of their note as it is."""
+"""Plan changes to single rules of a standard, and to their checks."""
 
-import re
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-import yaml
-
 from palace.errors import PalaceError
-from palace.inference.statement import whole_text
-from palace.standards import changes
+from palace.standards import changes, check_notes
 from palace.standards.changes import NoteChange
+from palace.standards.editing import EditableNote, source_of
+from palace.standards.in_place import privacy
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
-from palace.standards.outline import Outline, owner_line
-from palace.standards.rules import rule_id
 from palace.standards.scope import Scope
-from palace.vault.note import Note
 from palace.vault.properties import compose_note
 from palace.vault.write import free_path
 
 Blocks = Sequence[Mapping[str, object]]
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True  # A note's YAML may hold none.
+def text_of(library: Library, standard: Standard) -> tuple[str, str | None]:
+    """A standard's note and its version. A rule file that has no note yet gets a blank one."""
+    vault = library.vault(standard.vault)
+    if standard.follows and not os.path.lexists(vault.file(standard.path)):
+        return check_notes.blank_text(standard), None
+    return changes.open_note(vault, standard.path)
 
 
-def source_of(check: Mapping[str, object]) -> str:
-    """A block's YAML. A list of plain values takes one line."""
-    ordered = {"check": check["check"], **check}
-    text = yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6, default_flow_style=None)
-    if len(ordered) > 1 and text.startswith("{"):
-        return yaml.dump(ordered, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**6)
-    return text if len(ordered) > 1 else f"check: {check['check']}\n"
-
-
-def _fenced(source: str, indent: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
-    lines = [f"{fence}palace-check", *source.removesuffix("\n").split("\n"), fence]
-    return "".join(f"{indent}{line}".rstrip(" ") + "\n" for line in lines)
-
-
-def block(check: Mapping[str, object], indent: str = "  ") -> str:
-    """A palace-check block, to stand under a bullet."""
-    return _fenced(source_of(check), indent)
-
-
-class EditableNote:
-    """A note's own rules, by id. Those that it embeds are another note's."""
-
-    def __init__(self, text: str) -> None:
-        self.text, self._lines = text, Note("", text).lines
-        self._outline = Outline(self._lines)
-        self._ids = [rule_id(whole_text(statement)) if statement.text else "" for statement in self._outline.statements]
-
-    def has(self, rule: str) -> bool:
-        return rule in self._ids
-
-    def blocks(self) -> dict[str, list[str]]:
-        """The YAML of each rule's blocks, as it is written."""
-        found: dict[str, dict[str, None]] = {}
-        for fence in self._outline.fences:
-            if fence.owner is not None:
-                found.setdefault(self._ids[fence.owner], {})[fence.source] = None
-        return {rule: list(sources) for rule, sources in found.items()}
-
-    def _numbers(self, span: range) -> range:
-        return range(self._lines[span.start].number, self._lines[span[-1]].number + 1)
-
-    def _spliced(self, dropped: set[int], added: Mapping[int, str]) -> str:
-        lines = enumerate(self.text.removesuffix("\n").split("\n"), 1)
-        return "".join(("" if number in dropped else f"{line}\n") + added.get(number, "") for number, line in lines)
-
-    def _block_lines(self, rules: Sequence[str]) -> set[int]:
-        numbers: set[int] = set()
-        for fence in self._outline.fences:
-            if fence.owner is None or self._ids[fence.owner] not in rules:
-                continue
-            if not fence.is_closed:
-                rule = self._outline.statements[fence.owner].text[:80]
-                raise PalaceError(f"The palace-check block under “{rule}” is never closed. End it with a line of ```.")
-            numbers.update(self._numbers(fence.lines))
-        return numbers
-
-    def with_blocks(self, sources: Mapping[str, Sequence[str]]) -> str:
-        """These rules' blocks give way to the new ones. With none, Palace infers again."""
-        added: dict[int, str] = {}
-        for rule, statement, anchor in zip(self._ids, self._outline.statements, self._outline.anchors, strict=True):
-            for source in sources.get(rule, ()):
-                owned = source if anchor.is_alone else owner_line(statement) + source
-                number = self._lines[anchor.after].number
-                added[number] = added.get(number, "") + _fenced(owned, anchor.indent)
-        return self._spliced(self._block_lines(list(sources)), added)
-
-    def without_blocks(self) -> str:
-        closed = [fence for fence in self._outline.fences if fence.owner is not None and fence.is_closed]
-        return self._spliced({number for fence in closed for number in self._numbers(fence.lines)}, {})
-
-    def without_rule(self, rule: str) -> str:
-        at = self._ids.index(rule) if self.has(rule) else None
-        if at is None or not self._outline.anchors[at].is_alone:
-            raise PalaceError(f"Rule {rule} does not stand on lines of its own in its note. Change it in Obsidian.")
-        own = range(self._outline.statements[at].line, self._lines[self._outline.anchors[at].after].number + 1)
-        return self._spliced({*own, *self._block_lines([rule])}, {})
+def why_no_block(library: Library, standard: Standard, note: EditableNote, rule_ids: Collection[str]) -> dict[str, str]:
+    """Those of the standard's rules whose checks its note cannot take, each with the cause and the next step."""
+    missing = [rule_id for rule_id in rule_ids if not note.has(rule_id)]
+    if not standard.follows:
+        return dict.fromkeys(missing, "comes from a note that the standard embeds; give it a block in that note")
+    personal = privacy.kept_from_the_vault(library.config, standard, missing)
+    return dict.fromkeys(
+        personal, "comes from a git-ignored file, and the vault is a team's; put it in a note of your own"
+    )
 
 
 def with_checks(library: Library, standard: Standard, checks: Mapping[str, Blocks], why: str) -> NoteChange:
     """`checks` are by rule id."""
-    text, version = changes.open_note(library.vault(standard.vault), standard.path)
-    note = EditableNote(text)
-    if missing := [rule for rule in checks if not note.has(rule)]:
-        raise PalaceError(
-            f"Rule {missing[0]} is not in {standard.path} itself. Give it a block in the note that has it."
-        )
-    new_text = note.with_blocks({rule: list(map(source_of, blocks)) for rule, blocks in checks.items()})
+    text, version = text_of(library, standard)
+    for rule_id, cause in why_no_block(library, standard, EditableNote(text), checks).items():
+        raise PalaceError(f"Rule {rule_id} {cause}.")
+    sources = {rule_id: list(map(source_of, blocks)) for rule_id, blocks in checks.items()}
+    new_text = check_notes.with_blocks(text, sources, {rule.id: rule.text for rule in standard.rules})
     return NoteChange(standard.vault, standard.path, version, new_text, why)
 
 

@@ -9,7 +9,7 @@ from palace import cache, files, folders
 from palace.config import Config
 from palace.errors import Problem
 from palace.files import Stamp
-from palace.standards.model import Standard
+from palace.standards.model import ASLEEP, Standard
 
 _CACHE_DAYS = 30
 _CONFIG_VARIABLES = ("PALACE_VAULTS", "PALACE_DEFAULT_VAULT")
@@ -58,8 +58,11 @@ class Rulebook:
 
     @classmethod
     def cached(cls) -> "Rulebook | None":
-        if not (plain := cache.load(cache_path("rulebook"))):
-            return None
+        plain = cache.load(cache_path("rulebook"))
+        return cls.from_plain(plain) if plain else None
+
+    @classmethod
+    def from_plain(cls, plain: tuple[Any, ...]) -> "Rulebook":
         standards = [tuple.__new__(Standard, row) for row in plain[1]]
         return cls(Config.from_plain(plain[0]), standards, [Problem(*row) for row in plain[2]], *plain[3:])
 
@@ -71,7 +74,8 @@ class Rulebook:
 
     def required_keys(self) -> set[str]:
         """The required standards that are active, in any project."""
-        return {standard.key for standard in self.standards if standard.required and standard.active}
+        in_force = (standard for standard in self.standards if standard.active or standard.status == ASLEEP)
+        return {standard.key for standard in in_force if standard.required}
 
     def scope_rests_on_checks(self) -> bool:
         """An overrider for some languages replaces only a standard that checks no files."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import yaml
 
-from palace import files
 from palace.checks import blocks, engine
 from palace.checks.kinds import KINDS, kind_named
 from palace.checks.kinds.base import Check
@@ -15,11 +14,13 @@ from palace.errors import NoteFault, PalaceError
 from palace.inference import infer
 from palace.inference.statement import Statement, is_soft, whole_text
 from palace.standards.model import Rule
-from palace.standards.outline import Fence, Outline
+from palace.standards.outline import Fence, Outline, rule_id
 from palace.vault.note import Line
 from palace.vault.properties import load_mapping
 
 _MOST_UNREAD = 12
+_TITLE_CHARACTERS = 200
+_CODE_CHARACTERS = 600
 
 
 class RulesOfNote(NamedTuple):
@@ -35,11 +36,6 @@ class _Written(NamedTuple):
     fault: str = ""
     line: int = 0
     trigger: str = ""
-
-
-def rule_id(text: str) -> str:
-    """From the rule's words alone, so that it outlives edits elsewhere and a renamed note."""
-    return files.fingerprint(" ".join(re.sub(r"[*_`]", "", text.lower()).split()).rstrip("."))[:8]
 
 
 def _straightened(source: str) -> str:
@@ -60,17 +56,18 @@ def _read_fence(fence: Fence, line: int, languages: tuple[str, ...]) -> _Written
     return _Written(None, f"This palace-check block does not run: {cause}", line, trigger)
 
 
-def _context(statement: Statement) -> str:
-    titles = " > ".join(title[:200] for title in (*statement.headings[-2:], *statement.lead_ins))
-    return f"{titles}\n{statement.code[:600]}".strip()
+def _context(statement: Statement, surroundings: str) -> str:
+    titles = " > ".join(title[:_TITLE_CHARACTERS] for title in (*statement.headings[-2:], *statement.lead_ins))
+    return "\n".join(filter(None, [titles, surroundings, statement.code[:_CODE_CHARACTERS]])).strip()
 
 
-def _rule(statement: Statement, written: list[_Written], inferred: tuple[list[Check], list[str]]) -> Rule:
-    text, (checks, unread) = whole_text(statement), inferred
+def _rule(outline: Outline, at: int, written: list[_Written], inferred: tuple[list[Check], list[str]]) -> Rule:
+    statement = outline.statements[at]
+    checks, unread = inferred
     broken = next((block for block in written if block.fault), _Written(None))
     return Rule(
-        id=rule_id(text),
-        text=text,
+        id=outline.ids[at],
+        text=whole_text(statement),
         line=statement.line,
         soft=is_soft(statement),
         checks=[block.check for block in written if block.check] or checks,
@@ -78,14 +75,22 @@ def _rule(statement: Statement, written: list[_Written], inferred: tuple[list[Ch
         fault=broken.fault,
         fault_line=broken.line,
         fault_trigger=broken.trigger,
-        context=_context(statement),
+        context=_context(statement, outline.surroundings.get(at, "")),
         unread=unread[:_MOST_UNREAD],
     )
 
 
 def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool = True) -> RulesOfNote:
-    outline = Outline(lines)
-    statements, served, faults = outline.statements, dict(enumerate(lines)), []
+    return rules_in(Outline(lines), lines, languages, infer.read if infers else None)
+
+
+def rules_in(
+    outline: Outline, lines: list[Line], languages: tuple[str, ...], read: infer.StatementReader | None
+) -> RulesOfNote:
+    """`read` infers a statement's checks. With None, only blocks give any."""
+    statements = outline.statements
+    served = dict(enumerate(lines))
+    faults = []
     written: dict[int, list[_Written]] = defaultdict(list)
     for fence in outline.fences:
         line = lines[fence.lines.start].number
@@ -100,11 +105,13 @@ def read_rules(lines: list[Line], languages: tuple[str, ...] = (), infers: bool 
             text = f"This standard {engine.describe(block.check)}." if block.check else "A check with no rule above it."
             written[len(statements)].append(block)
             statements.append(Statement(text, line, (), (), 0))
+            outline.ids.append(rule_id(text))
             served[fence.lines.start] = Line(line, text)
-    rules_in_words = [statement for at, statement in enumerate(statements) if statement.text and at not in written]
-    inferred = dict(zip(rules_in_words, infer.read_all(rules_in_words), strict=True)) if infers else {}
+    not_inferred = written.keys() | outline.merely_stated
+    orders = [statement for at, statement in enumerate(statements) if statement.text and at not in not_inferred]
+    inferred = dict(zip(orders, infer.read_all(orders, read), strict=True)) if read else {}
     rules = [
-        _rule(statement, written[at], inferred.get(statement, ([], [])))
+        _rule(outline, at, written[at], inferred.get(statement, ([], [])))
         for at, statement in enumerate(statements)
         if statement.text
     ]

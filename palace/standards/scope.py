@@ -1,13 +1,17 @@
 """Which standards apply in a project, and in what order."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from palace import globs
 from palace.errors import Problem
 from palace.languages import language_of
 from palace.project import Project, languages_in
-from palace.standards.model import LEVELS, Standard
+from palace.standards.model import ASLEEP, INERT_STATUSES, LEVELS, Standard
 from palace.standards.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from palace.standards.in_place.checkout import Checkout, Enforced
 
 Choice = Callable[["Scope", list[Standard]], list[Standard]]  # From the standards that apply, to those to use.
 
@@ -23,7 +27,7 @@ class Scope:
         choice: Choice | None = None,
     ) -> None:
         """`languages` count as the project's, beside those of its files."""
-        self.rulebook = rulebook
+        self.stored = rulebook  # As the vaults have it, with a rule file's note in the place of the file.
         self.project = project
         self._choice = choice
         config = rulebook.config
@@ -39,6 +43,54 @@ class Scope:
         self._present: frozenset[str] | None = None
         self._standards: list[Standard] | None = None
         self._overriders: dict[str, list[Standard]] = {}
+        self._here: tuple[Rulebook, Checkout | None] | None = None
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """With the rule files and the folder vaults as this checkout has them now."""
+        return self._read_checkout()[0]
+
+    @property
+    def checkout(self) -> "Checkout | None":
+        """None if no rule file of the project is enforced."""
+        return self._read_checkout()[1]
+
+    def _read_checkout(self) -> "tuple[Rulebook, Checkout | None]":
+        if not self._here:
+            rulebook = self._with_folder_vaults()
+            checkout = None
+            if enforced := self._enforced_by(rulebook):
+                from palace.standards.in_place.checkout import checkout_of  # Only an enforced project pays for it.
+
+                checkout = checkout_of(enforced)
+            self._here = checkout.applied_to(rulebook) if checkout else rulebook, checkout
+        return self._here
+
+    def _with_folder_vaults(self) -> Rulebook:
+        if not (self.project and any(entry["path"] for entry in self.stored.config.joined)):
+            return self.stored
+        from palace.standards.in_place.folder_vaults import moved_vaults, with_vaults_at
+
+        places = moved_vaults(self.stored.config, self.project)
+        return with_vaults_at(places, self.stored) if places else self.stored
+
+    def _enforced_by(self, rulebook: Rulebook) -> "Enforced | None":
+        notes = [note for note in rulebook.standards if note.follows and not self.is_foreign(note)]
+        if not (notes and self.project):
+            return None
+        from palace.standards.in_place.checkout import Enforced
+
+        config = rulebook.config
+        teams = [alias for alias in config.vaults if config.is_a_teams(alias)]
+        own_vault = config.default if self.lessons_vault in teams else self.lessons_vault
+        return Enforced(self.project, notes, self.vaults, teams, own_vault)
+
+    def _variant(self, project: Project | None, languages: Iterable[str], choice: Choice | None) -> "Scope":
+        """Another scope. In the same checkout it shares what has been read."""
+        scope = Scope(self.stored, project, languages, choice)
+        if scope.root == self.root:
+            scope._here = self._read_checkout()
+        return scope
 
     @property
     def name(self) -> str:
@@ -50,25 +102,25 @@ class Scope:
 
     def narrowed(self, choice: Choice) -> "Scope":
         """The scope with only some standards. The scopes that are made from it keep to the same choice."""
-        return Scope(self.rulebook, self.project, self._coming, choice)
+        return self._variant(self.project, self._coming, choice)
 
     def elsewhere(self, project: Project | None) -> "Scope":
         """The rulebook as another project sees it, or as it holds outside any."""
         if project == self.project:
             return self
         # A command in a scratch folder is still in the languages that the agent works in.
-        return Scope(self.rulebook, project, () if project else self.languages(), self._choice)
+        return self._variant(project, () if project else self.languages(), self._choice)
 
     def about(self, paths: Iterable[str], language: str | None = None) -> "Scope":
         """The scope once these files are written: their languages then count as the project's."""
         coming = set(filter(None, [language, *map(language_of, paths)]))
         if not coming or coming <= self.languages():
             return self
-        return Scope(self.rulebook, self.project, coming | self._coming, self._choice)
+        return self._variant(self.project, coming | self._coming, self._choice)
 
     def is_foreign(self, standard: Standard) -> bool:
         """Whether it belongs to another project or client."""
-        if standard.vault not in self.vaults and self.rulebook.config.vaults[standard.vault].only_joined:
+        if standard.vault not in self.vaults and self.stored.config.vaults[standard.vault].only_joined:
             return True
         return bool(standard.contexts) and not self.admits(standard.contexts)
 
@@ -94,6 +146,8 @@ class Scope:
     def _excluded(self, standard: Standard) -> str | None:
         if not self.enabled:
             return "Palace is turned off for this project"
+        if standard.status == ASLEEP:
+            return f"this checkout has no rules in {standard.follows}"
         if not standard.active:
             return f"its status is {standard.status}"
         if standard.vault not in self.vaults:
@@ -162,7 +216,9 @@ class Scope:
         if not self.rulebook.problems:
             return []
         hidden = {
-            standard.key for standard in self.rulebook.standards if self.is_foreign(standard) or not standard.active
+            standard.key
+            for standard in self.rulebook.standards
+            if self.is_foreign(standard) or standard.status in INERT_STATUSES
         }
         return [
             problem

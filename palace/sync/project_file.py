@@ -51,8 +51,11 @@ def read(project: Project) -> list[JoinedVault]:
             named = _verified(project.root, named)
         except PalaceError as error:
             raise PalaceError(f"{file}: the vault {named.alias!r} is refused: {error}") from None
+        alias = named.alias
         entries.append(
-            JoinedVault(project=project.shared_name, alias=named.alias, url=named.url, ref=named.ref, path=named.path)
+            JoinedVault(
+                project=project.shared_name, alias=alias, vault=alias, url=named.url, ref=named.ref, path=named.path
+            )
         )
     return entries
 
@@ -63,11 +66,15 @@ def describe(entry: JoinedVault) -> str:
     return f"{entry['alias']}, from {redact(entry['url'])}" + (f" at {entry['ref']}" if entry["ref"] else "")
 
 
+def _as_named(entry: JoinedVault) -> tuple[str, ...]:
+    return entry["alias"], entry["url"], entry["ref"], entry["path"]
+
+
 def differences(wanted: list[JoinedVault], joined: list[JoinedVault]) -> tuple[list[JoinedVault], list[JoinedVault]]:
     """The entries that wait for a yes, and those that the file no longer has."""
-    known = [entry | {"project": ""} for entry in joined]
+    known = set(map(_as_named, joined))
     aliases = {entry["alias"] for entry in wanted}
-    new = [entry for entry in wanted if entry | {"project": ""} not in known]
+    new = [entry for entry in wanted if _as_named(entry) not in known]
     return new, [entry for entry in joined if entry["alias"] not in aliases]
 
 

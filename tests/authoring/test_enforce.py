@@ -185,14 +185,15 @@ def test_every_error_comes_back_at_once(enforced):
     assert [item["text"] for item in waiting(enforced)[0]["checks"]] == ["Leave the legacy helpers alone."]
 
 
-def test_a_batch_outlives_other_edits_to_its_note_and_names_a_rule_that_changed(enforced):
-    with enforced.server() as server:
-        propose(server, {"Keep it simple.": ban("clever"), "Do not touch the old cart.": ban("cart")}, apply=True)
-    note = enforced.vault / NOTE
+def test_a_batch_outlives_other_edits_to_its_note_and_names_a_rule_that_changed(open_box):
+    note = open_box.standard("A", "- Keep it simple.\n- Do not touch the old cart.")
+    with open_box.server() as server:
+        entries = [{"rule_id": rule_id, "check": ban("clever")} for rule_id in ids(server).values()]
+        server("set_checks", path="A", checks=entries, apply=True)
     note.write_text(note.read_text().replace("old cart", "new cart") + "\n- Be kind.\n")
-    assert "Left out" in enforced.cli("review", "--accept", waiting(enforced)[0]["id"]).out
+    assert "Left out" in open_box.cli("review", "--accept", waiting(open_box)[0]["id"]).out
     assert "Be kind." in note.read_text()
-    assert enforced.bash("clever").refusal
+    assert open_box.bash("clever").refusal
 
 
 def test_the_guide_and_the_tool_list_stay_within_their_budgets(enforced):
@@ -201,7 +202,7 @@ def test_the_guide_and_the_tool_list_stay_within_their_budgets(enforced):
         listed = [[tool.name, tool.description, tool.input_schema] for tool in server.ask("list_tools").tools]
         assert "palace_rules" in server.ask("get_prompt", "enforce").messages[0].content.text
     assert "no-any" in first["guide"]
-    assert first["rules"][0]["context"] == "Shop"
+    assert first["rules"][0]["context"] == "Shop\nKeep it simple. Never talk to the payment provider from a test."
     assert len(json.dumps(listed)) < 12_000
 
 

@@ -5,7 +5,7 @@ from box import block, snapshot, write
 
 from palace.journal import events, slots, upkeep
 from palace.journal.database import Journal
-from palace.standards.rules import rule_id
+from palace.standards.outline import rule_id
 
 RULE = "Never run `pip`."
 
@@ -41,8 +41,8 @@ def test_a_scripted_history_gives_exactly_its_counts(box, server):
     box.run("pip install b", "s0", really="true")
     box.run("npm ci", "s0", really="true")
     box.say("Never use pip.", "s1")
-    box.hook("SubagentStart", "s2", agent_id="a", agent_type="Explore")
-    box.hook("SubagentStop", "s2", agent_id="a", agent_type="Explore")
+    box.hook("SubagentStart", "s2", agent_id="a", agent_type="reviewer")
+    box.hook("SubagentStop", "s2", agent_id="a", agent_type="reviewer")
     first, second = server("insights", topic="effectiveness")["rows"]
     names = ("deliveries", "caught", "fixed", "waivers", "corrections", "score", "trend")
     assert [first[name] for name in names] == [4, 4, 3, 1, 1, 0.6, "rising"]
@@ -53,7 +53,7 @@ def test_a_scripted_history_gives_exactly_its_counts(box, server):
         (row["agent"], row["category"]): (row["runs"], row["violations"])
         for row in server("insights", topic="agents", category="fix")["rows"]
     }
-    assert runs == {("claude-code", "fix"): (3, 5), ("claude-code/Explore", "fix"): (1, 0)}
+    assert runs == {("claude-code", "fix"): (3, 5), ("claude-code/reviewer", "fix"): (1, 0)}
     stats = {(row["by"], row["name"]): row["count"] for row in server("insights")["rows"]}
     assert (stats["topic", "python"], stats["project", "(global)"], stats["events", "blocked"]) == (1, 2, 4)
     assert server("insights", topic="agents", since="2999-01-01")["note"]

@@ -19,7 +19,7 @@ from palace.completion.claims import claims
 from palace.completion.requirements import split_task
 from palace.learning.detection import Message
 from palace.learning.wording import clean_rule
-from palace.rule_files.reading import ReadOptions, RuleFileReader
+from palace.rule_formats.reading import ReadOptions, RuleFileReader
 from palace.standards.compile import compile_standard
 from palace.standards.library import Library
 from palace.standards.rules import read_rules

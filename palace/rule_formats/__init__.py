@@ -1,0 +1,1 @@
+"""The rule files of agents' clients: their names, and what they say."""
