@@ -1,5 +1,6 @@
 """What the other rules of a note take from a rule's check."""
 
+import re
 from collections.abc import Iterator
 
 from palace.checks.shell.launchers import LAUNCHERS
@@ -10,17 +11,22 @@ from palace.inference.readers.commands import excuses
 from palace.inference.statement import Statement, whole_text
 from palace.inference.things import as_command
 from palace.inference.tokens import Token
-from palace.inference.wordings import names, table
+from palace.inference.wordings import names, root, table, words_in
+
+_MAY_TELL_TO_RUN = re.compile(r"(?i)\b(?:run|us|install|execut)")
+
+
+def _qualifies_the_last(text: str) -> bool:
+    """Its first word rules out most sentences, which spares splitting every one of a long file."""
+    first_word = re.search(r"[a-z]+", text.lower())
+    may_do_so = first_word is not None and root(first_word[0]) in words_in("@qualifies-the-last")
+    return may_do_so and Phrase.of(text).has("@qualifies-the-last")
 
 
 def with_qualifications(statements: list[Statement]) -> Iterator[Statement]:
     """ "Unless the user asks." in the next bullet or sentence belongs to this rule."""
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
-        if (
-            following
-            and following.headings == statement.headings
-            and Phrase.of(following.text).has("@qualifies-the-last")
-        ):
+        if following and following.headings == statement.headings and _qualifies_the_last(following.text):
             yield statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}")
         else:
             yield statement
@@ -71,7 +77,8 @@ def reconciled(statements: list[Statement], found: list[list[Block]]) -> list[li
     """The formats of one list are alternatives, and no ban catches a command that the note tells one to run."""
     if not any(found):
         return found
-    commands = [token for token in _advised_in(statements, "@tells-to-run") if " " in token.text and as_command(token)]
+    telling = [statement for statement in statements if _MAY_TELL_TO_RUN.search(statement.text)]
+    commands = [token for token in _advised_in(telling, "@tells-to-run") if " " in token.text and as_command(token)]
     result = []
     for statement, checks in zip(statements, found, strict=True):
         places = [at for at, other in enumerate(statements) if other.siblings == statement.siblings] if checks else []
