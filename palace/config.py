@@ -74,6 +74,10 @@ class Config(NamedTuple):
     def is_a_teams(self, alias: str) -> bool:
         return self.vaults[alias].sync or alias in self.sources or any(entry["vault"] == alias for entry in self.joined)
 
+    def is_a_projects(self, alias: str, contexts: tuple[str, ...]) -> bool:
+        """Whether a standard of this vault, with these `project:` and `client:` values, is for some projects only."""
+        return bool(contexts) or self.vaults[alias].only_joined
+
     @property
     def learns(self) -> bool:
         return os.environ.get("PALACE_LEARN", "").lower() not in ("0", "false", "no", "off")

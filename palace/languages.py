@@ -28,7 +28,11 @@ _TABLE = {
 NAMES = {name: language for language, (others, _, _) in _TABLE.items() for name in (language, *others.split())}
 ENDINGS = {ending: language for language, (_, endings, _) in _TABLE.items() for ending in endings.split()}
 MANIFESTS = {name: language for language, (_, _, manifests) in _TABLE.items() for name in manifests.split()}
-WITH_SCRIPTS = (".vue", ".svelte")
+# Files with code inside, and its languages. The first one's grammar reads it.
+_EMBEDDED: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("vue", "svelte", "astro"), ("typescript", "javascript")),
+    "ipynb": ("python",),
+}
 TEST_FILES = [
     *("tests/", "test/", "__tests__/", "spec/", "e2e/", "testdata/", "conftest.py", "tests.rs"),
     *("test_*", "*_test.*", "*_tests.*", "*.test.*", "*.spec.*", "*_spec.*", "*Test.*", "*Tests.*"),
@@ -44,5 +48,7 @@ def globs_of(language: str) -> list[str]:
     return [f"**/*.{ending}" for ending, owner in ENDINGS.items() if owner == language]
 
 
-def code_language(path: str) -> str | None:
-    return "typescript" if path.endswith(WITH_SCRIPTS) else language_of(path)
+def languages_in_file(path: str) -> tuple[str, ...]:
+    """Its own, or those of the code inside it."""
+    own = language_of(path)
+    return (own,) if own else _EMBEDDED.get(path.rpartition(".")[2], ())

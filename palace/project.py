@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from palace import cache, files, folders
 from palace.budget import HURRIED_GIT_SECONDS, Budget
 from palace.globs import fits_name
-from palace.languages import MANIFESTS, language_of
+from palace.languages import MANIFESTS, languages_in_file
 
 if TYPE_CHECKING:
     from palace.git import Git
@@ -195,7 +195,7 @@ def _languages_below(root: str) -> tuple[frozenset[str], bool]:
             continue
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
-                found |= {language_of(entry.name), MANIFESTS.get(entry.name)}
+                found |= {*languages_in_file(entry.name), MANIFESTS.get(entry.name)}
             elif len(queue) < _MAX_FOLDERS and entry.name[0] != "." and entry.name not in _NOT_SOURCE:
                 queue.append(entry.path)
     languages = frozenset(filter(None, found))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from palace import files
 from palace.actions.file_edit import FileEdit
 from palace.actions.scripts import names_written_by
-from palace.checks.gather import WorkingFolder, action_on, with_content
+from palace.checks.gather import WorkingFolder, action_on, behind_link, file_elsewhere, with_content
 from palace.checks.shell import effects
 from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import Touch
@@ -85,6 +85,11 @@ class Action(NamedTuple):
                 subjects.append(_file_after(edit, path))
         return subjects
 
+    def files_by_full_path(self, root: str) -> list[Subject]:
+        """The files that it changes or reads, wherever they are. `root` is the project's, or empty."""
+        touches = [*self.touched, *self.reads, *self.folder.read_by(self.commands)]
+        return [file for touch in touches if (file := file_elsewhere(touch, root)).spellings]
+
     def git_subjects(self, wants: Callable[[str], bool]) -> list[Subject]:
         return self.folder.git_subjects_of(self.commands, wants)
 
@@ -133,14 +138,15 @@ def powershell_action(folder: WorkingFolder, line: str) -> Action:
 
 def editing_action(folder: WorkingFolder, edits: list[FileEdit]) -> Action:
     """Changing files with a tool."""
-    edits = [edit._replace(path=folder.absolute(edit.path)) for edit in edits]
+    named = [edit._replace(path=folder.absolute(edit.path)) for edit in edits]
+    edits = [edit._replace(path=behind_link(edit.path)) if edit.how == "write" else edit for edit in named]
     names = [folder.locate(edit.path) or edit.path for edit in edits]
     return Action(
         folder,
         identity=files.fingerprint(*(part for edit in edits for part in (edit.path, edit.after))),
         what=f"changing {', '.join(names)}",
         edits=edits,
-        touched=_touches(edits),
+        touched=list(dict.fromkeys(_touches(named + edits))),
     )
 
 

@@ -13,8 +13,10 @@ from palace.errors import Problem
 from palace.languages import NAMES
 from palace.standards import clashes
 from palace.standards.access import Access
+from palace.standards.conflicts import Conflict, conflicts_of, each_once
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
+from palace.standards.reach import covers_no_file
 from palace.standards.scope import Scope
 from palace.vault.markup import Link
 
@@ -58,7 +60,10 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
     standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
     active = [standard for standard in standards if standard.active and standard.vault in scope.vaults]
     found = list(scope.rulebook.problems)
+    config = library.config
     for (standard, rule), (other_standard, other) in clashes.contradictions(active):
+        if rule.checks and other.checks and Conflict(standard, rule, other_standard, other).is_settled(config):
+            continue
         message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
         found.append(Problem(standard.vault, standard.path, rule.line, message))
     for standard in standards:
@@ -67,9 +72,34 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
     return found
 
 
+def conflicts_in(scope: Scope) -> list[tuple[Problem, bool]]:
+    """Each check that refuses what another rule asks for here, and whether the project's rule settles that."""
+    config = scope.stored.config
+    binding = [standard for standard in scope.standards if standard.binding != "optional"]
+    conflicts = [conflict for standard in binding for conflict in conflicts_of(standard, standard.rules, binding)]
+    return [
+        (
+            Problem(found.wanting.vault, found.wanting.path, found.rule.line, found.in_words(config)),
+            found.is_settled(config),
+        )
+        for found in each_once(conflicts)
+    ]
+
+
+def out_of_reach(scope: Scope) -> Iterator[Problem]:
+    """The checks that cover no file of this project."""
+    for standard in scope.standards:
+        for rule in standard.rules:
+            if covers_no_file(rule, scope.root, scope.languages()):
+                message = (
+                    f"The check of rule {rule.id} covers no file of {scope.name}, so here it is left to judgement."
+                )
+                yield Problem(standard.vault, standard.path, rule.line, message)
+
+
 def _idle_checks(standard: Standard) -> Iterator[Problem]:
     for rule in standard.rules:
-        for check in rule.checks if rule.explicit else ():
+        for check in rule.checks:
             if cause := kind_of(check).switched_off(check):
                 yield Problem(standard.vault, standard.path, rule.line, f"This check is switched off: {cause}.")
 

@@ -19,7 +19,7 @@ from palace.errors import PalaceError, one_of
 from palace.journal.database import Journal
 from palace.journal.records import BatchItem, Trial
 from palace.redact import secret_line
-from palace.standards import batches, check_notes, rewriting
+from palace.standards import batches, check_notes, conflicts, rewriting
 from palace.standards.editing import EditableNote
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
@@ -55,6 +55,7 @@ class Result(TypedDict):
     errors: list[str]
     reading: str
     trial: Trial | None
+    clashes: NotRequired[list[str]]  # The other rules that refuse what it asks for, or the other way round.
 
 
 class Proposal(NamedTuple):
@@ -214,6 +215,10 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
     items = {rule_id: _item_for(standard, rule_id, checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
     for result in results:
         if result["accepted"]:
+            item = items[result["rule_id"]]
+            rule = Rule(item["rule_id"], item["text"], checks=accepted[item["rule_id"]])
+            if clashes := conflicts.in_words_for(scope, standard, rule):
+                result["clashes"] = item["clashes"] = clashes
             result |= {
                 "reading": _shortened(items[result["rule_id"]]["reading"]),
                 "trial": tried.get(result["rule_id"]),

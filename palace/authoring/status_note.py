@@ -53,7 +53,7 @@ def _section(standard: Standard, muted: set[str], waiting: set[str]) -> str:
 
 
 def _text(library: Library, alias: str) -> str:
-    muted = {mute.rule_id for mute in mutes(library.journal)}
+    muted = {mute.rule_id for mute in mutes(library.journal) if not mute.path}
     pending = batches.waiting(library.journal).values()
     sections = []
     for standard in sorted(library.rulebook.standards, key=lambda standard: standard.path):

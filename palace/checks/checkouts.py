@@ -61,6 +61,16 @@ class Staging:
             if command.family == "git" and folder.holds(command) and not command.only_asks("git restore --staged"):
                 self._follow(command)
             self._written += [path for path, how in folder.touched([command]) if how == "write"]
+        if self.staged or self.committed:
+            theirs = self._brought_by_a_merge()
+            self.staged = {path: action for path, action in self.staged.items() if path not in theirs}
+            self.committed = {path: action for path, action in self.committed.items() if path not in theirs}
+
+    def _brought_by_a_merge(self) -> set[str]:
+        """The files that the other branch of an unfinished merge has committed already."""
+        root = self._folder.root or ""
+        is_merging = os.path.exists(os.path.join(project.git_folder(root), "MERGE_HEAD"))
+        return set(self._folder.git(root).edits_between("HEAD...MERGE_HEAD")) if is_merging else set()
 
     def _follow(self, command: Command) -> None:
         paths = command.operands[1:]

@@ -5,9 +5,10 @@ from bisect import bisect_right
 from typing import Any, Literal
 
 from palace.checks import rule_objects
+from palace.checks.embedded import code_in
 from palace.checks.rule_objects import RuleObject, Span
 from palace.checks.subjects import CannotCheck, File
-from palace.languages import WITH_SCRIPTS, code_language
+from palace.languages import languages_in_file
 
 NodeRole = Literal["code", "string", "comment"]
 
@@ -57,15 +58,6 @@ _RUST_TESTS = {
 }
 
 
-def _scripts_in(markup: str) -> str:
-    """The text of the script elements, on its own lines."""
-    pieces = re.split(r"(<script\b[^>]{0,300}>|</script>)", markup)
-    return "".join(
-        piece if at and pieces[at - 1].startswith("<script") else "\n" * piece.count("\n")
-        for at, piece in enumerate(pieces)
-    )
-
-
 def grammars_of(language: str) -> list[str]:
     return {"shell": ["bash"], "typescript": ["typescript", "tsx"]}.get(language, [language])
 
@@ -92,9 +84,9 @@ class Code:
     @staticmethod
     def of(file: File) -> "Code":
         if file.code is None:
-            text = _scripts_in(file.text or "") if file.path.endswith(WITH_SCRIPTS) else file.text or ""
-            grammar = "tsx" if file.path.endswith(".tsx") else grammars_of(code_language(file.path) or "")[0]
-            file.code = Code(text, grammar)
+            language = next(iter(languages_in_file(file.path)), "")
+            grammar = "tsx" if file.path.endswith(".tsx") else grammars_of(language)[0]
+            file.code = Code(code_in(file.path, file.text or ""), grammar)
         return file.code
 
     def _parsed(self) -> Any:

@@ -37,6 +37,8 @@ def calls(name: str, language: str) -> list[str]:
         return [rf"\.\s*{_SEPARATOR.join(parts[1:])}\s*(?:::<[^>]*>)?\("]
     if len(parts) > 1:
         return [rf"(?<![\w$]){_SEPARATOR.join(parts)}(?![\w$])", *_member_imports(name, language)]
+    if language == "go" and name == "init":
+        return [r"\bfunc\s+init\s*\("]  # Go calls it by itself, and no code can.
     if language == "ruby":
         opening = r"(?![\w?!:=])(?!\s*=[^=])"  # A call needs no brackets.
     elif name.endswith("!"):

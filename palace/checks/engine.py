@@ -75,4 +75,5 @@ def _added(findings: list[Finding], before: list[Finding], file: File) -> list[F
 def describe(check: Check) -> str:
     where = f", in {listed(check['paths'])}" if check.get("paths") else ""
     but = f", except {listed(check['except'])}" if check.get("except") else ""
-    return _OUTCOMES.get(check.get("outcome", ""), "{}").format(f"{kind_of(check).describe(check)}{where}{but}")
+    rest = "; the rest of the rule is left to judgement" if check.get("partial") else ""
+    return _OUTCOMES.get(check.get("outcome", ""), "{}").format(f"{kind_of(check).describe(check)}{where}{but}") + rest

@@ -60,8 +60,3 @@ def faults(check: Check, default_languages: Sequence[str]) -> list[str]:
     examples = [Example.read(written, is_bad=True) for written in check.get("bad", ())]
     examples += [Example.read(written, is_bad=False) for written in check.get("good", ())]
     return list(filter(None, (_fault(check, example, default_languages) for example in examples)))
-
-
-def catches(check: Check, written: Any) -> bool:
-    """Whether a check finds fault with another check's example."""
-    return not _fault(check, Example.read(written, is_bad=True), ())

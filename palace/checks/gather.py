@@ -11,7 +11,7 @@ from palace.checks.shell import effects
 from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import How, Touch
 from palace.checks.shell.simple import UNKNOWN
-from palace.checks.subjects import STAGING, File, FileAction, Subject
+from palace.checks.subjects import STAGING, File, FileAction, FileElsewhere, Subject
 from palace.errors import NotText, Unreadable
 from palace.places import Places
 from palace.project import Project
@@ -72,12 +72,16 @@ class WorkingFolder:
         found = []
         for command in commands:
             for named, how in effects.touched(command, lambda path: os.path.isdir(self.absolute(path))):
-                found += [Touch(path, how) for path in self._expand(named)]
+                paths = self._expand(named)
+                if how == "write" and effects.writes_through_links(command):
+                    paths += map(behind_link, list(paths))
+                found += [Touch(path, how) for path in dict.fromkeys(paths)]
         return found
 
     def read_by(self, commands: list[Command]) -> list[Touch]:
         named = (touch for command in commands for touch in effects.read_by(command))
-        return [Touch(path, how) for pattern, how in named for path in self._expand(pattern)]
+        paths = (path for pattern, _ in named for path in self._expand(pattern))
+        return [Touch(read, "read") for path in paths for read in dict.fromkeys((path, behind_link(path)))]
 
     def _expand(self, named: str) -> list[str]:
         path = self.absolute(named)
@@ -133,6 +137,29 @@ class WorkingFolder:
         if action == "delete" and not os.path.lexists(touch.path) and "." not in os.path.basename(path):
             return [File(path + "/", action), File(path, action)]  # It could be either.
         return [File(path, action)]
+
+
+def behind_link(absolute: str) -> str:
+    """The file that is really written or read."""
+    return os.path.realpath(absolute) if os.path.islink(absolute) else absolute
+
+
+def file_elsewhere(touch: Touch, root: str) -> FileElsewhere:
+    """`/lib/` in a check is the project's own folder, if it has one of that name."""
+    real = os.path.join(os.path.realpath(os.path.dirname(touch.path)), os.path.basename(touch.path))
+    home = os.path.expanduser("~")
+    is_in_the_project = bool(root) and files.is_within(real, root)
+    spellings = []
+    for path, base in ((touch.path, home), (real, os.path.realpath(home))):
+        spellings += [f"~/{below}" for below in [project.relative(base, path)] if below]
+    if not is_in_the_project:
+        from_the_root = os.path.relpath(real, root).replace(os.sep, "/") if root else ""
+        spellings += [from_the_root] if from_the_root.startswith("../") else []
+        absolute = (path.replace(os.sep, "/") for path in (touch.path, real) if path.startswith("/"))
+        spellings += [
+            path for path in absolute if not os.path.lexists(os.path.join(root, path.split("/")[1])) or not root
+        ]
+    return FileElsewhere(list(dict.fromkeys(spellings)), action_on(touch.path, touch.how), is_in_the_project)
 
 
 def action_on(absolute: str, how: How) -> FileAction:

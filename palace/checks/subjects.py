@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from palace.languages import code_language
+from palace.languages import languages_in_file
 
 if TYPE_CHECKING:
     from palace.checks.code import Code
@@ -17,6 +17,7 @@ BranchAction = Literal["create", "commit", "push"]
 
 
 STAGING = "staging"  # The trigger of a check on what is committed. It tells whether git is worth asking.
+ELSEWHERE = "elsewhere"  # That of a check that may be about a file outside the project.
 
 
 class CannotCheck(Exception):
@@ -80,7 +81,7 @@ class File(Subject):
             return {"read", *(f"read {name}" for name in self.path.split("/"))}
         names = {"file", *(f"file {name}" for name in self.path.split("/"))}
         if self.unreadable or self.text is not None:
-            names |= {"content", f"content in {code_language(self.path)}"}
+            names |= {"content", *(f"content in {language}" for language in languages_in_file(self.path))}
             if self.path.lower().endswith((".json", ".jsonc", ".toml", ".yaml", ".yml")):
                 names.add("content that is data")
         if self.unreadable:
@@ -88,6 +89,18 @@ class File(Subject):
         elif self.text is not None:
             names |= {f"content {word}" for word in set(re.findall(r"\w+", " ".join(set(self.text.split()))))}
         return names
+
+
+class FileElsewhere(Subject):
+    """A file by its place on the machine: from `~/`, from `/`, and from the project's root through `../`."""
+
+    def __init__(self, spellings: list[str], action: FileAction, is_in_the_project: bool) -> None:
+        self.spellings = spellings
+        self.action = action
+        self.is_in_the_project = is_in_the_project
+
+    def triggers(self) -> set[str]:
+        return {ELSEWHERE}
 
 
 class Commit(Subject):

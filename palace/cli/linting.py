@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from palace.authoring import lint as linting
+from palace.authoring.exceptions import ListedException, exceptions_in
 from palace.authoring.proposing import standards_named
 from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, as_rows, count, echo, show_json, table, tell_of_a_pause
@@ -67,6 +68,16 @@ def _show_summary(standards: list[Standard], problems: list[Problem], notices: l
     echo(f"{checked} The required standards cost about {cost:,} tokens a conversation.")
 
 
+def _show_exceptions(exceptions: list[ListedException]) -> None:
+    for listed in exceptions:
+        why = (
+            "it is muted"
+            if listed["kind"] == "mute"
+            else listed["reason"] or "it gives no reason, so it excuses nothing"
+        )
+        echo(f"exception: rule {listed['rule_id']} in {listed['where']}: {why}")
+
+
 def _show_overview(standards: list[Standard]) -> None:
     rows = []
     for standard in standards:
@@ -101,9 +112,12 @@ def lint(
     style = chosen_format(style, as_json)
     library, scope = opened(vault)
     standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
-    problems = linting.problems(library, scope)
+    conflicts = linting.conflicts_in(scope)
+    problems = linting.problems(library, scope) + [clash for clash, is_settled in conflicts if not is_settled]
     # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
-    notices = [*linting.about_rule_files(scope), *linting.idle_globs(scope)]
+    notices = [clash for clash, is_settled in conflicts if is_settled]
+    notices += [*linting.about_rule_files(scope), *linting.idle_globs(scope), *linting.out_of_reach(scope)]
+    exceptions = exceptions_in(library.journal, scope)
     delivered = [standard for standard in standards if standard.active] if vault else scope.standards
     cost = sum(token_cost(standard.content) for standard in delivered if standard.required)
     if note:
@@ -118,6 +132,7 @@ def lint(
                 "standards": list(map(_as_json, standards)),
                 "required_tokens": cost,
                 "problems": as_rows(problems + notices),
+                "exceptions": exceptions,
             }
         )
     elif style == "github":
@@ -126,9 +141,11 @@ def lint(
     elif note or everything or suggest:
         for standard in standards:
             _show_standard(standard, suggest)
+        _show_exceptions([] if note else exceptions)
         _show_summary(standards, problems, notices, cost)
     else:
         _show_overview(delivered)
+        _show_exceptions(exceptions)
         _show_summary(delivered, problems, notices[:_NOTICES_IN_A_SUMMARY], cost)
         echo("`palace lint NOTE` shows how each rule was read.")
     tell_of_a_pause(library, scope)

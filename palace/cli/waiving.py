@@ -6,6 +6,7 @@ import typer
 
 from palace.authoring import status_note
 from palace.cli.output import Json, echo, here, show_json, table
+from palace.decision.allowances import Allowances
 from palace.decision.waivers import Waivers, mutes
 from palace.insights.topics import when
 from palace.standards.library import Library
@@ -27,17 +28,27 @@ def _waivers() -> tuple[Waivers, str]:
     return Waivers(library.journal, scope), scope.name or _NO_PROJECT
 
 
-def allow(refusal: Annotated[str, typer.Argument(metavar="ID", help="The id that the refusal gave.")]) -> None:
-    """Let a refused action through, once. The id is in the refusal and in `palace log`.
+def allow(
+    refusal: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="From the refusal; by default this project's latest.")
+    ] = None,
+) -> None:
+    """Let a refused action through, once. In the chat, a message that is just `palace allow` does the same.
 
     Example: palace allow 3fa9c1
     """
-    echo(f"Allowed once: {_waivers()[0].allow(refusal.strip().lower())}\nTell the agent to try again.")
+    library, scope = here()
+    allowances = Allowances(library.journal, scope)
+    what = allowances.allow(allowances.latest() if refusal is None else refusal.strip().lower())
+    echo(f"Allowed once: {what}\nTell the agent to try again.")
 
 
 def mute(
     rule_id: Annotated[str | None, typer.Argument(help="From a refusal, or from `palace lint --all`.")] = None,
     everywhere: Annotated[bool, typer.Option("--everywhere", help="In every project, not just this one.")] = False,
+    paths: Annotated[
+        list[str] | None, typer.Option("--path", metavar="GLOB", help="Only for these files, from the project's root.")
+    ] = None,
     duration: Duration = None,
     undo: Annotated[bool, typer.Option("--undo", help="Let the rule speak again.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="Show the mutes that hold; so does giving no id.")] = False,
@@ -52,10 +63,12 @@ def mute(
     if listing or rule_id is None:
         _list_mutes(library, scope, as_json)
     elif undo:
-        echo(f"Rule {rule_id} is checked again." if waivers.unmute(rule_id) else f"Rule {rule_id} was not muted here.")
+        was_muted = waivers.unmute(rule_id, paths or ())
+        echo(f"Rule {rule_id} is checked again." if was_muted else f"Rule {rule_id} was not muted here.")
     else:
-        text = waivers.mute(rule_id, everywhere, duration)
+        text = waivers.mute(rule_id, everywhere, duration, paths or ())
         where = "everywhere" if everywhere else f"in {scope.name or _NO_PROJECT}"
+        where += f", for {', '.join(paths)}" if paths else ""
         echo(f"Muted {where}{_lasting(duration)}: {text}\nUndo it with: palace mute {rule_id} --undo")
     status_note.keep_current(library)
 
@@ -63,13 +76,19 @@ def mute(
 def _list_mutes(library: Library, scope: Scope, as_json: bool) -> None:
     texts = {rule.id: rule.text for standard in scope.rulebook.standards for rule in standard.rules}
     rows = [
-        {"rule_id": rule_id, "project": project, "until": when(until) if until else None, "rule": texts.get(rule_id)}
-        for rule_id, project, until in mutes(library.journal)
+        {
+            "rule_id": mute.rule_id,
+            "project": mute.project,
+            "path": mute.path or None,
+            "until": when(mute.until) if mute.until else None,
+            "rule": texts.get(mute.rule_id),
+        }
+        for mute in mutes(library.journal)
     ]
     if as_json:
         show_json({"mutes": rows})
     elif rows:
-        table(["Id", "Project", "Until", "Rule"], [row.values() for row in rows])
+        table(["Id", "Project", "Files", "Until", "Rule"], [row.values() for row in rows])
     else:
         echo("No rule is muted.")
 

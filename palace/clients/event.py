@@ -15,6 +15,7 @@ ToolSort = Literal["shell", "file", "delete", "patch", "read", "palace", "foreig
 # Who answers: the server; a command that leaves prompts and calls to the server; or a command that has every event.
 Answerer = Literal["server", "beside server", "alone"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
+_NOT_THE_USERS = ("<task-notification", "<teammate-message", "<system", "<hook_prompt", "Stop hook feedback")
 
 
 def text(value: object) -> str:
@@ -72,6 +73,11 @@ class HookEvent:
     def is_a_send_back(self) -> bool:
         """Some clients hand Palace's own words to the prompt hook, as if the user had typed them."""
         return self.kind == "prompt" and self.prompt.startswith(SEND_BACK)
+
+    @property
+    def is_the_users_own(self) -> bool:
+        """Whether the user sent this prompt, and no subagent, background task or hook."""
+        return not (self.agent_id or self.is_a_send_back or self.prompt.lstrip().startswith(_NOT_THE_USERS))
 
     def name_mcp_tool_of(self, server: str, tool: str) -> None:
         """Rules name an MCP tool as Claude Code does, whatever the client."""

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast, get_args
 
 from palace import files, project
 from palace.checks.kinds import kind_of
+from palace.checks.kinds.base import Check
 from palace.checks.kinds.gate import GateCheck, GateKind, GateState, moments_of, relevant_changes
 from palace.checks.subjects import FileAction, Moment, Work
 from palace.completion import runs
@@ -43,6 +44,7 @@ class QualityGate(NamedTuple):
     rule: str = ""  # Empty for the registered task.
     relevant: frozenset[str] | None = None  # The changed files that it is about; None for any.
     before: tuple[str, ...] = ("finish",)
+    check: Check | None = None
 
     def concerns(self, changed: ChangeTimes) -> bool:
         return self.relevant is None or not self.relevant.isdisjoint(changed)
@@ -55,7 +57,7 @@ class QualityGate(NamedTuple):
         return f"“{self.name}” is {self.state}: {self.evidence}. {self.fix}"
 
 
-def _name_for(demands: list[str]) -> str:
+def name_for(demands: list[str]) -> str:
     subject = " ".join(demands)
     return next((name for name, pattern in _USUAL_NAMES.items() if re.search(pattern, subject, re.I)), subject)
 
@@ -66,7 +68,7 @@ def _gate(scope: Scope, standard: Standard, rule: Rule, check: GateCheck, work: 
     own_work = work.only(partial(scope.covers, standard))
     standing = kind.standing(check, own_work)
     return QualityGate(
-        name=check.get("gate") or _name_for(kind.demands(check)),
+        name=check.get("gate") or name_for(kind.demands(check)),
         state=standing.state,
         evidence=standing.evidence,
         fix=f"{standing.fix} {check.get('fix', '')}".strip() if standing.fix else "",
@@ -75,6 +77,7 @@ def _gate(scope: Scope, standard: Standard, rule: Rule, check: GateCheck, work: 
         rule=rule.id,
         relevant=frozenset(relevant_changes(check, own_work)),
         before=tuple(moments_of(check)),
+        check=check,
     )
 
 

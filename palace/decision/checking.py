@@ -1,5 +1,6 @@
 """Run one project's checks on subjects."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +10,9 @@ from palace import globs
 from palace.checks import engine
 from palace.checks.gather import WorkingFolder
 from palace.checks.kinds.base import Check
+from palace.checks.shell import stand_ins
 from palace.checks.shell.commands import Command
-from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote, Work
+from palace.checks.subjects import CannotCheck, File, FileElsewhere, Finding, Subject, VaultNote, Work
 from palace.decision.verdict import Miss, Violation
 from palace.errors import Problem
 from palace.standards.model import BROKEN_BLOCK, Rule, Standard
@@ -21,6 +23,8 @@ def concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
     """Whether a subject is among those that a standard is about."""
     if isinstance(subject, File):
         return scope.covers(standard, subject.path)
+    if isinstance(subject, FileElsewhere):
+        return not standard.folder
     if isinstance(subject, VaultNote):
         prefixes = tuple(prefix.lower().lstrip("/") for prefix in standard.values_of("path:"))
         return not prefixes or subject.path.lower().startswith(prefixes)
@@ -119,8 +123,21 @@ def _folders_of(standard: Standard) -> list[str]:
     return [f"/{folder}/" for folder in folders] if all(folders) else []
 
 
-def _command_in_scope(standard: Standard, check: Check, command: Command, folder: WorkingFolder) -> bool:
+def is_about_command(standard: Standard, command: Command, folder: WorkingFolder) -> bool:
     """For a command, `paths` go by the folder that it runs in and the files that it names."""
-    limits = [limit for limit in (_folders_of(standard), check.get("paths")) if limit]
-    inside = all(command.reaches(limit, folder.locate) for limit in limits)
-    return inside and not ("except" in check and command.reaches(check["except"], folder.locate))
+    folders = _folders_of(standard)
+    return not folders or command.reaches(folders, folder.locate)
+
+
+def _command_in_scope(standard: Standard, check: Check, command: Command, folder: WorkingFolder) -> bool:
+    if command.stands_for and not _holds_for_a_stand_in(standard, check, command.stands_for):
+        return False
+    inside = "paths" not in check or command.reaches(check["paths"], folder.locate)
+    is_excepted = "except" in check and command.reaches(check["except"], folder.locate)
+    return is_about_command(standard, command, folder) and inside and not is_excepted
+
+
+def _holds_for_a_stand_in(standard: Standard, check: Check, tool: str) -> bool:
+    """A standard that speaks of the tool may ban git's commands for its sake. Nor does the tool take git's flags."""
+    speaks_of_it = re.search(rf"(?i)\b(?:{tool}|{stand_ins.TOOLS[tool]})\b", standard.content)
+    return not speaks_of_it and "require" not in check

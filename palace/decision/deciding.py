@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from palace.actions.action import Action
-from palace.checks.subjects import Subject, Work
+from palace.checks.subjects import ELSEWHERE, File, Subject, Work
 from palace.decision import guard
 from palace.decision.checking import run_checks
-from palace.decision.verdict import Miss, Part, Verdict
+from palace.decision.verdict import Miss, Part, Verdict, Violation
 from palace.decision.waivers import Waivers
 from palace.errors import Problem
 from palace.journal.database import Journal
@@ -16,6 +16,7 @@ from palace.tracking.tracker import Tracker
 
 # Once an action is refused anyway, git can only add to the reasons.
 _GIT_SECONDS_AFTER_A_REFUSAL = 1
+_EXCUSING = "palace-allow"
 _NO_RUNS_KNOWN = "the gates before this are not checked, since no conversation's runs are recorded here."
 
 
@@ -34,9 +35,6 @@ class _Share(NamedTuple):
     scope: Scope
     waivers: Waivers | None
 
-    def is_muted(self, rule_id: str) -> bool:
-        return self.waivers is not None and self.waivers.is_muted(rule_id)
-
 
 def decide(action: Action, scope: Scope, actor: Actor | None = None) -> Verdict:
     """The verdict of each project that an action touches. `scope` is that of the place where it starts.
@@ -48,6 +46,7 @@ def decide(action: Action, scope: Scope, actor: Actor | None = None) -> Verdict:
     verdict = Verdict(objection=_objection(action, scope, actor, is_under_rules=bool(shares)))
     for share in shares:
         verdict = _with_checks(verdict, share, share.action.subjects())
+    verdict = _with_files_outside(verdict, action, scope, actor)
     budget = action.folder.places.budget
     for share in shares:
         with budget.cut_to(_GIT_SECONDS_AFTER_A_REFUSAL if verdict.refuses else budget.seconds_left):
@@ -55,6 +54,17 @@ def decide(action: Action, scope: Scope, actor: Actor | None = None) -> Verdict:
         if from_git:
             verdict = _with_checks(verdict, share, from_git)
     return verdict._replace(misses=[*verdict.misses, *_general_misses(action, shares)])
+
+
+def _with_files_outside(verdict: Verdict, action: Action, scope: Scope, actor: Actor | None) -> Verdict:
+    """The rules of the place where an action starts may protect files anywhere on the machine."""
+    if not ((action.commands or action.touched or action.reads) and scope.wants(ELSEWHERE)):
+        return verdict
+    waivers = Waivers(actor.journal, scope) if actor else None
+    subjects = action.files_by_full_path(scope.root)
+    if not subjects or (waivers and waivers.paused):
+        return verdict
+    return _with_checks(verdict, _Share(action, scope, waivers), subjects)
 
 
 def _shares(action: Action, scope: Scope, actor: Actor | None) -> list[_Share]:
@@ -86,16 +96,63 @@ def _objection(action: Action, scope: Scope, actor: Actor | None, is_under_rules
 
 def _with_checks(verdict: Verdict, share: _Share, subjects: list[Subject]) -> Verdict:
     found, misses = run_checks(share.scope, share.action.folder, subjects)
-    if share.waivers and share.scope.checkout:
-        from palace.decision.rule_edits import checks_put_to_sleep  # Only an enforced project pays for it.
-
-        found += checks_put_to_sleep(share.scope, share.action, subjects)
-    muted = set(filter(share.is_muted, {violation.rule.id for violation in found}))
+    found = _unexcused(found) + _for_the_user_to_decide(share, subjects)
+    if share.waivers:
+        found = [violation for violation in found if not share.waivers.silences(violation, share.action.folder)]
+    found, clashes = _with_the_projects_rules_winning(share, found)
     return verdict._replace(
         parts=[*verdict.parts, Part(share.scope, subjects)],
-        found=[*verdict.found, *(violation for violation in found if violation.rule.id not in muted)],
+        found=[*verdict.found, *found],
         misses=[*verdict.misses, *misses],
+        clashes=[*verdict.clashes, *clashes],
     )
+
+
+# Each of the next three imports its module only where that has work to do, since a one-shot hook pays for each.
+
+
+def _unexcused(found: list[Violation]) -> list[Violation]:
+    if not any(
+        isinstance(violation.subject, File) and _EXCUSING in (violation.subject.text or "") for violation in found
+    ):
+        return found
+    from palace.decision.exceptions import is_excused
+
+    return [violation for violation in found if not is_excused(violation)]
+
+
+def _for_the_user_to_decide(share: _Share, subjects: list[Subject]) -> list[Violation]:
+    """The changes that would weaken a check: an exception to it, or the removal of its rule."""
+    action, scope, waivers = share
+    found: list[Violation] = []
+    if not waivers or not any(isinstance(subject, File) and subject.action != "stage" for subject in subjects):
+        return found
+    if scope.checkout:
+        from palace.decision.rule_edits import checks_put_to_sleep
+
+        found += checks_put_to_sleep(scope, action, subjects)
+    if _EXCUSING in action.line or any(_EXCUSING in (edit.after or "") for edit in action.edits):
+        from palace.decision.exceptions import new_excuses
+
+        found += new_excuses(scope, action)
+    return found
+
+
+def _with_the_projects_rules_winning(share: _Share, found: list[Violation]) -> tuple[list[Violation], list[str]]:
+    """The violations that stand, and in words each clash with a project's rule that they still come from."""
+    scope = share.scope
+    config = scope.stored.config
+    general = [
+        violation
+        for violation in found
+        if not config.is_a_projects(violation.standard.vault, violation.standard.contexts)
+    ]
+    if not (general and any(config.is_a_projects(standard.vault, standard.contexts) for standard in scope.standards)):
+        return found, []
+    from palace.decision.precedence import settle
+
+    lifted, clashes = settle(general, share.action.folder)
+    return [violation for violation in found if violation not in lifted], clashes
 
 
 def _work_for_gates(share: _Share, actor: Actor | None) -> list[Subject]:

@@ -12,6 +12,7 @@ from palace.decision.verdict import Verdict, Violation
 from palace.errors import Problem
 from palace.standards.judgement import Unchecked, left_to_judgement, naming
 from palace.standards.model import Standard
+from palace.standards.scope import Scope
 
 GUARD_RULE_ID = "guard"
 _ACTUAL_CHARACTERS = 300
@@ -93,9 +94,9 @@ def _brief(broken: Broken) -> Brief:
     return {"standard": broken["standard"], "message": f"{requirement} ({actual})"}
 
 
-def _standards_concerned(verdict: Verdict) -> list[Standard]:
+def _standards_concerned(verdict: Verdict) -> list[tuple[Scope, Standard]]:
     concerned = {
-        standard.key: standard
+        standard.key: (scope, standard)
         for scope, subjects in verdict.parts
         for standard in scope.standards
         if standard.binding != "optional" and any(concerns(scope, standard, subject) for subject in subjects)
@@ -111,6 +112,7 @@ def report_of(verdict: Verdict) -> Report:
     missed_a_required = has_gaps or any(miss.is_required for miss in verdict.misses)
     problems = [miss.problem for miss in verdict.misses]
     problems += [problem for scope in verdict.scopes for problem in scope.problems()]
+    problems += map(Problem.general, verdict.clashes)
     standards = _standards_concerned(verdict)
     shown_files = [subject for part in verdict.parts for subject in part.subjects if isinstance(subject, File)]
     due = [naming(reminder.standard, reminder.rule) for reminder in verdict.reminders]
@@ -120,7 +122,7 @@ def report_of(verdict: Verdict) -> Report:
         "complete": not verdict.misses and not has_gaps,
         "violations": violations,
         "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
-        "checked_against": [standard.path for standard in standards],
+        "checked_against": [standard.path for _, standard in standards],
         "unchecked": left_to_judgement(standards, shown_files, due),
         "problems": list(map(_fault, dict.fromkeys(problems))),
     }

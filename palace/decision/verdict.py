@@ -75,6 +75,7 @@ class Verdict(NamedTuple):
     objection: str = ""  # Why only the user may do this, whatever the rules say.
     found: Sequence[Violation] = ()  # Each finding of each check, also where two rules find the same.
     misses: Sequence[Miss] = ()
+    clashes: Sequence[str] = ()  # In words: a rule that was broken refuses what a project's rule asks for.
 
     @property
     def scopes(self) -> list[Scope]:

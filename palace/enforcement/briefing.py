@@ -159,8 +159,6 @@ class Briefing:
             lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")
         if left_over := len(recommended) - len(shown):
             lines.append(f"{left_over} more recommended standards did not fit: call palace_standards.")
-        if limited := [standard for standard in self._receipts.outstanding(standards) if standard.paths]:
-            lines.append(f"{len(limited)} required standards cover only some files, and come before you write one.")
         return "\n".join(lines)
 
     def acknowledge(self, tokens: list[str]) -> None:

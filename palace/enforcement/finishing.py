@@ -12,6 +12,7 @@ from palace.enforcement import open_violations
 from palace.enforcement.changed_files import NewViolation, new_violations
 from palace.enforcement.explaining import explain
 from palace.enforcement.open_violations import identity
+from palace.enforcement.users_word import UsersSay
 from palace.journal import clock, slots
 from palace.journal.records import ChangedFile
 from palace.tracking.work import change_times, lasting_changes
@@ -39,15 +40,14 @@ def end_turn(conversation: Conversation, again: bool) -> TurnEnd:
     gates: list[QualityGate] = []
     unmet: list[QualityGate] = []
     for there in projects:
-        waivers = Waivers(session.journal, there.scope)
-        if waivers.paused:
+        if Waivers(session.journal, there.scope).paused:
             continue
         records = lasting_changes(session, there.root)
         found += _not_among(found, new_violations(there, records))
         this_turn = {path: at for path, at in change_times(records).items() if at > began}
         due = _gates_at_finish(there, records, names_project=len(projects) > 1) if this_turn else []
         gates += due
-        unmet += [gate for gate in due if gate.is_unmet(this_turn) and not waivers.is_muted(gate.rule)]
+        unmet += _unmet(there, [gate for gate in due if gate.is_unmet(this_turn)], set(this_turn))
     _settle_mended(conversation, found)
     errors = [violation for violation, author in found if author == "wrote" and violation.blocks]
     reply = GO_ON if again else _send_back(conversation, errors, unmet)
@@ -77,6 +77,17 @@ def _gates_at_finish(there: Conversation, records: dict[str, ChangedFile], names
     if names_project:
         return [gate._replace(fix=f"In {there.root}: {gate.fix}") for gate in due]
     return due
+
+
+def _unmet(there: Conversation, failing: list[QualityGate], changed: set[str]) -> list[QualityGate]:
+    """Without the muted ones. One that the user has declined is only named to them."""
+    waivers = Waivers(there.journal, there.scope)
+    say = UsersSay(there)
+    return [
+        gate._replace(required=False) if gate.check and say.declines(gate.check) else gate
+        for gate in failing
+        if not waivers.is_muted_for(gate.rule, changed & (gate.relevant or changed))
+    ]
 
 
 def _settle_mended(conversation: Conversation, found: list[NewViolation]) -> None:

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from palace import files
 from palace.actions.action import Action
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
+from palace.decision.allowances import Allowances
 from palace.decision.verdict import Verdict, Violation
-from palace.decision.waivers import Waivers
 from palace.enforcement import open_violations
 from palace.enforcement.explaining import explain, size, tell_of_misses
+from palace.enforcement.listening import note_refusal
 from palace.journal import slots
 from palace.redact import excerpt
 
@@ -34,15 +36,15 @@ def rule_on(conversation: Conversation, action: Action, verdict: Verdict, can_as
     """Refuse the call, put it to the user, or let it go on. `can_ask` if the client can show the user a question."""
     _tell_of_the_unchecked(conversation, action, verdict)
     found = open_violations.unsilenced(conversation, verdict.violations)
-    errors = [violation for violation in found if violation.blocks]
-    questions = [violation for violation in found if violation.outcome == "ask"]
+    errors, spoken_for = _parted_by_the_users_word(conversation, [violation for violation in found if violation.blocks])
+    questions = spoken_for + [violation for violation in found if violation.outcome == "ask"]
     demand = _demand_for_acknowledgment(conversation, action, verdict)
     is_refused = bool(verdict.objection or errors or demand)
     reply = GO_ON
-    if (is_refused or questions) and _waivers(conversation).use_allowance(action.identity):
+    if (is_refused or questions) and _uses_an_allowance(conversation, action, errors + questions):
         open_violations.allow(conversation, errors + questions)
     elif is_refused:
-        return Ruling(_refuse(conversation, action, verdict.objection, errors, demand), errors)
+        return Ruling(_refuse(conversation, action, verdict.objection, errors, questions, demand), errors)
     elif questions:
         reply = _ask(conversation, action, questions, can_ask)
     if reply.refusal:
@@ -52,8 +54,21 @@ def rule_on(conversation: Conversation, action: Action, verdict: Verdict, can_as
     return Ruling(reply, warned)
 
 
-def _waivers(conversation: Conversation) -> Waivers:
-    return Waivers(conversation.journal, conversation.scope)
+def _parted_by_the_users_word(
+    conversation: Conversation, errors: list[Violation]
+) -> tuple[list[Violation], list[Violation]]:
+    """Those that are refused, and those that the user is asked about, since they have spoken for them."""
+    if not errors:
+        return [], []
+    from palace.enforcement.users_word import UsersSay  # A call that passes needs none of it.
+
+    says = {scope: UsersSay(conversation.under(scope)) for scope in {error.scope for error in errors}}
+    spoken_for = [error for error in errors if says[error.scope].speaks_for(error)]
+    return [error for error in errors if error not in spoken_for], spoken_for
+
+
+def _uses_an_allowance(conversation: Conversation, action: Action, stopping: list[Violation]) -> bool:
+    return Allowances(conversation.journal, conversation.scope).use(action, stopping, conversation.session)
 
 
 def _what(action: Action) -> str:
@@ -62,6 +77,9 @@ def _what(action: Action) -> str:
 
 def _tell_of_the_unchecked(conversation: Conversation, action: Action, verdict: Verdict) -> None:
     tell_of_misses(conversation, verdict)
+    for clash in verdict.clashes:
+        if conversation.first_time(f"clash {files.fingerprint(clash)}"):
+            conversation.tell_user(f"Palace: {clash}")
     if action.unreadable and verdict.parts:
         conversation.tell_agent(f"Palace: {action.unreadable}")
         conversation.tell_user(f"Palace: {action.unreadable}")
@@ -87,16 +105,21 @@ def _demand_for_acknowledgment(conversation: Conversation, action: Action, verdi
 
 def _register(conversation: Conversation, action: Action, violations: list[Violation]) -> str:
     """Keep the refusal for `palace allow`, and return its id."""
-    rules = list(dict.fromkeys((violation.standard.key, violation.rule.id) for violation in violations))
-    scope = violations[0].scope if violations else conversation.scope
     conversation.claim_project()
-    return _waivers(conversation).register_refusal(
-        action.identity, {"what": _what(action), "rules": rules, "project": scope.name}
-    )
+    return Allowances(conversation.journal, conversation.scope).register(action, _what(action), violations)
 
 
-def _refuse(conversation: Conversation, action: Action, objection: str, errors: list[Violation], demand: str) -> Reply:
-    refusal_id = _register(conversation, action, errors)
+def _refuse(
+    conversation: Conversation,
+    action: Action,
+    objection: str,
+    errors: list[Violation],
+    questions: list[Violation],
+    demand: str,
+) -> Reply:
+    refusal_id = _register(conversation, action, errors + questions)
+    if errors or objection:
+        note_refusal(conversation, refusal_id, [error.rule.id for error in errors])
     what = _what(action)
     if errors:
         open_violations.record(conversation, "blocked", errors, {"refusal": refusal_id, "what": what})
@@ -104,7 +127,8 @@ def _refuse(conversation: Conversation, action: Action, objection: str, errors: 
     else:
         conversation.record("refused", {"refusal": refusal_id, "what": what, "by": "guard" if objection else "gate"})
         wider_way_out = "`palace pause` stops Palace here"
-    way_out = f"`palace allow {refusal_id}` lets it through once, and {wider_way_out}."
+    in_the_chat = ", as does the message `palace allow`" if errors or objection else ""
+    way_out = f"`palace allow {refusal_id}` lets it through once{in_the_chat}; {wider_way_out}."
     paragraphs = []
     if objection:
         paragraphs.append(f"Palace blocked this: {objection}")
@@ -120,16 +144,20 @@ def _refuse(conversation: Conversation, action: Action, objection: str, errors: 
 
 def _ask(conversation: Conversation, action: Action, questions: list[Violation], can_ask: bool) -> Reply:
     refusal_id = _register(conversation, action, questions)
+    note_refusal(conversation, refusal_id, [])
     first = questions[0]
     conversation.under(first.scope).record(
         "asked", {"standard": first.standard.key, "rule": first.rule.id, "refusal": refusal_id, "what": _what(action)}
     )
     allowing = f"`palace allow {refusal_id}`"
     if not can_ask:
-        conversation.tell_user(f"Palace: the agent needs your yes for: {_what(action)}. {allowing} gives it once.")
+        conversation.tell_user(
+            f"Palace: the agent needs your yes for: {_what(action)}. The message `palace allow` gives it once."
+        )
         return Reply(
             refusal=f"Palace stopped this: ask the user first.\n\n{explain(questions, _REFUSAL_BYTES)}\n\n"
-            f"Refusal {refusal_id}. If they agree, they run {allowing}; then make the same call again."
+            f"Refusal {refusal_id}. If they agree, they send the message `palace allow`, or run {allowing}; "
+            "then make the same call again."
         )
     texts = (question.rule.text[:_QUESTION_RULE_CHARACTERS] for question in questions[:_MAX_RULES_IN_A_QUESTION])
     rules = " ".join(dict.fromkeys(f"“{text}”" for text in texts))

@@ -37,7 +37,8 @@ def after_call(event: HookEvent, conversation: Conversation) -> None:
     usage.note_tools(conversation, changed, commands)
     if conversation.config.learns:
         status = ran[-1].status if ran else event.status
-        for command in habits.notice_call(conversation, commands, event.tool_name, status == "failed", bool(changed)):
+        tool = "" if action.line else event.tool_name
+        for command in habits.notice_call(conversation, commands, tool, status == "failed", bool(changed)):
             usage.note_habit(conversation, command)
 
 

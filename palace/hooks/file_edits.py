@@ -19,7 +19,28 @@ def _given(arguments: Payload, names: tuple[str, ...]) -> object:
     return next((arguments[name] for name in names if name in arguments), None)
 
 
+def _with_cell(before: str | None, given: Payload) -> str | None:
+    """A notebook after Claude Code's NotebookEdit, which names a cell by its id or as `cell-NUMBER`."""
+    from palace.checks.embedded import as_saved, read_notebook
+
+    if not (notebook := read_notebook(before)):
+        return None
+    cells, wanted = notebook["cells"], given.get("cell_id")
+    at = next((at for at, cell in enumerate(cells) if wanted in (cell.get("id", ""), f"cell-{at}")), None)
+    new = {"source": text(given["new_source"]).splitlines(keepends=True)}
+    kind = {"cell_type": given["cell_type"]} if given.get("cell_type") else {}
+    if given.get("edit_mode") == "insert":
+        cells.insert(0 if at is None else at + 1, {"cell_type": "code"} | kind | new)
+    elif at is None:
+        return None
+    else:
+        cells[at : at + 1] = [] if given.get("edit_mode") == "delete" else [cells[at] | kind | new]
+    return as_saved(notebook)
+
+
 def _edited(before: str | None, given: Payload) -> str | None:
+    if "new_source" in given:
+        return _with_cell(before, given)
     if isinstance(content := _given(given, _CONTENT), str):
         return f"{before or ''}{content}" if given.get("mode") == "append" else content
     edits = given.get("edits")

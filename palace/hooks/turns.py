@@ -5,9 +5,11 @@ import time
 from palace.clients.event import HookEvent
 from palace.conversation.reply import Reply
 from palace.conversation.state import Conversation, take_notices
+from palace.enforcement import listening
 from palace.insights import usage
 from palace.journal import slots
 from palace.learning import noticing
+from palace.learning.typed import typed_text
 from palace.tracking.change_log import ChangeLog
 from palace.tracking.tracker import Tracker
 
@@ -20,6 +22,9 @@ def prompt(event: HookEvent, conversation: Conversation) -> None:
     tracker = Tracker(conversation.tracked)
     tracker.catch_up(starts_turn=True)
     never_ran = tracker.hand_over(new_turn=True)
+    if event.is_the_users_own:
+        listening.note_declined_calls(conversation, never_ran)
+        listening.listen(conversation, event.prompt, typed_text(event.prompt))
     if conversation.config.learns:
         _notice_rewrites(conversation)
         if noticing.notice_prompt(conversation, event.prompt, never_ran):

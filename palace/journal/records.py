@@ -32,6 +32,14 @@ class Refusal(TypedDict):
     what: str
     rules: list[tuple[str, str]]  # A standard's key, and a rule's id.
     project: str
+    parts: NotRequired[list[str]]  # A hash of each command of the line that changes anything.
+    stops: NotRequired[list[str]]  # Each rule that stopped it, with the hash of the command that broke it.
+
+
+class UsersWord(TypedDict):
+    answered: list[str]  # The ids of the rules whose refusal the message came after.
+    asked: list[str]  # Hashes of the stems of what it asks for,
+    declined: list[str]  # and of what it waves aside.
 
 
 class OpenViolation(TypedDict):
@@ -147,6 +155,7 @@ class BatchItem(TypedDict):
     was: str
     reading: str
     trial: Trial | None
+    clashes: NotRequired[list[str]]  # With other rules, in words.
     replaces: NotRequired[list[str]]  # The blocks that stood under the rule when this was proposed.
 
 

@@ -34,6 +34,10 @@ REMINDERS: Slot[records.Reminders] = Slot("refusals", record="Reminders")  # A c
 
 # Verdicts
 REFUSALS: Slot[records.Refusal] = Slot("refusal")  # A refusal's id.
+LATEST_REFUSAL: Slot[str] = Slot("latest refusal")  # A session: the id that `palace allow` in its chat means.
+UNANSWERED: Slot[list[str]] = Slot("unanswered")  # A session: the rules that refused since the user last spoke.
+USERS_WORD: Slot[records.UsersWord] = Slot("word")  # A session: what the user's latest message said.
+DECLINED_CALLS: Slot[dict[str, float]] = Slot("declined")  # A session: each line that never ran, and a logical time.
 OPEN_VIOLATIONS: SlotPerOwner[records.OpenViolation] = SlotPerOwner("open")  # Of a session: a violation's identity.
 SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule's id, or a violation's identity.
 
@@ -68,7 +72,8 @@ PRUNED: Slot[bool] = Slot("pruned")  # A day's number.
 # The user's decisions
 PAUSED: Slot[records.Waiver] = Slot("paused", "decisions")  # A project's name.
 MUTED: Slot[records.Waiver] = Slot("muted", "decisions")  # A rule's id, a space, and a project's name or `*`.
-ALLOWED: Slot[bool] = Slot("allowed", "decisions")  # A refusal's id.
+MUTED_PATHS: Slot[dict[str, records.Waiver]] = Slot("muted paths", "decisions")  # The same keys: by glob.
+ALLOWED: Slot[bool | str] = Slot("allowed", "decisions")  # A refusal's id: the one session that may, or True for any.
 AWAITING: Slot[records.AwaitingApproval] = Slot("awaiting", "decisions")  # An approval's id.
 BATCHES: Slot[records.Batch] = Slot("batch", "decisions")  # Its origin, a space, and a standard's key.
 FOLLOWED_TEXT: Slot[str] = Slot("followed", "decisions")  # A standard's key: the text that 1.1 copied into it.

@@ -71,15 +71,16 @@ def _steps(commands: list[Command]) -> list[str]:
 def notice_call(
     conversation: Conversation, commands: list[Command], tool: str, failed: bool, edited: bool
 ) -> list[str]:
-    """Returns the commands with which the agent verified an edit."""
+    """`tool` is empty for the shell. Returns the commands with which the agent verified an edit."""
     journal, steps = conversation.journal, _steps(commands)
     activity = slots.ACTIVITY.get(journal, conversation.key) or Activity(
         recent=[], failed=None, failures={}, edited=False
     )
     if failed and steps:
         activity["failed"] = steps[-1]
-        _notice_failure(conversation, activity, steps[-1])
-    elif failed and not commands:
+        if not any(word in steps[-1] for word in _VERIFYING):  # A test that fails is no puzzle to record.
+            _notice_failure(conversation, activity, steps[-1])
+    elif failed and tool:
         _notice_failure(conversation, activity, tool)
     elif steps and activity["failed"]:
         if not activity["edited"]:

@@ -17,7 +17,7 @@ from palace.rule_files import migrating, telling
 from palace.rule_files.importing import last_imported
 from palace.rule_files.migrating import Migration
 from palace.rule_formats.reading import RuleFileReader
-from palace.standards import batches, changes, check_notes, history, trial_results
+from palace.standards import batches, changes, check_notes, conflicts, history, trial_results
 from palace.standards.changes import NoteChange
 from palace.standards.editing import source_of
 from palace.standards.in_place import finding, nearness, privacy
@@ -77,6 +77,11 @@ class Enforcement:
                 f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{causes} Write one, or name it."
             )
         self.notes = self._with_overrulings(self._tried(drafts, progress))
+        for note in self.notes:
+            for rule, _ in note.checked:
+                note.remarks.extend(
+                    conflicts.in_words_for(self._scope, note.standard, rule._replace(unconfirmed=False))
+                )
 
     def _origins_at(self, path: str) -> list[str]:
         """Those that have a note come first, and links last, so that a copy is known for one."""

@@ -75,6 +75,7 @@ def describe(standard: str, items: list[BatchItem]) -> str:
         if item["was"]:
             lines.append(f"    now:   {item['was']}")
         lines.append(f"    check: {item['reading']}")
+        lines += [f"    clash: {clash}" for clash in item.get("clashes", ())]
         if trial := item["trial"]:
             lines.append(f"    trial: {trial_results.in_words(trial)}")
             lines += [

@@ -8,10 +8,14 @@ from itertools import chain
 
 from typing_extensions import TypedDict
 
+from palace import files
 from palace.checks.subjects import File
 from palace.english.stems import keywords
+from palace.files import Stamp
 from palace.languages import NAMES, language_of
 from palace.standards.model import Rule, Standard
+from palace.standards.reach import covers_no_file
+from palace.standards.scope import Scope
 
 _READ_CHARACTERS = 20_000
 _NAME_WEIGHT = 3
@@ -53,9 +57,10 @@ class _RankedRule:
 
 
 @lru_cache(maxsize=4096)
-def _judged_in(standard: Standard) -> list[_RankedRule]:
-    distinct = {rule.id: rule for rule in standard.rules if rule.needs_judgement}
-    return [_RankedRule(standard, rule) for rule in distinct.values()]
+def _judged_in(standard: Standard, root: str, languages: frozenset[str], folders: Stamp) -> list[_RankedRule]:
+    """`folders` is the root's stamp, so that a new folder is seen."""
+    judged = (rule for rule in standard.rules if rule.needs_judgement or covers_no_file(rule, root, languages))
+    return [_RankedRule(standard, rule) for rule in {rule.id: rule for rule in judged}.values()]
 
 
 def _added(file: File) -> str:
@@ -86,9 +91,12 @@ def _by_relevance(rules: list[_RankedRule], changed: list[File]) -> list[_Ranked
     return sorted(rules, key=score, reverse=True)
 
 
-def left_to_judgement(standards: list[Standard], changed: list[File], due: list[Unchecked]) -> list[Unchecked]:
+def left_to_judgement(
+    standards: list[tuple[Scope, Standard]], changed: list[File], due: list[Unchecked]
+) -> list[Unchecked]:
     """Those that are `due`, since a reminder fired, come before all others."""
-    rules = list(chain.from_iterable(map(_judged_in, standards)))
+    projects = {scope: (scope.root, scope.languages(), files.stamp(scope.root)) for scope in dict(standards)}
+    rules = [rule for scope, standard in standards for rule in _judged_in(standard, *projects[scope])]
     if changed and len(rules) > 1:
         rules = _by_relevance(rules, changed)
     first = list({tuple(named.values()): named for named in due}.values())

@@ -33,7 +33,8 @@ class Rule(NamedTuple):
 
     @property
     def needs_judgement(self) -> bool:
-        return not self.checks or all(check.get("outcome") == "remind" for check in self.checks)
+        only_reminds = all(check.get("outcome") == "remind" for check in self.checks)
+        return only_reminds or any(check.get("partial") for check in self.checks)
 
 
 class Detail(NamedTuple):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from palace import globs
 from palace.errors import Problem
-from palace.languages import language_of
+from palace.languages import languages_in_file
 from palace.project import Project, languages_in
 from palace.standards.model import ASLEEP, INERT_STATUSES, LEVELS, Standard
 from palace.standards.rulebook import Rulebook
@@ -113,7 +113,7 @@ class Scope:
 
     def about(self, paths: Iterable[str], language: str | None = None) -> "Scope":
         """The scope once these files are written: their languages then count as the project's."""
-        coming = set(filter(None, [language, *map(language_of, paths)]))
+        coming = set(filter(None, [language, *(own for path in paths for own in languages_in_file(path))]))
         if not coming or coming <= self.languages():
             return self
         return self._variant(self.project, coming | self._coming, self._choice)
@@ -233,5 +233,5 @@ def _has_file_checks(standard: Standard) -> bool:
 
 
 def _reaches(standard: Standard, path: str) -> bool:
-    in_language = not standard.languages or language_of(path) in standard.languages
+    in_language = not standard.languages or not set(standard.languages).isdisjoint(languages_in_file(path))
     return in_language and (not standard.paths or globs.matches(path, standard.paths))

@@ -38,6 +38,7 @@ class Check(_PathLimits, total=False):
 
     fix: str
     outcome: Outcome
+    partial: bool  # It covers only a part of its rule, which is therefore left to judgement too.
     bad: Examples
     good: Examples
     check: Required[str]

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 from palace import globs
 from palace.checks.kinds.base import Check, Kind, ListKey, Names, covers, listed
-from palace.checks.subjects import STAGING, File, FileAction, Finding
+from palace.checks.subjects import ELSEWHERE, STAGING, File, FileAction, FileElsewhere, Finding
 
 if TYPE_CHECKING:
     from palace.checks.examples import Example
 
 
+_FULL_PATHS = ("~/", "../", "/")
 _CHANGES = ["create", "modify", "delete"]
 _DOING = {"create": "creating", "modify": "editing", "delete": "deleting", "stage": "committing", "read": "reading"}
 _ACTIONS = ListKey(
@@ -26,7 +27,21 @@ class PathCheck(Check, total=False):
     by_hand: bool
 
 
-class PathKind(Kind[PathCheck, File]):
+def _fits_elsewhere(check: PathCheck, file: FileElsewhere) -> bool:
+    """A bare name, such as `.env`, keeps a file from being read anywhere. For changes it means the project's files."""
+    for spelling in file.spellings:
+        start = next(start for start in _FULL_PATHS if spelling.startswith(start))
+        own = [glob for glob in check["forbid"] if glob.removeprefix("!").startswith(start)]
+        if globs.matches(spelling.lstrip("/"), own) and not globs.matches(
+            spelling.lstrip("/"), check.get("except", ())
+        ):
+            return True
+    name = file.spellings[0].rpartition("/")[2]
+    bare = [glob for glob in check["forbid"] if "/" not in glob.removeprefix("**/")]
+    return file.action == "read" and not file.is_in_the_project and globs.matches(name, bare) and covers(check, name)
+
+
+class PathKind(Kind[PathCheck, File | FileElsewhere]):
     keys = PathCheck
     needs = ("forbid",)
     tried_on = ("commits", "commands")
@@ -36,9 +51,14 @@ class PathKind(Kind[PathCheck, File]):
     def triggers(self, check: PathCheck) -> list[str]:
         sorts = {"read" if action == "read" else "file" for action in check.get("actions", _CHANGES)}
         names = [f"{sort} {globs.fixed_name(glob)}".strip() for sort in sorted(sorts) for glob in check["forbid"]]
+        if "read" in sorts or any(glob.startswith(_FULL_PATHS) for glob in check["forbid"]):
+            names.append(ELSEWHERE)
         return [*names, STAGING] if "stage" in check.get("actions", ()) else names
 
-    def find(self, check: PathCheck, file: File) -> list[Finding]:
+    def find(self, check: PathCheck, file: File | FileElsewhere) -> list[Finding]:
+        if isinstance(file, FileElsewhere):
+            is_protected = file.action in check.get("actions", _CHANGES) and _fits_elsewhere(check, file)
+            return [Finding(f"{_DOING[file.action]} {file.spellings[0]}")] if is_protected else []
         if file.action and file.action in check.get("actions", _CHANGES) and globs.matches(file.path, check["forbid"]):
             may_be_a_programs = check.get("by_hand", False) and file.is_from_a_diff and file.action in _CHANGES
             doubt = ", if it was by hand" if may_be_a_programs else ""
@@ -70,7 +90,7 @@ class PathKind(Kind[PathCheck, File]):
     def expected_globs(self, check: PathCheck) -> list[str]:
         # A ban on creating or committing a file is kept just when there is none.
         protected = [] if "actions" in check else check["forbid"]
-        return super().expected_globs(check) + protected
+        return super().expected_globs(check) + [glob for glob in protected if not glob.startswith(("~/", "../"))]
 
 
 KIND = PathKind()

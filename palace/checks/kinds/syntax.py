@@ -11,7 +11,7 @@ from palace.checks.kinds.base import Check, ContentKind, ListKey, Names, Regexes
 from palace.checks.patterns import finding_at, may_hold, spans
 from palace.checks.rule_objects import Span, longest_word
 from palace.checks.subjects import CannotCheck, File, Finding
-from palace.languages import code_language
+from palace.languages import languages_in_file
 
 Languages = Annotated[
     list[str], ListKey(commas=True, choices=languages.NAMES | {"tsx": "typescript", "jsx": "javascript"})
@@ -26,6 +26,13 @@ class SyntaxCheck(Check, total=False):
     comments: Regexes
     rule: dict[str, Any]
     language: Languages
+
+
+def _language_for(check: SyntaxCheck, path: str) -> str | None:
+    """The language in which the check reads a file; None if it is about other ones."""
+    return next(
+        (language for language in languages_in_file(path) if language in check.get("language", [language])), None
+    )
 
 
 def _present(banned: list[str], code: Code) -> list[str]:
@@ -88,15 +95,13 @@ class SyntaxKind(ContentKind[SyntaxCheck]):
         return ["content that is unread", *(f"content {word}" for word in words)]
 
     def looks_into(self, check: SyntaxCheck, path: str) -> bool:
-        language = code_language(path)
-        return bool(language) and language in check.get("language", [language]) and super().looks_into(check, path)
+        return bool(_language_for(check, path)) and super().looks_into(check, path)
 
     def languages_of(self, check: SyntaxCheck, default: Sequence[str]) -> list[str]:
         return check.get("language") or super().languages_of(check, default)
 
     def find(self, check: SyntaxCheck, file: File) -> list[Finding]:
-        language = code_language(file.path)
-        if not language or language not in check.get("language", [language]):
+        if not (language := _language_for(check, file.path)):
             return []
         code = Code.of(file)
         found = sorted(

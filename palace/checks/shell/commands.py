@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 
-from palace.checks.shell import launchers, reader, tools
+from palace.checks.shell import launchers, reader, stand_ins, tools
 from palace.checks.shell.simple import UNKNOWN, Simple, Unparsable, moved
 from palace.checks.subjects import Subject
 from palace.globs import fits_name, matches
@@ -110,7 +110,14 @@ class Command(Subject):
         """The commands that it runs from its own arguments."""
         if self.family in tools.SHELLS and self.operands and not self.has_option("-c", "-n"):
             return [self.words[self.words.index(self.operands[0]) :]]  # A script.
+        if self.family in stand_ins.TOOLS:
+            return stand_ins.equivalents(self.family, self.operands, self.options)
         return launchers.launched(self.family, self.words, self.operands)
+
+    @property
+    def stands_for(self) -> str:
+        """The tool, such as `gt`, whose command this one of git's only stands for; empty if it is run as it is."""
+        return self.wrapper.family if self.wrapper and self.wrapper.family in stand_ins.TOOLS else ""
 
     def script(self) -> str | None:
         """Shell text that it runs."""

@@ -122,6 +122,11 @@ def _outputs(command: Command) -> list[str]:
     return []
 
 
+def writes_through_links(command: Command) -> bool:
+    """The others put a new file in the link's place."""
+    return command.family not in ("mv", "ln", "install", "git") and not edits_in_place(command)
+
+
 def edits_in_place(command: Command) -> bool:
     return {"sed": "--in-place", "perl": "-i"}.get(command.family) in command.options
 

@@ -180,7 +180,7 @@ def _pushed(command: Command, current: str | None, known: Checkouts) -> Iterator
 
 
 def _gives_message(command: Command) -> bool:
-    is_commit = command.family == "git" and command.subcommand == "commit"
+    is_commit = command.family == "git" and command.subcommand in ("commit", "commit-tree")
     return is_commit and command.has_option("--message", "--file") and not command.has_option(*_FOLLOW_UPS)
 
 

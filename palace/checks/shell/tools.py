@@ -10,6 +10,9 @@ VALUED = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env",
     "git commit": "-m --message -F --file -C --reuse-message -c --reedit-message --author --date --fixup "
     "--squash --trailer -t --template",
+    "git commit-tree": "-m --message -p",
+    "gt": "-m --message --cwd -r --reviewers",
+    "jj": "-m --message -R --repository -r --revision -b --bookmark --branch --remote -c --change",
     "git apply": "-p --directory",
     "patch": "-p -i -d",
     "git restore": "-s --source",
@@ -74,6 +77,9 @@ VALUED = {
 FLAG_SPELLINGS = {
     "git push": "-f=--force -d=--delete -u=--set-upstream -n=--dry-run --branches=--all --mirror=--mirror,--force",
     "git commit": "-n=--no-verify -a=--all -m=--message -F=--file -s=--signoff",
+    "git commit-tree": "-m=--message",
+    "gt": "-m=--message -a=--all -u=--all --update=--all -f=--force -c=--commit",
+    "jj": "-m=--message -b=--bookmark --branch=--bookmark",
     "git add": "-A=--all -f=--force -u=--update -p=--patch -n=--dry-run -i=--interactive",
     "git clean": "-f=--force -n=--dry-run",
     "git checkout": "-f=--force -t=--track -d=--detach -p=--patch",
@@ -130,6 +136,8 @@ SUBCOMMAND_SPELLINGS = {
     "bun": "i=install",
     "helm": "delete=uninstall",
     "git": "stage=add",
+    "gt": "c=create m=modify s=submit ab=absorb",
+    "jj": "ci=commit desc=describe b=bookmark",
 }
 # A flag that another form of the command amounts to: (the form's option, the start of its value, the flag).
 IMPLIED_BY_SETTING = {"git": ("-c", "core.hookspath=", "--no-verify")}
@@ -137,6 +145,8 @@ IMPLIED_BY_VARIABLE = {"git": dict.fromkeys(("HUSKY=0", "LEFTHOOK=0", "LEFTHOOK=
 # The options that say where a program works.
 FOLDER_OPTIONS = {
     "git": "-C --work-tree",
+    "gt": "--cwd",
+    "jj": "-R --repository",
     "make": "-C --directory",
     "npm": "--prefix",
     "pnpm": "-C --dir",

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, cast
 
 from palace import globs
-from palace.checks import examples
 from palace.checks.kinds.base import Check
 from palace.standards.compile import with_rules
+from palace.standards.conflicts import refuses_what_it_wants
 from palace.standards.likeness import opposite
 from palace.standards.model import Rule, Standard
 
@@ -53,9 +53,9 @@ def _is_nearer(standard: Standard, other: Standard) -> bool:
 
 
 def _contradicts(rule: Rule, other: Rule) -> bool:
-    wanted = [example for check in rule.checks for example in check.get("good", ())]
-    refuses_what_it_wants = any(examples.catches(check, example) for check in other.checks for example in wanted)
-    return refuses_what_it_wants or opposite(rule.text, other.text)
+    return opposite(rule.text, other.text) or refuses_what_it_wants(
+        rule._replace(unconfirmed=False), other, other.checks
+    )
 
 
 def overrulings(standards: list[Standard], counts: Callable[[Rule], bool]) -> Iterator[Overruling]:
