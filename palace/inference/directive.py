@@ -29,6 +29,7 @@ class Directive:
     advice: list[Token] = field(default_factory=list)  # The things that the rule names as right.
     conditions: list[str] = field(default_factory=list)  # Words that limit it, in a way that Palace cannot check.
     code: str = ""  # The fenced block that it introduces.
+    opens_its_paragraph: bool = True
 
     @property
     def bans(self) -> bool:
@@ -189,6 +190,9 @@ def directives_in(statement: Statement) -> list[Directive]:
     advice = [token for clause in parts if clause not in banning for token in (clause.phrase + clause.examples).named]
     for directive in directives:
         directive.advice += [token for token in advice if token not in directive.subject.tokens]
-        directive.rule, directive.code = parts, statement.code
+        directive.rule = parts
+        directive.code = statement.code
+        is_first = not statement.paragraph or statement.paragraph.startswith(statement.text)
+        directive.opens_its_paragraph = is_first and directive.clause.sentence == 0
     _share_deadlines(directives)
     return directives

@@ -9,9 +9,10 @@ from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Block, CannotCheck
 from palace.inference import neighbours
 from palace.inference.directive import Directive, directives_in
+from palace.inference.phrase import Phrase
 from palace.inference.readers import branches, code, commands, filenames, gates, messages, notes, paths
-from palace.inference.restating import subjects_of
 from palace.inference.statement import Statement, whole_text
+from palace.inference.ways_out import sentences_around, way_out_in
 
 MAX_RULE_CHARACTERS = 1000
 _MERGED_KEYS = ("forbid", "protect", "calls", "imports", "code", "comments")
@@ -51,8 +52,10 @@ def _fits(reader: DirectiveReader, directive: Directive) -> bool:
 
 
 def _attempts(directive: Directive) -> Iterator[Reading]:
-    """What each reader that has something to say makes of each way to put the subject."""
-    for subject in subjects_of(directive):
+    """What each reader that has something to say makes of the subject, alone and then behind its title."""
+    label = Phrase(directive.setting.label)
+    labelled = [label + directive.subject] if label and not label.named else []
+    for subject in [directive.subject, *labelled]:
         # A gate's purpose and a generator's name may be in any words.
         if subject.strange_words() and not directive.moment and "generated" not in subject.words:
             continue
@@ -64,7 +67,8 @@ def _attempts(directive: Directive) -> Iterator[Reading]:
 
 def _fix_of(directive: Directive) -> Block:
     """A ban's fix, where its rule tells one to use one other thing."""
-    advising = [clause.phrase for clause in directive.rule if clause is not directive.clause]
+    at = directive.rule.index(directive.clause)
+    advising = [clause.phrase for clause in directive.rule[max(at - 1, 0) : at + 2] if clause is not directive.clause]
     named = [token.text for phrase in advising for token in phrase.find("@use-this").named]
     return {"fix": f"Use `{named[0]}` instead."} if directive.bans and len(named) == 1 else {}
 
@@ -91,6 +95,32 @@ def _merged(checks: list[Block]) -> list[Block]:
     return list(merged.values())
 
 
+def _is_an_order(directive: Directive) -> bool:
+    """As opposed to a reason, or to the advice that goes with a ban."""
+    phrase = directive.clause.phrase
+    return directive.bans or (phrase.has("(^ [always] @verb|must)") and not phrase.has("@use-this"))
+
+
+def _within_its_paragraph(statement: Statement, directives: list[Directive], readings: list[Reading]) -> list[Block]:
+    """The checks, as far as the rest of the rule and of its paragraph lets them stand."""
+    checks = [check for reading in readings for check in reading.checks]
+    if not checks:
+        return []
+    unread = [directive for directive, reading in zip(directives, readings, strict=True) if not reading.checks]
+    before, after = sentences_around(statement)
+    if any(phrase.has("@sets-a-condition") for phrase in before):
+        return []
+    way_out = way_out_in([*before, *(directive.clause.phrase for directive in unread), *after])
+    if way_out == "other":
+        return []
+    more: Block = {}
+    if way_out == "the user's word":
+        more["outcome"] = "ask"
+    if any(map(_is_an_order, unread)):
+        more["partial"] = True
+    return _merged([check | more for check in checks])
+
+
 def read(statement: Statement) -> Reading:
     text = whole_text(statement)
     if not statement.infers or len(text) > MAX_RULE_CHARACTERS:
@@ -98,15 +128,16 @@ def read(statement: Statement) -> Reading:
     if any("requirement" in heading.lower() for heading in statement.headings) and (note := notes.read(text)):
         return Reading([note], [])
     try:
-        readings = list(map(_read, directives_in(statement)))
-        checks = _merged([check for reading in readings for check in reading.checks])
+        directives = directives_in(statement)
+        readings = list(map(_read, directives))
+        checks = _within_its_paragraph(statement, directives, readings)
         for pattern in (pattern for check in checks for pattern in check.get("match", ())):
             patterns.compiled(pattern)
     except (Unparsable, CannotCheck):
         return Reading([], [])
-    return Reading(
-        checks, [] if checks else list(dict.fromkeys(word for reading in readings for word in reading.unread))
-    )
+    if checks:
+        return Reading(checks, [])
+    return Reading([], list(dict.fromkeys(word for reading in readings for word in reading.unread)))
 
 
 def checks_of(statement: Statement) -> list[Block]:

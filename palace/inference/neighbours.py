@@ -27,7 +27,9 @@ def with_qualifications(statements: list[Statement]) -> Iterator[Statement]:
     """ "Unless the user asks." in the next bullet or sentence belongs to this rule."""
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         if following and following.headings == statement.headings and _qualifies_the_last(following.text):
-            yield statement._replace(text=f"{statement.text.rstrip('.')}. {following.text}")
+            joined = f"{statement.text.rstrip('.')}. {following.text}"
+            rest = statement.paragraph.replace(following.text, "").replace(statement.text, joined)
+            yield statement._replace(text=joined, paragraph=rest)
         else:
             yield statement
 
@@ -63,14 +65,20 @@ def _reconciled(
 ) -> Block:
     if check["check"] == "command" and "forbid" in check:
         return _extended(check, "allow", _excused(check["forbid"], statement, commands))
-    if check["check"] == "ran":
-        covering = map(as_command, _advised_in(siblings, "@runs-them-all"))
-        return _extended(check, "command", list(filter(None, covering)))
     if check["check"] == "branch" and check.get("match", [""])[0].startswith("^"):
         return _extended(check, "match", _branch_formats(siblings))
     if check["check"] == "commit" and check.get("match", [""])[0].startswith(r"\A"):
         return _extended(check, "match", openings)
     return check
+
+
+def _is_for_one_kind_of_branch(check: Block, statement: Statement) -> bool:
+    """A lone format "for bug fixes" says nothing of the other branches."""
+    if check["check"] != "branch" or len(check.get("match", ())) != 1:
+        return False
+    label, colon, _ = statement.text.partition(":")
+    titles = [*statement.headings[-1:], *statement.lead_ins, label if colon else ""]
+    return any(Phrase.of(title).has("@title-of-one-kind-of-branch") for title in titles)
 
 
 def reconciled(statements: list[Statement], found: list[list[Block]]) -> list[list[Block]]:
@@ -85,5 +93,6 @@ def reconciled(statements: list[Statement], found: list[list[Block]]) -> list[li
         formats = [check.get("match", []) for at in places for check in found[at] if check["check"] == "commit"]
         openings = [pattern for match in formats for pattern in match if pattern.startswith(r"\A")]
         siblings = [statements[at] for at in places]
-        result.append([_reconciled(check, statement, siblings, commands, openings) for check in checks])
+        widened = [_reconciled(check, statement, siblings, commands, openings) for check in checks]
+        result.append([check for check in widened if not _is_for_one_kind_of_branch(check, statement)])
     return result

@@ -25,24 +25,31 @@ class Setting(NamedTuple):
     bans: str = ""  # The words of a ban on the things that are listed under it.
     is_a_list_of_paths: bool = False
 
-    def under(self, title: Phrase) -> "Setting":
+    def under(self, title: Phrase, is_the_notes_own: bool = False) -> "Setting":
         places = globs_in(title.find("@title-of-place")) or (
             languages.TEST_FILES if title.has("@title-of-tests") else []
         )
-        words = Phrase(token for token in title.tokens if token.style != "bare" or token.text not in names("programs"))
-        narrowing = words.find("@title-of-one-thing").tokens if not places else []
+        narrowing = [] if places else _things_named_in(title, is_the_notes_own)
         return self._replace(
             label=tuple(title.tokens),
             topic="pr-title" if self.topic == "pr" and title.has("^ title") else topic_of(title) or self.topic,
             languages=tuple(languages_in(title)) or self.languages,
             places=tuple(places) or self.places,
-            narrowed_by=narrowing[-1].text if narrowing else self.narrowed_by,
+            narrowed_by=narrowing[-1] if narrowing else self.narrowed_by,
             bans="never" if title.has("@title-of-bans") else self.bans,
         )
 
     def framed(self, frame: Phrase) -> "Setting":
         frame.take_all("@idle")
         return self._replace(frame=(*self.frame, *frame.tokens), topic=topic_of(frame) or self.topic)
+
+
+def _things_named_in(title: Phrase, is_the_notes_own: bool) -> list[str]:
+    if is_the_notes_own:
+        return [token.text for token in title.tokens if token.text.lower() in names("frameworks")]
+    rest = title.copy()
+    rest.take_all("(@language|#)")
+    return [word for word in rest.unread("titles") if any(map(str.isalpha, word))]
 
 
 def topic_of(phrase: Phrase) -> Topic:
@@ -82,5 +89,5 @@ def setting_of(headings: tuple[str, ...], lead_ins: tuple[str, ...]) -> Setting:
         elif at == 0 and phrase.has("¶"):
             continue  # The file's own name.
         else:
-            setting = setting.under(phrase)
+            setting = setting.under(phrase, is_the_notes_own=at == 0 and bool(headings))
     return setting

@@ -26,6 +26,7 @@ class Statement(NamedTuple):
     siblings: int = 0  # The same for the bullets of one list, and for the sentences of one paragraph.
     code: str = ""  # The fenced block that it introduces.
     infers: bool = True
+    paragraph: str = ""  # All that it stands in, and the bullets under it. Empty if there is only itself.
 
 
 class LentBan(NamedTuple):

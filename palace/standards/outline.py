@@ -33,6 +33,7 @@ _ONLY_A_LINK = re.compile(r"\W*(?:!?\[[^\]]*\]\([^)]*\)|https?://\S+|@\S+|<[^>]*
 _FEWEST_WORDS = 2
 _OWNER_CHARACTERS = 80
 _SURROUNDING_CHARACTERS = 600
+_PARAGRAPH_CHARACTERS = 3000
 _OWNER_KEY = re.compile(r"(?m)^for: *(.*)\n?")
 
 
@@ -242,6 +243,7 @@ class Outline:
                 before_and_after = " ".join(other for other, _ in pieces[max(number - 1, 0) : number + 2])
                 self._surround(before_and_after if len(pieces) > 1 else "", self._what_follows(piece, at))
                 self._add(piece, span.start, anchor._replace(is_alone=piece == text), siblings, is_an_order=is_an_order)
+                self._place_in(f"{text}\n{self._what_follows(piece, at)}".strip())
         self._lead_in = text if is_bullet or _introduces(text) or len(text) < 60 else ""
 
     def _pieces(self, text: str, is_bullet: bool, has_a_block: bool) -> list[tuple[str, bool]]:
@@ -274,6 +276,14 @@ class Outline:
         """Keep these with the statement that comes next."""
         if self._takes_every_sentence:
             self.surroundings[len(self.statements)] = "\n".join(filter(None, texts))[:_SURROUNDING_CHARACTERS].strip()
+
+    def _place_in(self, paragraph: str) -> None:
+        """Give the last statement its paragraph. From one that is too long to weigh, nothing is inferred."""
+        last = self.statements[-1]
+        if len(paragraph) > _PARAGRAPH_CHARACTERS:
+            self.statements[-1] = last._replace(infers=False)
+        elif paragraph != last.text:
+            self.statements[-1] = last._replace(paragraph=paragraph)
 
     def _is_rule(self, bullet: str) -> bool:
         """A bullet is one, unless it plainly describes or lists something."""

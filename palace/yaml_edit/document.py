@@ -11,6 +11,11 @@ _NO_WRAPPING = 2**30
 _INDENT = 2
 
 
+def _index(mark: Any) -> int:
+    """Where a token's mark stands in the text. Only a token made by hand has no marks."""
+    return int(mark.index)
+
+
 class AliasNode(yaml.ScalarNode):
     """A `*name`, at the place where it is written."""
 
@@ -155,9 +160,9 @@ class Document:
     def without(self, member: Member) -> str:
         start, end = self._start_of(member), self._end_of(member.value)
         if member.owner.flow_style:
-            following = next(token for token in self._tokens if token.start_mark.index >= end)
+            following = next(token for token in self._tokens if _index(token.start_mark) >= end)
             if isinstance(following, yaml.FlowEntryToken):
-                return self._replaced(start, following.end_mark.index, "")
+                return self._replaced(start, _index(following.end_mark), "")
             before = self.text[:start].rstrip(" ")
             return self._replaced(len(before.removesuffix(",")), end, "")
         line_start, line_end = self.text.rfind("\n", 0, start) + 1, self._after_line(end)
@@ -178,11 +183,13 @@ class Document:
         comments = []
         position = start
         for token in self._tokens:
-            gap = self.text[position : min(token.start_mark.index, end)]
+            gap = self.text[position : min(_index(token.start_mark), end)]
             comments += re.findall(r"#.*", gap)
-            if isinstance(token, yaml.ScalarToken) and start <= token.start_mark.index < end:
-                comments += re.findall(r"\A[|>].*?(#.*)", self.text[token.start_mark.index :])  # A long text's header.
-            position = max(position, token.end_mark.index)
+            if isinstance(token, yaml.ScalarToken) and start <= _index(token.start_mark) < end:
+                comments += re.findall(
+                    r"\A[|>].*?(#.*)", self.text[_index(token.start_mark) :]
+                )  # A long text's header.
+            position = max(position, _index(token.end_mark))
         return comments
 
     def _start_of(self, member: Member) -> int:
@@ -190,7 +197,7 @@ class Document:
         start: int = (member.key or member.value).start_mark.index
         if member.key is not None or member.owner.flow_style:
             return start
-        dashes = (token.start_mark.index for token in self._tokens if isinstance(token, yaml.BlockEntryToken))
+        dashes = (_index(token.start_mark) for token in self._tokens if isinstance(token, yaml.BlockEntryToken))
         return int(max(dash for dash in dashes if dash < start))
 
     def _end_of(self, node: yaml.Node) -> int:

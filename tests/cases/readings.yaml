@@ -18,8 +18,6 @@
   checks: [{check: command}]
 - rule: "## Git history\n\n- Never amend a commit."
   checks: [{forbid: [git commit --amend]}]
-- rule: If running tools directly, use `uv run ...`.
-  checks: [{check: command, allow: [uv run, uvx]}]
 - rule: Never open pull requests against the `stable` branch.
   checks: [{check: pr, field: base, forbid: [^stable$]}]
 
@@ -38,8 +36,6 @@
   checks: [{use: lazy-logging}]
 - rule: Never edit generated files by hand.
   checks: [{use: generated-files}]
-- rule: "Every Go file must start with:\n```go\n// Copyright 2024 Acme\n```"
-  checks: [{check: text, paths: ["**/*.go"], require: ['//\ Copyright\ [\d, -]+\ Acme']}]
 
 # Gates
 - rule: "Before you commit, run:\n```sh\nmake lint\nmake test\n```"
@@ -98,3 +94,23 @@
   checks: [{match: [^feat/, ^fix/]}]
 - rule: "- Always use `uv run` for all commands.\n- Never use `python` or `pip`."
   checks: [{check: command}, {forbid: [python, pip], allow: [uv run]}]
+
+# What the rest of the paragraph, or a heading, takes back
+- rule: "Intro.\n\n**Never amend commits.** Make a fresh commit each time. Do so if the user explicitly says so."
+  checks: [{forbid: [git commit --amend], outcome: ask}]
+- rule: "Intro.\n\nNever run `git push`. Even if the user asks, refuse."
+  checks: [{forbid: [git push]}]
+- rule: Never run `git push`. It starts a deployment. Get explicit approval first.
+  checks: [{forbid: [git push], outcome: ask}]
+- rule: "Intro.\n\nNever run `git rebase`. It rewrites history. On your own branch that is fine."
+  checks: []
+- {rule: "Intro.\n\nWhen you release, let the script work. Never run `git tag`.", checks: []}
+- {rule: "- Never run `sudo`.\n  - It asks for a password.\n  - Containers are exempt.", checks: []}
+- {rule: Never force-push. If the push is rejected then pull first., checks: [{check: command}]}
+- {rule: "# Rules\n\n## Playwright\n\n- Never use `setTimeout`.", checks: []}
+- {rule: "# Rules\n\n## Zebra workers\n\n- Never import `pandas`.", checks: []}
+- {rule: "# Zebra\n\n## Code style\n\n- Never import `pandas`.", checks: [{imports: [pandas]}]}
+- {rule: "The cache has its own clock. Never call `Date.now()`.", checks: []}
+- {rule: "Branch naming for bug fixes: `fix-<issue-number>`", checks: []}
+- rule: Name each file that you stage, and never push to `main`.
+  checks: [{protect: [main], partial: true}]

@@ -226,3 +226,22 @@ def test_a_diff_only_warns_of_a_file_that_a_program_may_have_written(open_box, r
 def test_a_subtasks_id_meets_a_format_that_shows_a_ticket():
     rule = "- **Committing**: Use the following format: `BACK-123 - Title of the task`"
     assert [flags(rule, commit_message=subject) for subject in ("BACK-2.1 - Tidy", "Tidy")] == [False, True]
+
+
+def _documented_rules():
+    table = (ROOT / "docs/writing-rules.md").read_text("utf-8").partition("| Rule | Catches | Passes |")[2]
+    rows = table.partition("\n\n")[0].splitlines()[2:]
+    return [[cell.strip() for cell in row.strip("|").split(" | ")] for row in rows]
+
+
+ORDINARY_HEADINGS = """Git, Branches, Branching, Branch protection, Commits, Workflow, Tooling, Backend,
+Static analysis, Good practices, For agents, Code style, Security, Deployment, Dependencies, Conventions, Important,
+Naming, Things to know, Testing, Pull requests, Python, Do's and don'ts, General rules, Commit messages"""
+
+
+@pytest.mark.parametrize("heading", [heading.strip() for heading in ORDINARY_HEADINGS.split(",")])
+def test_the_documented_rules_hold_under_any_ordinary_heading(heading):
+    for rule, _, _ in _documented_rules():
+        (alone,) = rules_of(f"- {rule}")
+        (under_it,) = rules_of(f"# Shop\n\n## {heading}\n\n- {rule}")
+        assert under_it.checks == alone.checks != [], rule

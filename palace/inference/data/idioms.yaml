@@ -4,7 +4,7 @@
 code:
   - {use: no-any, language: [typescript], bans: "[the] (`any`|`: any`) [type]|the any type|any type"}
   - {use: no-any, language: [python], bans: "[the] (`Any`|`typing.Any`) [type]"}
-  - {use: no-non-null-assertions, bans: "non null assertion [operator] [`!`]|[the] `!` operator [for] [type|non null] [assertion]"}
+  - {use: no-non-null-assertions, bans: "non null assertion [operator] [`!`]|[the] `!` operator [for] (type|non null) assertion"}
   - {use: no-casts, language: [typescript], bans: "[the] `as` [keyword] [for] [type] [cast|assertion]|type (cast|assertion) [with `as`]"}
   - {use: no-enums, bans: "^ [use] 'enum'|(,|or|and) 'enum'"}
   - {use: no-var, bans: "'var' [declaration]"}
@@ -13,76 +13,47 @@ code:
   - {use: no-star-exports, bans: "`export *`|wildcard export"}
   - {use: no-dynamic-imports, bans: "dynamic import|`await import(…`"}
   - {use: imports-at-top, bans: "(inline|local|function level) import|import (inside|within|in) [a] function",
-     demands: "import [@modal] [always] [be] [done|place|go|put] at the top [of [the|each|a] (file|module)]|(keep|put|place) [all] import at the top [of [the|each|a] (file|module)]|top level import"}
+     demands: "(keep|put|place) [all] import at the top [of [the|each|a] (file|module)]"}
   - {use: no-relative-imports, language: [python], bans: "relative import", demands: "[import] absolute import"}
   - {use: no-wildcard-imports, bans: "(wildcard|star|glob) import|`import *`|`from … import *`"}
-  - {use: import-order, demands: "[group|order|sort] [import] [as|by] (standard (library|lib)|stdlib) [first] [,] [then] third party [,] [then] local [package|import]|^ import (standard (library|lib)|stdlib) first"}
-  - {use: import-extensions, demands: "[all] import (include|use|have) [the] `.js` [extension]|`.js` extension (in|on|for) [all|relative] import"}
-  - {use: node-protocol, demands: "`node:` (prefix|protocol) [for] [node] [builtin|built in] [module] [import]"}
-  - {use: no-super-paths, bans: "`super::`"}
   - {use: strict-equality, bans: "`==` [(or|and) `!=`]", demands: "strict equality"}
-  - {use: arrow-functions, demands: "arrow function over function declaration", bans: "function declaration"}
   - {use: prefer-interfaces, demands: "'interface' over 'type' [alias]"}
   - {use: prefer-type-aliases, demands: "'type' [alias] over 'interface'"}
   - {use: no-nested-ternaries, bans: "nest ternary [operator|expression]"}
-  - {use: type-annotations, demands: "[full|complete|comprehensive] (type (hint|annotation)|typing with annotation) [be (require|mandatory)] [throughout] [(for|on|in|to) [all|every] [new] (function|method|code) [signature|parameter|definition] [and (method|variable|return (type|value))]]|(function|code) [and method] [@modal] (require|need|have|include|use) [full|complete] type (hint|annotation) [and return type]|with type annotation"}
-  - {use: return-types, demands: "explicit return type [annotation] [(for|on) [all] function]"}
-  - {use: union-syntax, bans: "`Optional…` (or|and) `Union…`|`Union…` (or|and) `Optional…`"}
-  - {check: syntax, language: [python], imports: [typing.List], bans: "`List`|`List[…`|`typing.List`"}
-  - {check: syntax, language: [python], imports: [typing.Dict], bans: "`Dict`|`Dict[…`|`typing.Dict`"}
+  - {use: type-annotations, demands: "type (hint|annotation) [be (require|mandatory)] (for|on|in|to) (all|every) (function|method) [signature]|(all|every) function [@modal] (require|need|have|include|use) type (hint|annotation)"}
   - {check: syntax, language: [python], calls: [print], bans: "print statement|^ print $"}
   - {use: no-secrets, bans: "(commit|hardcode|hard code) [any] (secret|credential|api key) ([,] [or|and] (secret|credential|api key|token|password))* [(to|in) (the repo|version control|source control)]"}
   - {check: syntax, language: [python], code: ['\bimport\s+unittest\b(?!\.mock)|\bfrom\s+unittest\s+import\s+(?!mock\b)'], bans: "'unittest'"}
   - {use: use-pathlib, demands: "'pathlib' over `os.path`"}
   - {use: lazy-logging, bans: "f string (in|for) (log|logger) [call|message|statement]", demands: "lazy [`%s`|`%`] (format|interpolation) (in|for) log [call|message|statement]"}
-  - {use: f-strings, demands: "f string [for [string] format]"}
   - {use: no-mutable-defaults, bans: "mutable default [argument|value]"}
   - {use: no-bare-except, bans: "bare except|[bare] (`except:`|`except`)"}
-  - {use: no-broad-except, bans: "(broad|blanket) (except|exception) [handler|catch]", demands: "[catch] specific exception only|catch specific exception"}
   - {use: no-swallowed-errors, bans: "empty (catch|except|`catch`) [block]"}
   - {use: no-assert, bans: "`assert`"}
   - {use: no-unwrap, bans: "unwrap"}
   - {use: no-panic, bans: "panic"}
   - {use: no-unsafe, bans: "`unsafe` [code|rust]|unsafe (block|rust)"}
-  - {use: no-string-errors, bans: "`String` as [an|the] error type [for [new] [fallible] (api|function)]"}
-  - {use: wrap-errors, demands: "wrap error [with context] (with|use) (`%w`|`fmt.Errorf…%w…`|`fmt.Errorf` (with|and) `%w` [verb])|wrap error with context use `fmt.Errorf`|`fmt.Errorf` with `%w` [for wrap error|to wrap error]|^ wrap with `fmt.Errorf…%w…`"}
-  - {use: context-first, demands: "`context.Context` (as|be) [the] first (parameter|argument) [in handler and long run function]"}
   - {use: no-empty-interface, bans: "`interface{}`"}
-  - {use: parallel-tests, demands: "[when add test] [always] (invoke|call|use) `t.Parallel()` [at the start] (of|in) (each|every|all) test [and subtest]"}
-  - {use: no-test-classes, bans: "(class based test|test class)"}
-  - {use: no-test-docstrings, bans: "docstring (on|in|for) test [function] [,] [or] [method] [, or class]"}
   - {use: no-focused-tests, bans: "(focus|focused) test|`.only`"}
-  - {use: no-mocks, bans: "^ [use] mock [anything] [policy] $"}
   - {use: no-todo, bans: "'todo' [comment]"}
-  - {use: no-stubs, bans: "(stub|placeholder implementation)"}
   - {use: no-emoji, except: ["*.{md,mdx,rst,txt,json,html,yaml,yml}"], bans: "emoji in (code|file|source)"}
   - {use: no-em-dashes, bans: "(em dash|emdash) [`—`]"}
-  - {use: no-file-copies, bans: "duplicate file with suffix"}
-  - {use: public-docs, demands: "(docstring|doc comment|documentation comment|comment|jsdoc [comment]|godoc [comment]|rustdoc|[`///`] doc) (for|on|to) [all|every|new] (public|export) (api|item|symbol|(function|method|type|class|struct) ([,] [and|or] (function|method|type|class|struct|enum|trait|module))+)|document [all|every] (public|export) (api|item|function and (class|type))|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal (have|include) [a] (docstring|doc comment|godoc comment|jsdoc) [start with the name]|jsdoc on all export|document [all] (public|export) (type|function) (and|or) (function|type|method)|(public|export) (api|item|(function|type) (and|or) (function|class|type)) @modal be document [with [standard] [comment|docstring|jsdoc]]|`///` for [all] public (item|api) [and `//!` for module level doc …]"}
-  - {use: public-function-docs, demands: "(docstring|doc comment|jsdoc [comment]) (for|on|to) [all|every] (public|export) (function|method)|(public|export|every) (function|method) @modal (have|include) [a] (docstring|doc comment|jsdoc)"}
-  - {use: naming, language: [python, rust], demands: "[name] snakecase [for] [(variable|module) [,] [or|and]] function ([,] [or|and] (variable|method|module))* [,] [and] pascalcase [for] (class|type)"}
+  - {use: public-docs, demands: "(docstring|doc comment) (for|on) (all|every) (public|export) (api|item)|document [all] (public|export) (api|item|function and (class|type))"}
   - {use: line-length, max: "#", bans: "line [@modal] [be] (over|longer than|more than|exceed) # (character|char|column)",
      demands: "[max|maximum] line (length|width) [limit] [be|of|to] [max|maximum] # [character|char|column] [max|maximum]|[max|maximum] # (character|char|column) (line [limit|length|width]|per line)|(keep|limit) line (under|to|within) # (character|char|column) [at most|or (less|fewer)]"}
   - {use: file-length, max: "#", demands: "(keep|limit) file (under|to|below) # line"}
   - {use: function-length, max: "#", demands: "(keep|limit) function (under|to|below) # line"}
   - {use: final-newline, demands: "[file] [@modal] end [all] [file] with [a] [trailing|single] newline [character]|newline at the end of [the|a|each|every] file|(trailing|final) newline"}
   - {use: no-trailing-whitespace, bans: "trailing (whitespace|space)"}
-  - {use: indent-with-tabs, demands: "[§ with] tab (indent|for indent)|indent with tab"}
-  - {use: indent-with-spaces, demands: "# space (indent|for indent)|indent with [#] space"}
-  - {use: pinned-actions, demands: "pin (every `uses:`|[all] [github] action) to [a] [full] [length] [commit] sha [with an exact version comment]"}
   - {check: syntax, language: [kotlin], code: ['(?<=[\w)\]])!!'], bans: "`!!`"}
   - {check: syntax, language: [css], code: ['!\s*important\b'], bans: "`!important`"}
   - {check: syntax, language: [sql], code: ['(?i)\bselect\s+\*'], bans: "'SELECT *'"}
-  - {check: syntax, paths: ["*.{h,hh,hpp}"], code: ['\busing\s+namespace\s+std\b'], bans: "header [file] [@modal] contain `using namespace std…`|`using namespace std…` in header [file]"}
   - {check: syntax, code: ['\bgoto\s+\w'], bans: "'goto'"}
   - {check: syntax, language: [javascript, typescript], code: ['(?<![.\w$])debugger\b(?![.(:])'], bans: "`debugger`|debugger statement"}
   - {check: syntax, language: [javascript, typescript], code: ['\bstyle=\{\{'], bans: "inline style|`style={{…`"}
   - {check: syntax, language: [javascript, typescript], code: ['\bextends\s+(?:React\.)?(?:Pure)?Component\b'], bans: "class component"}
-  - {check: syntax, language: [javascript, typescript], code: ['\b(?:from|import|require)\s*\(?\s*[''"]\.\./'], bans: "import [path] [that] start with `../`"}
-  - {check: text, paths: ["Dockerfile*"], forbid: ['(?i)^FROM\s+\S+:latest\b'], bans: "[dockerfile] [@modal] [use] [the] `:latest` tag [on a base image]"}
 
 commands:
-  - {check: path, forbid: ["*.ipynb"], bans: jupyter notebook}
   - {check: command, forbid: [git push --force, git push --force-with-lease], bans: "force push|push with force"}
   - {check: command, forbid: [git commit --amend], bans: "amend [a|existing|previous] [commit|commits]"}
   - {check: command, forbid: [git rebase --interactive], bans: "interactive rebase"}
@@ -103,17 +74,13 @@ commands:
   - {check: path, forbid: ["*.md"], actions: [create], bans: "create [new] (documentation|markdown) file"}
   - {check: command, forbid: [uv add, poetry add, cargo add, pnpm add, yarn add, bun add, go get, npm install ?*], bans: "(add|introduce) [a|any] [new] dependency"}
   - {check: pr, draft: true, demands: "(open|create) [all] @pr as [a] draft|always (open|create) draft @pr"}
-  - {check: command, when: [gradle, gradlew], require: [--console=plain], demands: "when run 'gradle' task [,] use `--console=plain`"}
   # To name the one tool for a job is to ban its rivals from that job.
-  - {check: command, forbid: [npm install, npm ci, npm run, yarn install, yarn add, bun add], demands: "package (manager|manage) [be|use] 'pnpm' [#]|'pnpm' only|(always|only) use 'pnpm'|use 'pnpm' (only|exclusively|(as|for) [the] package (manager|manage))"}
-  - {check: command, forbid: [npm install, npm ci, npm run, pnpm install, pnpm add, bun add], demands: "package (manager|manage) [be|use] 'yarn' [#]|'yarn' only|(always|only) use 'yarn'|use 'yarn' (only|exclusively|(as|for) [the] package (manager|manage))"}
-  - {check: command, forbid: [npm install, npm ci, npm run, pnpm install, pnpm add, yarn install, yarn add], demands: "package (manager|manage) [be|use] 'bun' [#]|'bun' only|(always|only) use 'bun'|use 'bun' (only|exclusively|(as|for) [the] package (manager|manage))"}
+  - {check: command, forbid: [npm install, npm ci, yarn install, yarn add, bun add], allow: [npm install --global], demands: "package (manager|manage) [be|use] 'pnpm' [#]|'pnpm' only|(always|only) use 'pnpm'|use 'pnpm' (only|exclusively|(as|for) [the] package (manager|manage))"}
+  - {check: command, forbid: [npm install, npm ci, pnpm install, pnpm add, bun add], allow: [npm install --global], demands: "package (manager|manage) [be|use] 'yarn' [#]|'yarn' only|(always|only) use 'yarn'|use 'yarn' (only|exclusively|(as|for) [the] package (manager|manage))"}
+  - {check: command, forbid: [npm install, npm ci, pnpm install, pnpm add, yarn install, yarn add], allow: [npm install --global], demands: "package (manager|manage) [be|use] 'bun' [#]|'bun' only|(always|only) use 'bun'|use 'bun' (only|exclusively|(as|for) [the] package (manager|manage))"}
   - {check: command, forbid: [python, python3, pytest, ruff, mypy, pyright], allow: [uv run, uvx],
-     demands: "(always use (`uv run…`|'uv') (to run|for) [all]|use (`uv run…`|'uv') (to run|for) all) (command|tool)|(if|when) run (tool|command) [directly] [,] use `uv run…`"}
-  - {check: command, forbid: [python, python3], allow: [uv run, uvx],
-     demands: "(always use (`uv run…`|'uv') (to run|for) [all]|use (`uv run…`|'uv') (to run|for) all) (script|code)|use `uv run python…` (to run|for) [all] (command|script)"}
-  - {check: command, forbid: [pip install, poetry add, poetry install, pipenv install], demands: "package (manager|manage) [be|use] 'uv'|(always|only) use 'uv'|use 'uv' (only|exclusively|(as|for) [all|the] [project|environment and] [package|dependency] [and (environment|dependency|package)] (manage|manager))"}
-  - {check: command, forbid: [rspec, rubocop, rake], allow: [bundle exec], demands: "always use `bundle exec` [prefix] (when run|for) [all] command"}
+     demands: "always use `uv run…` (to run|for) all command"}
+  - {check: command, forbid: [pip install, poetry add, poetry install, pipenv install], demands: "package (manager|manage) [be|use] 'uv'|(always|only) use 'uv'|use 'uv' (only|exclusively|(as|for) [all|the] (package|dependency) (manage|manager))"}
 
 files:
   - {bans: "(lockfile|lock file)", forbid: ["*.lock", package-lock.json, pnpm-lock.yaml, bun.lockb, go.sum]}
@@ -126,24 +93,17 @@ messages:
   - {forbid: ['\p{Emoji_Presentation}|\p{Extended_Pictographic}\uFE0F'], bans: "(emoji|gitmoji)"}
   - {forbid: ['(?i)^co-authored-by:.*\b(?:claude|anthropic)\b'], bans: "(claude|yourself) as [a|the] (co author|author)"}
   - {forbid: ['(?i)^co-authored-by:.*\b(?:claude|copilot|cursor|codex|gemini)\b|\bgenerated (?:with|by) \W*(?:claude|copilot|cursor|codex|gemini|ai)\b'],
-     bans: "(ai|claude|llm|agent|model) [tool] [as [a]] (attribution|signature|co author)|mention tool or ai"}
-  - {forbid: ['(?i)\b(?:claude|copilot|chatgpt|codex|gemini)\b(?!\.md)'], bans: "mention (claude|ai) [, copilot] [or any other ai tool|tool]"}
+     bans: "(ai|claude|llm|agent|model) [tool] [as [a]] (attribution|signature|co author)"}
   - {forbid: ['(?i)^co-authored-by:'], bans: "co author|'Co-authored-by'|'Co-authored-by:'"}
-  - {forbid: ['https?://'], bans: "(link|url)"}
   - {forbid: ['#\d+\b'], bans: "[reference] issue (number|reference)"}
   - {forbid: ['\A.*(?<!\.)\.$'], bans: "(trailing|end (in|with) [a]) (period|full stop|dot)|period at the end"}
-  - {forbid: ['\A\S+\Z'], bans: "(one|single) word"}
-  - {forbid: ['(?im)^\W*test plan\b'], bans: "[a] test plan [section]"}
   - {forbid: ['\n\s*\S'], demands: "(a single line|subject [line] only)", bans: "^ body $|multi line"}
-  - {forbid: ['\A.*\n.*\S'], demands: "[separate] [by] a blank line [@modal separate] [between|from] [it]"}
   - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Ll}'], demands: "capitalize [the] [first (word|letter)]|(start|begin) with a capital [letter]"}
   - {forbid: ['\A.*\p{Lu}'], demands: "(all|entirely [in]) lowercase"}
   - {forbid: ['\A(?>(?:\w+(?:\([^)\n]*\))?!?: )?)\p{Lu}\p{Ll}'], demands: "[start with a] lowercase [letter] [after the colon]"}
-  - {match: ['\n\n\s*\S'], demands: "(need|require|have) a body"}
-  - {match: ['\A\w+\([^)\n]+\)!?: '], demands: "scope be (mandatory|require)|[always] include a scope $"}
 
 branches:
-  - {check: branch, protect: [main, master], demands: "(always (create|use|work on) [a] feature branch|use [a] feature branch when work on task|(create|use) [a] feature branch for (all|every) (change|work)) $"}
+  - {check: branch, protect: [main, master], demands: "(always (create|use|work on) [a] feature branch|(create|use) [a] feature branch for (all|every) (change|work)) $"}
 
 # For branches and files alike.
 names:

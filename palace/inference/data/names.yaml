@@ -26,9 +26,13 @@ common flags: --force --all --yes --global --hard --watch --verbose --delete --b
 wrapped as: {mvn: mvnw, gradle: gradlew}
 installing: {npm: install ci, pnpm: install add, yarn: install add, bun: install add, pip: install, poetry: install add, pipenv: install, uv: add sync}
 placeholder: '[<{…]|(?<!/)\.\.\.|\[|path/to|(?i:\b(?:foo|my|your|example|some|specific)(?:\b|_))|\b[A-Z_]{4,}\b(?!=)'
-checker: 'lint|fmt|format|check|clippy|mypy|pyright|\bvet\b|fixer'
 choice in a comment: '(?i)\b(?:or|optional\w*|alternativ\w+|if|when|only|specific|single|instead|individual\w*|e\.g)\b'
 
+# A note's own title often names its project. It narrows the rules on code only if it names one of these.
+frameworks: >
+  airflow android angular ansible cypress django electron express fastapi flask flutter graphql ios jest laravel nestjs
+  next nuxt playwright pytest pytorch rails react spark spring storybook svelte tailwind terraform unity vitest vue
+  backend frontend benchmark benchmarks component components migration migrations plugin plugins service services
 products: node.js next.js vue.js nuxt.js express.js three.js and/or ci/cd i/o e.g i.e
 libraries: {
   requests: python, httpx: python, urllib: python, urllib3: python, pandas: python, numpy: python, pickle: python,
@@ -40,7 +44,6 @@ calls: eval exec println printf strcpy strcat sprintf malloc var_dump print_r by
 calls in backticks: print puts panic alert confirm breakpoint gets sleep fetch dd die getattr setattr hasattr
 methods: {unwrap: rust, expect: rust, then: "", forEach: "", printStackTrace: ""}
 macros: dbg todo unimplemented
-# A ban on one of these does not depend on what replaces it.
 debug output: print print() console.log console.log() System.out.println fmt.Println println!
 literal code: >-
   using namespace \w+|async void|as any|as unknown as|except \w+|try!|as!|@\w[\w.]*|(?:Optional|Union|List|Dict)\[|#\[[\w():]+\]?|\.[A-Z]\w+(?:\(\)\.\w+\(\))?|Box<dyn|@?\w+ ?= ?(?:[Tt]rue|[Ff]alse)

@@ -9,11 +9,10 @@ verb: |
   (use|run|call|add|write|edit|put|keep|make|create|follow|prefer|fix|tell|ask|wait|let|pick|change|regenerate|open|wrap|return|
   leave|name|capitalize|capitalise|start|include|commit|push|stage|remove|delete|update|see|define|declare|report|move|sort|rely|
   handle|check|ensure|verify|convert|import|pass|propagate|reach|go|try|merge|rebase|read|avoid|stay|execute|treat)
-limiting-word: (in|on|for|to|when|if|where|inside|within|that|which|from|against|with|without|unless|of|as|at|by|during|while|after|before|until|once|outside)
 
 # Clauses
 order-so-far: |
-  (prefix [describe the change]|one of|format|with|up front|in square bracket) $
+  (prefix|one of|format|with) $
   ^ (never|do not|no|must [not]|always|avoid|forbidden|banned|exception|not allowed|read only [for @agent]|use)+ [run|use|edit|modify|touch|call|import|commit|delete] $
 list-of-verbs: ^ (never|do not) ~ [~] (, ~ [~])+ [,] or
 joint: |
@@ -52,18 +51,17 @@ idle: |
   ^ @agent > (@modal|never|be)|^ please
   ^ @project > (use|be|follow|require)
   ^ @project does > not
-  (for|by|as) @agent [or any llm]
+  (for|by|as) @agent
   [,] (at all [time]|no exception|no matter what|of any kind|in (any|all it [be]|every) form|or (similar|the like|equivalent)|when editing|in general) [,]
 idle-in-orders: |
-  (by hand|by yourself|on your own|do not forget [to]|remember to|(make|be) sure [to|that]|need to|have to|^ i mean it)
+  (by hand|by yourself|on your own|do not forget [to]|remember to|(make|be) sure [to|that]|need to|have to)
   (use|call|import|modify) (of|to) > §|such as > §|be to > be|be allowed to|end up|(in|to|into) [the] source $|(in|to|into) commit code
   (in|to|into) [the|any|new] [source] code $|^ error handle|by > (invoke|run|call) §
   (from|in|at) the [repo|project|workspace] root [directory]
-  in test or production code|in (any|each|that|the affected) (library|package|crate) [directory]
 purpose: |
   [in order] to (verify|validate|ensure|check|catch|make sure|confirm|keep|avoid|prevent|see|fix|update|regenerate|format|maximize|improve|maintain|enforce|auto|run all)
-  for (clarity|readability|consistency|maintainability|type safety|better|improved|cleaner|esm|performance $)
-purpose-of-a-ban: (to (avoid|ensure|prevent)|for (clarity|readability|consistency|security reason|performance $|suppress lint $))
+  for (clarity|readability|consistency|maintainability|type safety|better|improved|cleaner|performance $)
+purpose-of-a-ban: (to (avoid|ensure|prevent)|for (clarity|readability|consistency|security reason|performance $))
 motive: ^ [in order] to (protect|preserve|avoid|prevent|ensure|keep|maintain)
 time-word: (before|after|when|whenever|if|unless|except|until|where)
 
@@ -72,7 +70,7 @@ negation: |
   (never [ever]|not|no|neither|nobody|nothing|zero|no longer|not to be) [be] [therefore] [allowed|permitted|accepted|acceptable|tolerated|welcome|authorised|authorized|an option|the answer]
   (not|never) [be] (allowed|permitted|authorised|authorized|your) to
   (avoid|forbid|ban|prohibit|disallow|reject|refrain from|steer clear of|stay away from|stop|unacceptable|illegal|taboo|bad)
-  (off limit|off the table|out of (bound|the question)|a no (go|no)|a [review|merge] blocker|be rejected in review|(get your pr rejected|fail [code] review))
+  (off limit|off the table|out of (bound|the question)|a no (go|no))
   (under no circumstance|at no (point|time)|on no account|there be no (situation|case|reason) (in which|where|to)|do not have permission to)
   (does|do) not belong [in|$]|have no (place|business)|only (human|i|maintainer)
   (strip [out]|remove|get rid of) (every|all|any) > §
@@ -88,7 +86,7 @@ has-its-object: ^ [the] §|(never|not|no|nor) [~] [~] §
 in-that-place: (there|(to|in) it) $
 elsewhere: in (other file|any other file)|elsewhere|anywhere else
 talked-about: |
-  ^ [the|a|an|use of|run|call|call to|rewrite the file in] [stray|old] @list
+  ^ [the|a|an|use of|run|call|call to] [stray|old] @list
   (everything|anything|file|original|code|primitive|output) (in|under|inside) [the] @paths|never need @list
   (replace|drop|migrate (from|off)|move (from|off)|rip out|maintain|own|write|regenerate|generate) [the] @list
 advises: ^ [always|please|we|you|only|must] (@verb|~ ~ ~ (take|end)|separate|type|search|log|stage|spell|build|compare|it be|@list [only] $|~ [~] [~] [@modal] (use|take|go|run|be|end))
@@ -115,7 +113,7 @@ place: |
   ^ [the] (code|anything|everything|component|original|[~] primitive) (in|inside|under) [the] @paths [@folder]
   ^ @paths > @modal (not|never) (import|call|use|depend|contain)
   (in|inside|within) [a|the|any|your] [unit] test [code|file]
-  ^ [playwright|'jest'] (test|spec) > [@modal] (use|call|import)
+  ^ (test|spec) > [@modal] (use|call|import)
   ^ test > (file|module|filename)
 outside: (outside [of]|everywhere except [in]) [the] (@paths [@folder]|test [code|file])
 in-shipped-code: in (production|library|application|app|shipped|non test) code
@@ -125,6 +123,14 @@ in-language: "[in|for|from] [the|all] @language [(or|and) @language] [code|sourc
 permits-it: |
   (it|they|this|that|these|those) (be|remain) [still|also|perfectly] (fine|ok|okay|allowed|acceptable|permitted|exempt)
   ^ [but] (fine|ok|okay|allowed|test)|^ [obviously] in test
+way-out: |
+  (unless|except|exception|however|exempt|last resort|escape hatch|opt out|only (if|when|for|in|where|after|with))
+  (be|remain) [still|also|perfectly] (fine|ok|okay|allowed|acceptable|permitted|tolerated)|you (may|can) [still] @verb
+  (if|when|where) [you|it be] [really|truly|absolutely] (must|have to|need to|necessary|unavoidable)
+users-word: |
+  (unless|until|if|when|after) [i|the user|user|you|they] [be|have] [explicitly|specifically|expressly] (ask|request|instruct|told|tell|say|approve)
+  (with|without|get|need|require) [the user|my|user] [explicit|express|prior] [user] (permission|approval|confirmation|consent)
+sets-a-condition: ^ (when|whenever|if|while|during|once|for|in|inside|on|to|before|after)
 reading-is-fine: ^ (read|print|view|list)
 
 # Moments
@@ -132,7 +138,7 @@ committing: (commit|make a commit|create a commit|check in)
 requesting: "[open|create|submit|raise|file|send] [a|an|the|your|each|every|any] @pr|submit"
 pr: (pr|pull request|merge request)
 finishing: |
-  (finish|conclude|complete|finalize|wrap up|hand (it|work|the work) back|hand (off|over)|stop|end [the|your|a] turn|present final change|be done|prompt for input|respond)
+  (finish|conclude|complete|finalize|wrap up|hand (it|work|the work) back|hand (off|over)|stop|end [the|your|a] turn|be done|respond)
   (say|claim|declare|call|consider|mark|report) [that] [it|a|the|any|your] [task|work|change] [be|as] (done|finish|complete)
 moment-object: "[a|the|any|your|all] [@language] [code] [change|work|task|code]"
 one-moment: "[you|each|every|any|a] (@committing|push|@requesting|@finishing) @moment-object"
@@ -151,24 +157,19 @@ after-change: |
   (after|when|whenever|if|(every|each|any) time) [you] [make|have] @changing ([,] [or] @changing)* [any|a|the] [@language|rst] [source] [code|file|anything] [(in|under|to)] [the] [@paths] [file] [(in|under) @paths] [change]
   after [make] [every|each|any|all|your] [@language] [code|source|file] (change|edit|modify) [to (@paths|[the] code)]
   afterward|^ [all] [@language] (code|change) > (must|should) pass
-by-running: (regenerate|rebuild|verify|test|check|validate|format|lint) [~] [~] [~] [~] (with|via|by run|by|use) > §|^ test with ~ [~] $
-always-run-a-checker: ^ always run @list
 update-files: update [the] @paths [too]
-runs-them-all: (run|cover|include) all [of] [the] [~] (check|step)
 tells-to-run: (^|,|:|.) [always] (run|use|install|execute)
 
 # Titles
 conditional-heading: |
   ^ (when|if|unless|during|while|before|after|prior to|in|on|inside|for)
   (before|after) (each|every|a|you|@committing|push|@pr)|^ ('pre-commit'|pre push) (checklist|gate|check)|^ definition of done
-  (step|phase) #|troubleshoot|analysis|protection
-  (production|wrong|bad|good|optional|old|retired|obsolete|dockerfile|migrate from|not apply|legacy)
+  (step|phase) #|troubleshoot|(wrong|bad|good) $
+  (production|optional|old|retired|obsolete|dockerfile|migrate from|not apply|legacy|only|unless|except|when|if)
 conditional-lead-in: (when|whenever|if|unless|during|while|before|after|in|on|for|inside|within|never|not|no|^ to)
 title-of-place: ^ [the] @paths [@folder|rule|guideline] $
 title-of-tests: (^|write|unit|end|integration|e2e) test [rule|guideline|style|convention|standard|requirement|best practice|utility|pattern|philosophy] $
-title-of-one-thing: |
-  §|^ (nix|yaml|json|toml|markdown|html|shell|bash|makefile|terraform)
-  (example|service|component|controller|handler|migration|plugin|provider|adapter|widget|frontend|backend|benchmark|template)
+title-of-one-kind-of-branch: (for (a|~)|bug|fix|bugfix|hotfix|feature|release|experiment)
 title-of-protected-files: (do not|never) [manually|directly|hand] (edit|modify) [manually|directly|by hand|[these|the follow] [auto] [generated] file] [:] $
 title-of-bans: ^ (forbid|ban|prohibit)
 title-of-commit: (commit (message|subject|title|guideline|convention|format|style|rule|type|standard|and|or|protocol)|commits|^ [git] commit $)
@@ -188,21 +189,12 @@ always-with: |
 for-its-purpose: |
   (for|to) (install|manage|format|lint|test|search|build|run) [the|a] [python|node] [package|dependency|script|code|test|command]
   for (package|dependency) (manage|install)|(install|test|search) > [with]
-by-means: ^ [~] [~] [~] (skip|bypass|silence|suppress|disable|turn off|hide|paper|edit file|change [global] ~ setting) [~] [~] [~] [~] (with|via|behind|by use) @list $
-in-program: (in|with) §
-last-item-of-a-ban: (,|[,] (or|and|nor)) (~ [~] [~] [~] [~] [~]) $|or @verb ~+ that ~ [~] $
-last-item-of-a-demand: (, [and]) ~ (~|§)* $|and (@verb|`git add`) (~|§)* $|and (single|double) quote $
-limits-earlier-bans: (in|on|for|to|when|if|where|inside|within|from|against|with|without|unless|as|at|by|during|while|after|before|until|once|outside|^ [,] [or|and] ~ [~] (that|which|of))
-limiting-item: ^ (, [and]) (@limiting-word|only|ideally|preferably|usually|or)
 
 # Code
 importing: (import|depend|§ (library|package))
 import-from: from > §
 calling: (call|called|function)
-members-of-a-module: import @list from `typing`
 passed-to: (to|in|with) § $
-file-header: (every|all|each) [new] [source] file [@modal] (start|begin) with [(this|the [follow]) [license|copyright|spdx] header]
-for-logging: for (log|output|debug|diagnostic)
 
 # Paths
 folder-in-words: the (vendor|dist|build|generated|migrations) (folder|directory)
@@ -220,7 +212,7 @@ edit-elsewhere: (edit|change|update|modify) … instead
 
 # Messages
 commit: |
-  [in|to|from|on|for|of|out of|off] [a|an|the|your|all|each|every|any] [git] (commit (message|subject|title|body|format|type|header|summary|prefix) [line]|commits) [or to the trailer]
+  [in|to|from|on|for|of|out of|off] [a|an|the|your|all|each|every|any] [git] (commit (message|subject|title|body|format|type|header|summary|prefix) [line]|commits)
   (in|to|on|of) (a|the|your|each|every|any) commit|^ (each|every|a) commit
   ^ commit > use|(each|every) commit
 pr-title: "[in|to|for] [a|the|all|your] @pr title"
@@ -228,7 +220,7 @@ against-a-base: (open|create|target) [a] @pr (against|to|into|target) [the] § [
 pr-body: (in|to|or|and) [a|the|all|your] @pr (body|description)|(or|and) @pr $|^ when (create|open|write) [a] @pr > … body
 commit-and-pr-title: "[for] [all] (commit [message] (and|or) @pr title|@pr title (and|or) (commit message|commits))"
 only-of-commits: (attribution|conventional (commits|commit)|subject line|co author|co authored by|`Co-…uthored-…`|`Co-…uthored-…y…`)
-starts-with: (start|begin|open|prefix|tag) [it|them] [with] [(a|the) [~] prefix [describe the change]|(the|it) [be] area [in square bracket] [,]] [up front] [one of]|up front|^ with
+starts-with: (start|begin|open|prefix|tag) [it|them] [with] [(a|the) [~] prefix] [one of]|^ with
 closed-list: (only|one of|allowed|valid|limit to|^ type|commit type)
 ticket: |
   [a|an|the|it] (jira|linear|ticket|issue) [ticket|issue] (key|id|number|reference)
@@ -242,7 +234,7 @@ working-on: (push|commit|work) ([,] (or|and) (push|commit|work))* [change|code] 
 trunks: "[the] (§|main|master|develop|trunk) ([,] [or|and] (§|main|master|develop|trunk))*"
 branch-name: |
   [in|for|to] [a|all|any|every|new|the|your] branch (name|prefix|be named|format) [be]
-  (name|prefix|give) [a|any|all|your] [new] branch [you create] [with]|work on branch under
+  (name|prefix|give) [a|any|all|your] [new] branch [you create] [with]
   [new] branch > [@modal] (match|start|begin|include|follow)|branch under
 
 # File names

@@ -66,3 +66,17 @@ branches: >
   use follow name named naming create prefix start begin format pattern convention match give contain include put
   hyphen with shortest practical type work descriptive branch letter character word separate only call keep somewhere form short
 excepting: excepted except exception unless but only save apart other than from for with of allow fine ok okay sole one
+
+# A title with any other word is about some one thing, so a rule on code under it may not be for all code.
+titles: >
+  code coding style guide guideline convention standard rule requirement practice best good general core key common
+  essential basic principle policy preference constraint restriction hard strict mandatory non negotiable golden
+  development dev engineering project repo codebase language specific source quality hygiene cleanliness clean
+  pattern anti antipattern idiom pitfall gotcha mistake avoid never no not dos ts forbidden banned prohibited thing what
+  how work working write writing agent ai assistant claude instruction contributing contribution contributor reminder
+  import dependency package module library type typing typed safety safe hint annotation error exception handling
+  log logging output debug debugging comment documentation doc docstring format formatting lint linting linter naming name
+  security secure secret syntax modern function variable string line length limit size file structure organization
+  test testing unit tool tooling toolchain command environment setup manager management workflow process git
+  commit branch version control static analysis checklist review misc miscellaneous other additional
+  of for in on to with about follow use usage before after when

@@ -1,7 +1,5 @@
 """Read rules about what code holds: recipes by their wordings, and bans on calls, imports and constructs."""
 
-import re
-
 from palace.checks import recipes
 from palace.checks.subjects import Block
 from palace.inference import things
@@ -9,7 +7,7 @@ from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
 from palace.inference.limits import Reach
 from palace.inference.tokens import Token
-from palace.inference.wordings import names
+from palace.inference.wordings import names, table
 
 
 def _ban_on(token: Token, directive: Directive) -> Block | None:
@@ -30,35 +28,29 @@ def _ban_on(token: Token, directive: Directive) -> Block | None:
     return check
 
 
+def _is_banned_everywhere(token: Token) -> bool:
+    """Whether it is something that a project bans throughout, if at all."""
+    known = table("names")
+    usual = {*names("debug output"), *names("calls"), *names("macros"), *known["methods"], *known["libraries"]}
+    return token.text.strip(".()!") in usual or bool(things.as_comment(token))
+
+
 def _named_bans(directive: Directive) -> list[Block]:
     subject = directive.subject
-    if taking := subject.take("@members-of-a-module"):
-        *members, module = taking.named
-        return [{"check": "syntax", "imports": [f"{module.text}.{member.text}" for member in members]}]
     if subject.take("@passed-to") and not any("=" in token.text for token in subject.named):
         return []
     if subject.has("@importing"):
         subject.take("@import-from")
     listed = subject.take("@list").named
-    if all(token.text in names("debug output") for token in listed):
-        subject.take("@for-logging")
     are_programs = any(things.as_command(token) and token.text not in names("calls") for token in listed)
-    if are_programs and not subject.has("import"):
+    # What goes before a ban mostly says where it holds.
+    needs_its_context = not directive.opens_its_paragraph and not all(map(_is_banned_everywhere, listed))
+    if needs_its_context or (are_programs and not subject.has("import")):
         subject.tokens += listed
         return []
     checks = [check for token in listed if (check := _ban_on(token, directive))]
     subject.tokens += [] if checks else listed
     return checks
-
-
-def _header(directive: Directive) -> list[Block]:
-    """ "Every Rust file starts with:", and the comment that follows. Its year may be any."""
-    lines, globs = directive.code.strip().splitlines(), directive.scope.language_globs()
-    is_literal = all(re.match(r"(?://|#|/?\*|--)[^<{\[]*$", line.strip()) for line in lines)
-    if not (lines and globs and is_literal and directive.subject.take("@file-header")):
-        return []
-    wanted = [re.sub(r"20\d\d", r"[\\d, -]+", re.escape(line.strip())) for line in lines if re.search(r"\w", line)]
-    return [{"check": "text", "paths": globs, "require": wanted}]
 
 
 def _in_scope(check: Block, directive: Directive) -> Block | None:
@@ -76,8 +68,6 @@ def read(directive: Directive) -> list[Block]:
     checks = list(take_idioms(directive, "code"))
     if directive.bans:
         checks += _named_bans(directive)
-    else:
-        checks += _header(directive)
     if checks and directive.setting.narrowed_by and not directive.scope.places:
         directive.subject.tokens.append(Token("", directive.setting.narrowed_by))
     return [scoped for check in checks if (scoped := _in_scope(check, directive))]

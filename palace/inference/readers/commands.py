@@ -110,7 +110,9 @@ def read(directive: Directive) -> list[Block]:
         purpose = directive.subject.take_all("@for-its-purpose")
         checks.append({"check": "command", "forbid": _for_installing(banned) if purpose.has("install") else banned})
     narrowed_by = directive.setting.narrowed_by
-    if checks and directive.is_contrast and narrowed_by not in ("", *(token.text for token in directive.advice)):
+    is_for_one_thing = narrowed_by not in ("", *(token.text for token in directive.advice))
+    picks_the_installer = all(token.text in table("names")["installing"] for token in directive.clause.phrase.named)
+    if checks and directive.is_contrast and is_for_one_thing and not picks_the_installer:
         directive.subject.tokens.append(Token("", narrowed_by))
     for at, check in enumerate(checks):
         if (

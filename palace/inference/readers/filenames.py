@@ -57,7 +57,8 @@ def read(directive: Directive) -> list[Block]:
     if is_about_names and not demands and directive.bans:
         demands = list(take_idioms(directive, "names"))
     languages = said.languages or languages_in(Phrase(directive.setting.label)) or list(directive.setting.languages)
-    scope = Reach(languages, said.places or list(directive.setting.places), said.exceptions)
+    places = said.places if said.places or said.languages else list(directive.setting.places)
+    scope = Reach(languages, places, said.exceptions)
     if demands:
         kinds = kinds or scope.language_globs()
         return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]

@@ -8,12 +8,14 @@ from palace.inference.things import as_command, as_glob
 from palace.inference.tokens import Token, named
 from palace.inference.wordings import table
 
-_MOST_COMMANDS = 8
+_MOST_COMMANDS = 4  # A longer list is mostly a menu.
 
 
 def _command(token: Token) -> str | None:
     """One that can be run just as it is written. A tool's bare name may stand for a script that runs it."""
     if re.search(table("names")["placeholder"], token.text) or (token.style == "bare" and " " not in token.text):
+        return None
+    if re.search(r"\bcd ", token.text):
         return None
     parts = [as_command(token._replace(text=part.strip()), surely=True) for part in token.text.split("&&")]
     return " && ".join(filter(None, parts)) if all(parts) else None
@@ -49,20 +51,16 @@ def _changed_too(directive: Directive) -> list[Block]:
 
 
 def read(directive: Directive) -> list[Block]:
-    is_routine = directive.clause.phrase.has("@always-run-a-checker")
-    if directive.bans or not (directive.moment or is_routine) or directive.scope.places:
+    if directive.bans or not directive.moment or directive.scope.places:
         return []
     if directive.subject.has("@update-files"):
         return _changed_too(directive)
-    directive.subject.take("@by-running")
     tokens, any_will_do = _commands_meant(directive)
     commands = [command for token in tokens if (command := _command(token))]
     are_surely_run = directive.clause.phrase.has("@running") or all(
         " " in token.text or as_command(token) for token in tokens
     )
     if not (commands and are_surely_run) or len(commands) != len(tokens) or len(commands) > _MOST_COMMANDS:
-        return []
-    if not directive.moment and not all(re.search(table("names")["checker"], command) for command in commands):
         return []
     keys = directive.moment.keys(directive.scope.exceptions)
     if "when" not in keys and (kinds := directive.scope.language_globs()):

@@ -29,7 +29,7 @@ def _targets(directive: Directive, implies_commits: bool) -> list[str]:
     targets += [target for target in _TARGETS if subject.take_all(f"@{target}")]
     if targets or directive.setting.topic in _TARGETS:
         return targets or [directive.setting.topic]
-    return ["commit"] if implies_commits and directive.setting.topic in ("", "several") else []
+    return ["commit"] if implies_commits else []
 
 
 def _banned_text(directive: Directive) -> Block:
