@@ -72,7 +72,10 @@ class Config(NamedTuple):
         return list(dict.fromkeys(filter(None, [*joined, *self.sources, project_vault, self.default, *rest])))
 
     def is_a_teams(self, alias: str) -> bool:
-        return self.vaults[alias].sync or alias in self.sources or any(entry["vault"] == alias for entry in self.joined)
+        """Whether a vault is shared with others, or is theirs."""
+        vault = self.vaults[alias]
+        is_joined = any(entry["vault"] == alias for entry in self.joined)
+        return vault.sync or vault.mode == "ro" or alias in self.sources or is_joined
 
     def is_a_projects(self, alias: str, contexts: tuple[str, ...]) -> bool:
         """Whether a standard of this vault, with these `project:` and `client:` values, is for some projects only."""

@@ -13,7 +13,7 @@ from palace.errors import Problem
 from palace.languages import NAMES
 from palace.standards import clashes
 from palace.standards.access import Access
-from palace.standards.conflicts import Conflict, conflicts_of, each_once
+from palace.standards.conflicts import Deadlock, conflicts_of, each_once
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.reach import covers_no_file
@@ -62,7 +62,7 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
     found = list(scope.rulebook.problems)
     config = library.config
     for (standard, rule), (other_standard, other) in clashes.contradictions(active):
-        if rule.checks and other.checks and Conflict(standard, rule, other_standard, other).is_settled(config):
+        if rule.checks and other.checks and Deadlock(standard, rule, other_standard, other).is_settled(config):
             continue
         message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
         found.append(Problem(standard.vault, standard.path, rule.line, message))

@@ -9,7 +9,7 @@ from palace.checks.shell.commands import Command
 from palace.checks.subjects import File
 from palace.decision.checking import is_about_command
 from palace.decision.verdict import Violation
-from palace.standards.conflicts import Conflict, stands_against, wins_over
+from palace.standards.conflicts import Deadlock, stands_against, wins_over
 from palace.standards.model import Standard
 
 
@@ -17,7 +17,7 @@ def settle(general: list[Violation], folder: WorkingFolder) -> tuple[list[Violat
     """Of the violations of general rules: those that a project's rule lifts, and the other clashes in words."""
     lifted: list[Violation] = []
     clashes: list[str] = []
-    known: dict[tuple[str, str, tuple[str, ...]], list[Conflict]] = {}  # A diff breaks one check many times.
+    known: dict[tuple[str, str, tuple[str, ...]], list[Deadlock]] = {}  # A diff breaks one check many times.
     for violation in general:
         config = violation.scope.stored.config
         check = _as_far_as_it_fired(violation)
@@ -45,12 +45,12 @@ def _has_a_say(standard: Standard, violation: Violation, folder: WorkingFolder) 
     )
 
 
-def _conflicts_behind(violation: Violation, check: Check, rivals: list[Standard]) -> Iterator[Conflict]:
+def _conflicts_behind(violation: Violation, check: Check, rivals: list[Standard]) -> Iterator[Deadlock]:
     refuser = next((rule for rule in violation.standard.rules if rule.id == violation.rule.id), violation.rule)
     for standard in rivals:
         for rule in standard.rules:
             if rule.id != refuser.id and stands_against(rule, refuser, [check]):
-                yield Conflict(standard, rule, violation.standard, refuser)
+                yield Deadlock(standard, rule, violation.standard, refuser)
 
 
 def _as_far_as_it_fired(violation: Violation) -> Check:

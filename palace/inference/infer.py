@@ -96,9 +96,10 @@ def _merged(checks: list[Block]) -> list[Block]:
 
 
 def _is_an_order(directive: Directive) -> bool:
-    """As opposed to a reason, or to the advice that goes with a ban."""
+    """As opposed to a reason, or to advice on what to do in the place of a banned thing."""
     phrase = directive.clause.phrase
-    return directive.bans or (phrase.has("(^ [always] @verb|must)") and not phrase.has("@use-this"))
+    is_advice = phrase.has("@use-this") or any(clause.phrase.has("^ if") for clause in directive.earlier[-1:])
+    return directive.bans or (phrase.has("(^ [always] @verb|must)") and not is_advice)
 
 
 def _within_its_paragraph(statement: Statement, directives: list[Directive], readings: list[Reading]) -> list[Block]:

@@ -30,7 +30,7 @@ _MOST_TOLD = 3
 _CONVENTIONAL_EXAMPLE = "fix: round the total"
 
 
-class Conflict(NamedTuple):
+class Deadlock(NamedTuple):
     wanting: Standard
     rule: Rule
     refusing: Standard
@@ -132,7 +132,7 @@ def stands_against(rule: Rule, other: Rule, checks: list[Check]) -> bool:
     return is_checked and (refuses_what_it_wants(rule, other, checks) or opposite(rule.text, other.text))
 
 
-def conflicts_of(standard: Standard, rules: list[Rule], others: list[Standard]) -> Iterator[Conflict]:
+def conflicts_of(standard: Standard, rules: list[Rule], others: list[Standard]) -> Iterator[Deadlock]:
     """The checks of other standards that refuse what these rules of a standard want."""
     binding = [other for other in others if other.binding != "optional" and _can_meet(standard, other)]
     for rule in rules:
@@ -142,7 +142,7 @@ def conflicts_of(standard: Standard, rules: list[Rule], others: list[Standard]) 
             for refuser in (refuser for refuser in other.rules if refuser.id in triggered and not refuser.unconfirmed):
                 stopping = [check for check in refuser.checks if check.get("outcome") not in ("ask", "remind")]
                 if refuses_what_it_wants(rule, refuser, stopping):
-                    yield Conflict(standard, rule, other, refuser)
+                    yield Deadlock(standard, rule, other, refuser)
 
 
 def in_words_for(scope: "Scope", standard: Standard, rule: Rule) -> list[str]:
@@ -155,7 +155,7 @@ def in_words_for(scope: "Scope", standard: Standard, rule: Rule) -> list[str]:
     return [conflict.in_words(scope.stored.config) for conflict in each_once(found)][:_MOST_TOLD]
 
 
-def each_once(conflicts: list[Conflict]) -> list[Conflict]:
+def each_once(conflicts: list[Deadlock]) -> list[Deadlock]:
     """Two rules that refuse each other's examples have one clash."""
     by_pair = {frozenset((conflict.rule.id, conflict.refuser.id)): conflict for conflict in reversed(conflicts)}
     return list(by_pair.values())[::-1]

@@ -24,6 +24,12 @@ SHELLS = {
     "gemini": ("run_shell_command", "command"),
 }
 RULE_FILES = {"claude-code": "CLAUDE.md", "codex": "AGENTS.md", "copilot": "AGENTS.md", "gemini": "GEMINI.md"}
+RESUMING = {
+    "claude-code": ["--continue"],
+    "codex": ["resume", "--last"],
+    "copilot": ["--continue"],
+    "gemini": ["--resume", "latest"],
+}
 OFFLINE_GEMINI = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
     "privacy": {"usageStatisticsEnabled": False},
@@ -92,10 +98,14 @@ class Agent:
         sandbox = ["-s", "danger-full-access" if unattended else "workspace-write", "--dangerously-bypass-hook-trust"]
         return ["codex", "exec", "--json", *sandbox, *(f"-c{each}" for each in settings), prompt]
 
-    def work(self, *steps, unattended=False, prompt="Work."):
+    def work(self, *steps, unattended=False, prompt="Work.", resumes=False):
         """`unattended` turns the client's own permission prompts and sandbox off."""
         with ScriptedModel(steps) as model:
             command = self._command(model.url, prompt, unattended)
+            if resumes:
+                at = -1 if self.is_codex else 1
+                command[at:at] = RESUMING[self.client]
+                command = [word for word in command if word != "--trust-folder"]  # Copilot takes it only at a start.
             addresses = dict.fromkeys(("ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"), model.url)
             done = subprocess.run(
                 [PROGRAMS / command[0], *command[1:]],
@@ -192,6 +202,18 @@ def test_ask_never_lets_the_action_through_unasked(box, agent, unattended):
     model = agent.work(agent.shell("touch done"), "Done.", unattended=unattended)
     assert "ask the user" in model.news(1)
     assert not (box.project / "done").exists()
+
+
+def test_palace_allow_in_the_chat_lets_the_refused_call_through_once(box, agent):
+    box.configure(settings={"gate": "deliver"})
+    box.standard("A", "- Make no folders." + block(check="command", forbid="mkdir"))
+    box.cli("install", agent.client)
+    making = agent.shell("mkdir made")
+    assert "Palace blocked" in agent.work(making, "It was refused.").news(1)
+    model = agent.work(making, making, "Done.", prompt="palace allow", resumes=True)
+    assert "the user has allowed this once: mkdir made" in model.seen[0]
+    assert (box.project / "made").is_dir()
+    assert "Palace blocked" in model.news(2)
 
 
 def test_the_installed_hook_sees_a_reading_tool(box):

@@ -99,7 +99,9 @@ def test_signal_behaviour_needs_five_times_and_skips_what_is_insignificant(box):
         "When `pytest` fails, run `docker compose up`.": "proposed",
         "Run `pytest`, then `docker compose up`, then `make lint`.": "seen",
     }
-    assert "palace_observe" in ran(box, "e", "pytest", failed=True).context
+    assert not ran(box, "e", "pytest", failed=True).context
+    nudges = [ran(box, "e", "docker compose up", failed=True).context for _ in range(2)]
+    assert ["palace_observe" in nudge for nudge in nudges] == [False, True]
 
 
 def test_the_loop_from_corrections_to_a_change_of_mind(box):
