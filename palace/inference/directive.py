@@ -80,6 +80,16 @@ def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phra
     return subject
 
 
+def _loose_pronouns(subject: Phrase, clause: Clause, earlier: list[Clause]) -> list[str]:
+    """A ban on "it", or on what "they" do, is about some one thing, and Palace could not tell which."""
+    if subject.named:
+        return []
+    sentence = [other.phrase for other in (*earlier, clause) if other.sentence == clause.sentence]
+    actors = [phrase.find("@somebody-elses-ban") for phrase in sentence]
+    objects = subject.find("(it|them) $") if any(other.phrase.named for other in earlier) else Phrase()
+    return [phrase.tokens[0].text for phrase in (*actors, objects) if phrase]
+
+
 def _directive(clause: Clause, earlier: list[Clause], setting: Setting) -> Directive:
     frames = [other.phrase for other in earlier if other.role == "frame" and other.sentence == clause.sentence]
     frame = sum((phrase for phrase in frames if not phrase.has("@motive")), Phrase(setting.frame))
@@ -105,6 +115,8 @@ def _directive(clause: Clause, earlier: list[Clause], setting: Setting) -> Direc
     if is_ban and earlier and earlier[-1].sentence == clause.sentence and clause.role == "main":
         # "Use X inside loops; never use Y."
         conditions += earlier[-1].phrase.find("@advice-for-a-place").strange_words()
+    if is_ban:
+        conditions += _loose_pronouns(subject, clause, earlier)
     if needs_consent and not is_ban:
         conditions.append("asked")
     scope.exceptions += confined_to

@@ -114,3 +114,6 @@
 - {rule: "Branch naming for bug fixes: `fix-<issue-number>`", checks: []}
 - rule: Name each file that you stage, and never push to `main`.
   checks: [{protect: [main], partial: true}]
+- {rule: Deploy from `stable` and never force-push it., checks: []}
+- {rule: "Bots may commit; they never tag a release, never push.", checks: []}
+- {rule: "## Before you finish\n\n- `make tidy` formats.", checks: []}

@@ -82,6 +82,7 @@ refers-back: |
   (it|them|they|those|these|that|this|one|either|both|any|there) [directly|manually|by hand|again|back|anywhere|flag|file|alone|to §] $
   ^ (it|they|these|those|be|must|may|should|will)|use it|(delete|move|remove) them|edit there|bring it back
   (not|never) [(edit|modify|run|use) [directly|manually|by hand]] $
+somebody-elses-ban: ^ (they|it) [@modal] (never|not)
 has-its-object: ^ [the] §|(never|not|no|nor) [~] [~] §
 in-that-place: (there|(to|in) it) $
 elsewhere: in (other file|any other file)|elsewhere|anywhere else
@@ -157,6 +158,7 @@ after-change: |
   (after|when|whenever|if|(every|each|any) time) [you] [make|have] @changing ([,] [or] @changing)* [any|a|the] [@language|rst] [source] [code|file|anything] [(in|under|to)] [the] [@paths] [file] [(in|under) @paths] [change]
   after [make] [every|each|any|all|your] [@language] [code|source|file] (change|edit|modify) [to (@paths|[the] code)]
   afterward|^ [all] [@language] (code|change) > (must|should) pass
+describes-a-command: ^ @list (format|lint|check|run|test|verify|validate|build)
 update-files: update [the] @paths [too]
 tells-to-run: (^|,|:|.) [always] (run|use|install|execute)
 

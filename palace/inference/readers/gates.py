@@ -53,6 +53,8 @@ def _changed_too(directive: Directive) -> list[Block]:
 def read(directive: Directive) -> list[Block]:
     if directive.bans or not directive.moment or directive.scope.places:
         return []
+    if directive.clause.phrase.has("@describes-a-command"):
+        return []
     if directive.subject.has("@update-files"):
         return _changed_too(directive)
     tokens, any_will_do = _commands_meant(directive)
