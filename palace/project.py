@@ -59,13 +59,30 @@ def find_repository(path: str) -> Project | None:
     return None
 
 
-def _names_file(common: str) -> str:
+def _birthmark(common: str) -> str:
     """git writes `description` once, so its time tells this clone from a later one in the same place, also if moved."""
     try:
         made = os.stat(os.path.join(common, "description"))
     except OSError:
-        return folders.state("clones", files.fingerprint(common))
-    return folders.state("clones", files.fingerprint(made.st_ino, made.st_mtime_ns))
+        return files.fingerprint(common)
+    return files.fingerprint(made.st_ino, made.st_mtime_ns)
+
+
+def _names_file(common: str) -> str:
+    return folders.state("clones", _birthmark(common))
+
+
+def clone_id(root: str) -> str:
+    """The same for a repository's worktrees. A copy, a moved one and a later one in its place each have another."""
+    common = os.path.realpath(_common_folder(root))
+    return files.fingerprint(common, _birthmark(common))
+
+
+def last_fetched(root: str) -> float:
+    """When the repository last heard from a remote. Until the first fetch, that was when it was cloned."""
+    common = _common_folder(root)
+    signs = (f"{git_folder(root)}/FETCH_HEAD", f"{common}/FETCH_HEAD", f"{common}/refs/remotes/origin/HEAD")
+    return max((os.path.getmtime(sign) for sign in signs if os.path.exists(sign)), default=0)
 
 
 def remember_names(found: Project, more: Iterable[str] = ()) -> None:

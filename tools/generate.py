@@ -127,7 +127,9 @@ def recipes_page() -> str:
         about = recipe.in_words({}) + "".join(f"; takes `{name}`" for name in recipe.parameters)
         if "$tests" in recipe.data.get("except", ()) and "tests" not in about:
             about += "; not in tests"
-        caught = "" if "tried with" in recipe.data else _code(recipe.data["bad"][0])
+        first = recipe.data["bad"][0]
+        needs_explaining = "tried with" in recipe.data or (isinstance(first, dict) and "steps" in first)
+        caught = "" if needs_explaining else _code(first)
         lines.append(f"| `{recipe.name}` | {_cell(about)} | {', '.join(recipe.languages)} | {caught} |")
     return "\n".join(lines) + "\n"
 

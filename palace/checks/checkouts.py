@@ -1,6 +1,7 @@
 """The repositories on disk, as a shell line finds them: their branches, and what it would stage and commit."""
 
 import os
+import time
 from typing import TYPE_CHECKING
 
 from palace import files, project
@@ -12,6 +13,8 @@ from palace.git import WITH_GLOBS, Git
 
 if TYPE_CHECKING:
     from palace.checks.gather import WorkingFolder
+
+_FRESH_SECONDS = 24 * 3600
 
 
 class OnDisk(Checkouts):
@@ -46,6 +49,16 @@ class OnDisk(Checkouts):
     def pushed_to(self, folder: str, branch: str) -> str:
         tracking = self._ask(folder, "for-each-ref", "--format=%(push:lstrip=3)", f"refs/heads/{branch}")
         return tracking or branch
+
+    def why_stale(self, folder: str, base: str, has_fetched: bool) -> str:
+        root = self.root_of(folder)
+        trunk = project.find_trunk(self._folder.git(root)) or ""
+        if not trunk.startswith("refs/remotes/"):
+            return ""
+        if time.time() - project.last_fetched(root) > _FRESH_SECONDS and not has_fetched:
+            return "nothing has been fetched for over a day"
+        lacking = self._ask(folder, "rev-list", "--count", "--end-of-options", f"{base}..{trunk}")
+        return "" if lacking in ("", "0") else f"{base} is {lacking} behind {trunk.removeprefix('refs/remotes/')}"
 
 
 class Staging:

@@ -7,20 +7,25 @@ from palace.checks import engine
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check
 from palace.checks.shell.simple import Unparsable
-from palace.checks.subjects import CannotCheck, Subject
+from palace.checks.subjects import CannotCheck, File, Subject
 
 
 class Example(NamedTuple):
     is_bad: bool
     text: str = ""
     path: str = ""
-    steps: tuple[dict[str, str], ...] = ()  # Each has `write` or `run`.
+    steps: tuple[dict[str, str], ...] = ()  # Each has `write`, `run`, `read` or `users`.
+    before: str | None = None
 
     @classmethod
     def read(cls, written: Any, is_bad: bool) -> "Example":
         if isinstance(written, str):
             return cls(is_bad, written)
-        return cls(is_bad, written.get("text", ""), written.get("path", ""), tuple(written.get("steps", ())))
+        steps = tuple(written.get("steps", ()))
+        return cls(is_bad, written.get("text", ""), written.get("path", ""), steps, written.get("before"))
+
+    def as_file(self) -> File:
+        return File(self.path, "create" if self.before is None else "modify", self.text, self.before)
 
     def __str__(self) -> str:
         steps = ", ".join(f"{verb} {what}" for step in self.steps for verb, what in step.items())
@@ -36,11 +41,17 @@ def _subjects(check: Check, example: Example, default_languages: Sequence[str]) 
     return kind.examples(check, example, default_languages)
 
 
+def _is_for(part: Check, example: Example) -> bool:
+    """A recipe may stand for checks of several kinds, of which only some take a file."""
+    return kind_of(part).takes_paths == bool(example.path)
+
+
 def _fault(check: Check, example: Example, default_languages: Sequence[str]) -> str:
     try:
+        parts = kind_of(check).expand(check)
         tried = [
             (part, subject)
-            for part in kind_of(check).expand(check)
+            for part in [part for part in parts if _is_for(part, example)] or parts
             for subject in _subjects(part, example, default_languages)
         ]
         # Bare text stands for any file that the check covers.

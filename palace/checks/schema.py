@@ -19,10 +19,21 @@ class _Strict(BaseModel):
 class FileExample(_Strict):
     path: str = Field(min_length=1)
     text: str = ""
+    before: str | None = Field(None, description="The file's text until then; by default it is new")
 
 
 class WriteStep(_Strict):
     write: str
+    text: str = ""
+    before: str | None = Field(None, description="The file's committed text; by default it is new")
+
+
+class UsersStep(_Strict):
+    users: str = Field(description="A file that the user has changed")
+
+
+class ReadStep(_Strict):
+    read: str
 
 
 class RunStep(_Strict):
@@ -30,7 +41,7 @@ class RunStep(_Strict):
 
 
 class GateExample(_Strict):
-    steps: list[WriteStep | RunStep] = Field(min_length=1)
+    steps: list[WriteStep | RunStep | ReadStep | UsersStep] = Field(min_length=1)
 
 
 _StrictExample = str | FileExample | GateExample

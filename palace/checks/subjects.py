@@ -113,9 +113,10 @@ class Commit(Subject):
 
 
 class Branch(Subject):
-    def __init__(self, name: str, action: BranchAction) -> None:
+    def __init__(self, name: str, action: BranchAction, why_stale: Callable[[], str] | None = None) -> None:
         self.name = name
         self.action = action
+        self.why_stale = why_stale  # For a new one: how its base lags behind the trunk, if it does.
 
     def triggers(self) -> set[str]:
         return {"branch"}
@@ -158,19 +159,48 @@ class ToolUse(Subject):
         return {"tool", *(f"tool {name}" for name in (self.name.lower(), *servers))}
 
 
+class Contents:
+    """What is known of the texts of the changed files: here, only the versions that are given."""
+
+    def __init__(self, versions: dict[str, tuple[str, str]] | None = None) -> None:
+        self._versions = {} if versions is None else versions
+
+    def versions_of(self, path: str) -> tuple[str, str]:
+        """The file as it was last committed, and as it is now. Empty where there is none."""
+        return self._versions.get(path, ("", ""))
+
+    def from_the_root(self, folder: str) -> str:
+        """A folder that a command names, which may be absolute."""
+        return folder
+
+    def unseen_by(self, run: "Run", work: "Work") -> list[str]:
+        """The files that are no longer as a run found them."""
+        return work.changed_after(run)
+
+
 class Work(Subject):
     """What quality gates look at: when each file last changed, and the commands that ran."""
 
     TRIGGER = "work"
 
     def __init__(
-        self, changed: dict[str, float], runs: list["Run"], actions: dict[str, FileAction], moment: Moment = "finish"
+        self,
+        changed: dict[str, float],
+        runs: list["Run"],
+        actions: dict[str, FileAction],
+        moment: Moment = "finish",
+        contents: Contents | None = None,
     ) -> None:
         self.changed = changed
         self.runs = runs
         self.actions = actions  # What was done to each file. Before a commit or later, on the whole branch.
         self.moment = moment
+        self.contents = contents or Contents()
         self.knows_changes = bool(changed)
+        self.foreseen: set[str] = set()  # The files that a line is only about to change.
+        self.strangers: list[str] = []  # Those that a commit would carry, and that the agent did not change.
+        self.covers: Callable[[str], bool] = bool
+        self.folder = ""  # The one that the standard at hand is about, if any.
 
     @classmethod
     def trigger_before(cls, moment: str) -> str:
@@ -180,13 +210,46 @@ class Work(Subject):
         return {self.trigger_before(self.moment)}
 
     def add(self, path: str, action: FileAction, at: float) -> None:
-        self.changed[path], self.knows_changes = at, True
+        self.changed[path] = at
+        self.knows_changes = True
+        self.foreseen.add(path)
         self.actions.setdefault(path, action)
 
-    def only(self, keeps: Callable[[str], bool]) -> "Work":
+    def changed_after(self, run: "Run") -> list[str]:
+        return [path for path, at in self.changed.items() if at > run.at]
+
+    def unseen_by(self, run: "Run") -> list[str]:
+        return list(filter(self.covers, self.contents.unseen_by(run, self)))
+
+    def at(self, moment: Moment) -> "Work":
+        """A copy, to which more can be added."""
+        from copy import copy  # Few calls get as far as a gate.
+
+        other = copy(self)
+        other.moment = moment
+        other.changed = dict(self.changed)
+        other.runs = list(self.runs)
+        other.actions = dict(self.actions)
+        other.foreseen = set(self.foreseen)
+        return other
+
+    def only(self, covers: Callable[[str], bool], folder: str) -> "Work":
         """With just the changes that a standard is about."""
-        narrowed = Work(
-            {path: at for path, at in self.changed.items() if keeps(path)}, self.runs, self.actions, self.moment
-        )
-        narrowed.knows_changes = self.knows_changes
+        narrowed = self.at(self.moment)
+        narrowed.changed = {path: at for path, at in self.changed.items() if covers(path)}
+        narrowed.covers = covers
+        narrowed.folder = folder
         return narrowed
+
+
+class EditAfterReading(Subject):
+    """A file that is about to be changed, beside those that the conversation has read."""
+
+    TRIGGER = "edit after reading"
+
+    def __init__(self, path: str, is_unread: Callable[[str], bool]) -> None:
+        self.path = path
+        self.is_unread = is_unread
+
+    def triggers(self) -> set[str]:
+        return {self.TRIGGER}

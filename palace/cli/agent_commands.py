@@ -57,6 +57,7 @@ def run(
     code = _exit_code(command)
     print(f"\n{runs.status_line(code)}", file=sys.stderr)
     if project := find_project(os.getcwd()):  # For a server with no hook; a sandbox just refuses the write.
-        runs.record(journal, "", project.root, [Run(shlex.join(command), began, runs.status_of(code))])
+        ran = Run(shlex.join(command), began, runs.status_of(code), runs.folder_in(project.root, os.getcwd()))
+        runs.record(journal, "", project.root, [ran])
         clock.tick(journal, began)
     raise typer.Exit(code)

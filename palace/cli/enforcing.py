@@ -8,7 +8,7 @@ import typer
 
 from palace.authoring import lint, status_note
 from palace.authoring.proposing import standards_named
-from palace.cli import vaults
+from palace.cli import trusting, vaults
 from palace.cli.output import Json, Yes, agrees, count, echo, here, on_terminal, progress_bar, show_json, warn
 from palace.decision import trials
 from palace.decision.trials import Candidate
@@ -82,7 +82,10 @@ def enforce(
         )
         raise typer.Exit(0 if on_terminal() else 1)
     plan.write()
-    _tell_of(library, Scope(library.rulebook, project), plan)
+    scope = Scope(library.rulebook, project)
+    confirmed = [checked.rule.id for note in plan.notes for checked in note.checked]
+    trusting.offer(library.journal, scope, confirmed, may_ask=not yes)
+    _tell_of(library, scope, plan)
 
 
 def _tell_of(library: Library, scope: Scope, plan: Enforcement) -> None:

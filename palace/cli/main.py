@@ -33,6 +33,7 @@ def build_app() -> "typer.Typer":
         rule_files,
         sharing,
         starting,
+        trusting,
         vaults,
         waiving,
     )
@@ -61,7 +62,7 @@ def build_app() -> "typer.Typer":
         *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
         *(joining.join, sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
         *(reading.standards, reading.search, reporting.log, reporting.report),
-        *(enforcing.enforce, enforcing.try_rules),
+        *(enforcing.enforce, enforcing.try_rules, trusting.trust),
         *(checking.check, linting.lint, recipes.recipes, agent_commands.ack),
         *(clients.install, clients.uninstall),
         *(learning.learn, reviewing.review, waiving.allow, waiving.mute, waiving.pause, waiving.resume),

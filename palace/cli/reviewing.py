@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 import typer
 
 from palace.authoring import coverage, status_note
+from palace.cli import trusting
 from palace.cli.output import Json, count, echo, here, on_terminal, show_json
 from palace.errors import PalaceError, one_of
 from palace.insights.report import counts_in_words
@@ -53,6 +54,8 @@ class _Amendment(NamedTuple):
 def _answer(library: Library, scope: Scope, name: str, answer: Answer, amendment: _Amendment) -> None:
     if batch := batches.waiting(library.journal).get(name):
         _answer_batch(library, batch, answer, amendment)
+        accepted = [item["rule_id"] for item in batch["items"] if answer != "reject"]
+        trusting.offer(library.journal, Scope(library.rulebook, scope.project), accepted)
     elif suggested := next((found for found in suggestions(library, scope, Filter()) if found.id == name), None):
         echo(suggested.answer(library, answer != "reject"))
     elif answer == "reject":

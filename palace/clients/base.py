@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from palace.clients.install.edits import Edits
     from palace.standards.library import Library
 
-HOOK_SECONDS = 15
+_HOOK_SECONDS = 15
+STOP_SECONDS = 330  # At a turn's end, Palace may run gates.
 MAX_SETTINGS_BYTES = 100_000_000  # ~/.claude.json holds history too.
 BESIDE_SERVER = "--beside-server"  # Tells `palace-hook` that the server answers this client's prompts and calls.
+GATES_FOLLOW = "--gates-follow"  # That a second hook runs the trusted gates, so that the user need not wait.
+ONLY_GATES = "--only-gates"  # That it is that second hook.
 
 ClientSettings = dict[str, Any]  # A client's own file, or a part of it.
 InstallScope = Literal["user", "project"]
@@ -100,6 +103,7 @@ class HookedAgent(Agent):
 
     events: Mapping[str, HookKind]  # By the client's own names.
     probe: Payload  # A harmless shell call, for `palace doctor`.
+    can_wake = False  # Whether a hook that runs in the background can start another turn.
     needs_an_answer = False  # Whether it may take empty output for a refusal.
     hooks_version: int | None = None  # If its file of hooks must name one.
 
@@ -111,6 +115,10 @@ class HookedAgent(Agent):
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         raise NotImplementedError
+
+    def seconds_of(self, handler: ClientSettings) -> float:
+        """How long the client waits for an installed hook; 0 if that is not set."""
+        return float(handler.get("timeout") or 0)
 
     def answer_at_start(self, notice: str) -> Payload:
         """Tell the user, with no Palace to do it."""
@@ -137,6 +145,11 @@ class HookedAgent(Agent):
     def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
         """Why installed hooks that answer would still not run."""
         return []
+
+
+def seconds_for(kind: HookKind) -> int:
+    """How long the client is to wait for a hook."""
+    return STOP_SECONDS if kind == "stop" else _HOOK_SECONDS
 
 
 def own_folder(project: str | None, name: str) -> str:

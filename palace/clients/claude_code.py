@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from palace import files
 from palace.clients.base import (
-    HOOK_SECONDS,
     MAX_SETTINGS_BYTES,
     ClientSettings,
     Files,
     HookedAgent,
     folders_down_to,
     own_folder,
+    seconds_for,
 )
-from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, read_json, text
+from palace.clients.event import CallStatus, EndedTask, HookEvent, HookKind, Payload, ToolSort, mapping, read_json, text
 from palace.conversation.reply import Reply
 from palace.errors import Unreadable
 from palace.journal.database import Journal
@@ -77,6 +77,7 @@ _FIELDS_FOR_SERVER = {
     "after": (*_CALL_FIELDS, "tool_response", "error", "is_interrupt"),
 }
 _FIELDS_IN_JSON = ("tool_input", "tool_response", "is_interrupt")
+_NOTIFICATION = "<task-notification>"
 _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
 
 
@@ -86,8 +87,22 @@ def _status(event: HookEvent, payload: Payload) -> CallStatus:
     return "unknown" if event.in_background or mapping(payload.get("tool_response")).get("interrupted") else "passed"
 
 
+def _field(notification: str, name: str) -> str:
+    return notification.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()
+
+
+def _ended_task(notification: str) -> EndedTask:
+    """Its summary ends with the exit code. A task that was stopped has none."""
+    task_id = _field(notification, "task-id")
+    output = files.utf8_or_none(_field(notification, "output-file")) or ""
+    _, has_a_code, code = _field(notification, "summary").rpartition("exit code ")
+    if not has_a_code:
+        return EndedTask(task_id, "unknown", "")
+    return EndedTask(task_id, "passed" if code.rstrip(").") == "0" else "failed", output)
+
+
 def _entry(kind: HookKind, handler: ClientSettings) -> ClientSettings:
-    entry = {"hooks": [handler | {"timeout": HOOK_SECONDS}]}
+    entry = {"hooks": [handler | {"timeout": seconds_for(kind)}]}
     # A rule may be about any tool. Afterwards only those that change something matter.
     return {"matcher": "|".join([*_WRITERS, "mcp__.*"]), **entry} if kind == "after" else entry
 
@@ -134,6 +149,7 @@ class ClaudeProtocol(HookedAgent):
 class ClaudeCode(ClaudeProtocol):
     name = "claude-code"
     program = "claude"
+    can_wake = True
     afterwards = (
         "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. Start a new conversation."
     )
@@ -147,6 +163,12 @@ class ClaudeCode(ClaudeProtocol):
     def read(self, payload: Payload) -> HookEvent:
         event = super().read(payload)
         event.can_ask = True
+        event.task_id = text(mapping(payload.get("tool_response")).get("backgroundTaskId"))
+        if isinstance(tasks := payload.get("background_tasks"), list):
+            running = (task for task in map(mapping, tasks) if task.get("status", "running") == "running")
+            event.running_tasks = {text(task.get("id")): text(task.get("type")) for task in running}
+        if event.prompt.lstrip().startswith(_NOTIFICATION):
+            event.ended_tasks = list(map(_ended_task, event.prompt.split(_NOTIFICATION)[1:]))
         return event
 
     def server_hook_entry(self, kind: HookKind) -> ClientSettings | None:

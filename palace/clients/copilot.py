@@ -3,10 +3,11 @@
 import json
 import os
 from contextlib import suppress
+from typing import Literal
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
-from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
+from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
+from palace.clients.event import CallStatus, EndedTask, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.reply import Reply
 
 _EVENTS: dict[str, HookKind] = {
@@ -61,10 +62,23 @@ def _status(event: HookEvent, payload: Payload) -> CallStatus:
         return "failed"
     if event.tool != "shell":
         return "passed"
-    _, ended, code = event.output.rstrip().rpartition("\n")[2].rpartition(_EXIT)
+    return _status_at_the_end(event.output)
+
+
+def _status_at_the_end(output: str) -> Literal["passed", "failed", "unknown"]:
+    _, ended, code = output.rstrip().rpartition("\n")[2].rpartition(_EXIT)
     if not ended:
         return "unknown"
     return "passed" if code == "0>" else "failed"
+
+
+def _follow_shells(event: HookEvent) -> None:
+    """A slow command goes on in its shell, and the agent learns of its end by reading from that."""
+    if event.in_background:
+        shell = event.output.rpartition("shellId: ")[2].split()[:1] if "shellId: " in event.output else []
+        event.task_id = "".join(shell).rstrip(">.,")
+    elif event.kind == "after" and event.tool_name.startswith("read_") and _EXIT in event.output:
+        event.ended_tasks = [EndedTask(str(event.input.get("shellId")), _status_at_the_end(event.output), event.output)]
 
 
 def _moment(stamp: object) -> str:
@@ -86,7 +100,10 @@ class Copilot(HookedAgent):
         return Files(home, servers, os.path.join(home, "hooks", "palace.json"), os.path.join(home, "skills"))
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
-        return {"type": "command", "command": command, "timeoutSec": HOOK_SECONDS}
+        return {"type": "command", "command": command, "timeoutSec": seconds_for(kind)}
+
+    def seconds_of(self, handler: ClientSettings) -> float:
+        return float(handler.get("timeoutSec") or 0)
 
     def read(self, payload: Payload) -> HookEvent:
         given = _in_snake_case(payload)
@@ -106,6 +123,7 @@ class Copilot(HookedAgent):
         event.output = text(_in_snake_case(mapping(given.get("tool_result"))).get("text_result_for_llm"))
         event.status = _status(event, given)
         event.in_background = event.kind == "after" and event.tool == "shell" and event.status == "unknown"
+        _follow_shells(event)
         event.call_id, event.moment = files.fingerprint(event.input), _moment(given.get("timestamp"))
         event.in_powershell = event.tool_name.lower() == "powershell" or os.name == "nt"
         return event

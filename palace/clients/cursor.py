@@ -2,7 +2,7 @@
 
 import os
 
-from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
+from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
 from palace.clients.event import HookEvent, HookKind, Payload, ToolSort, text
 from palace.conversation.reply import Reply
 
@@ -40,7 +40,7 @@ class Cursor(HookedAgent):
         return Files(home, os.path.join(home, "mcp.json"), os.path.join(home, "hooks.json"))
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
-        return {"command": command, "timeout": HOOK_SECONDS}
+        return {"command": command, "timeout": seconds_for(kind)}
 
     def read(self, payload: Payload) -> HookEvent:
         name = text(payload.get("hook_event_name"))

@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from palace.conversation.reply import SEND_BACK
 
@@ -15,6 +15,8 @@ ToolSort = Literal["shell", "file", "delete", "patch", "read", "palace", "foreig
 # Who answers: the server; a command that leaves prompts and calls to the server; or a command that has every event.
 Answerer = Literal["server", "beside server", "alone"]
 CallStatus = Literal["passed", "failed", "refused", "unknown"]
+# A hook at a turn's end runs the trusted gates, or leaves them to a second hook, or is that one.
+GateRole = Literal["runs", "leaves", "follows"]
 _NOT_THE_USERS = ("<task-notification", "<teammate-message", "<system", "<hook_prompt", "Stop hook feedback")
 
 
@@ -32,6 +34,14 @@ def read_json(written: str) -> object:
     if "\\ud" in written or "\\uD" in written:
         return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
     return value
+
+
+class EndedTask(NamedTuple):
+    """A command that ran in the background."""
+
+    id: str
+    status: Literal["passed", "failed", "unknown"]
+    output: str
 
 
 class HookEvent:
@@ -60,6 +70,11 @@ class HookEvent:
         self.can_ask = False
         self.tells_status = True  # Whether the client will say how a command ended.
         self.in_background = False
+        self.task_id = ""  # Under which the client will report the end of a command that goes on in the background.
+        self.ended_tasks: list[EndedTask] = []
+        self.running_tasks: dict[str, str] | None = None  # By id, the sort of each; None if the client does not say.
+        self.last_message = text(payload.get("last_assistant_message")) or None
+        self.gate_role: GateRole = "runs"
         self.in_powershell = False
         self.takes_context = True
         self.moment = ""  # The client's stamp, by which two installs know that they got the same event.

@@ -3,7 +3,7 @@
 import os
 
 from palace import files
-from palace.clients.base import HOOK_SECONDS, ClientSettings, Files, HookedAgent, own_folder
+from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
 from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.reply import Reply
 
@@ -50,8 +50,11 @@ class Gemini(HookedAgent):
         return Files(home, settings, settings, os.path.join(home, "skills"))
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
-        entry = {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS * 1000}]}
+        entry = {"hooks": [{"type": "command", "command": command, "timeout": seconds_for(kind) * 1000}]}
         return {"matcher": "manual", **entry} if kind == "compact" else entry
+
+    def seconds_of(self, handler: ClientSettings) -> float:
+        return super().seconds_of(handler) / 1000
 
     def read(self, payload: Payload) -> HookEvent:
         name = text(payload.get("hook_event_name"))
@@ -71,6 +74,7 @@ class Gemini(HookedAgent):
         event.in_background = event.input.get("is_background") is True
         event.status = _status(event, response)
         event.call_id, event.moment = files.fingerprint(event.input), text(payload.get("timestamp"))
+        event.last_message = text(payload.get("prompt_response")) or None
         event.takes_context = event.kind != "before"
         event.in_powershell = os.name == "nt"
         return event

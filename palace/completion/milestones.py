@@ -10,6 +10,7 @@ from palace.checks.shell.commands import Command
 from palace.checks.shell.effects import milestone_of
 from palace.checks.subjects import FileAction, Moment, Work
 from palace.completion import quality, runs
+from palace.completion.contents import WorkTreeContents
 from palace.git import Git
 from palace.journal import clock
 from palace.project import find_trunk
@@ -42,7 +43,12 @@ def _work_so_far(session: Session, root: str, action: Action, moment: Moment) ->
         if stored_stamp(os.path.join(root, path)) == record["stamp"]:
             changed[path] = max(record["at"], record.get("stirred", 0))
     actions = quality.actions_of(records) | carried | branch
-    return Work(changed, runs.recorded(session.journal, session.name, root), actions, moment)
+    recorded = runs.recorded(session.journal, session.name, root)
+    work = Work(changed, recorded, actions, moment, WorkTreeContents(git, session.name))
+    if records:  # An agent that has changed nothing is committing for the user.
+        written = set(action.written_paths())
+        work.strangers = [path for path in carried if path not in records and path not in written]
+    return work
 
 
 def work_before(session: Session, root: str, action: Action, moment: Moment) -> list[Work]:
@@ -62,4 +68,5 @@ def work_before(session: Session, root: str, action: Action, moment: Moment) -> 
         return []
     so_far = _work_so_far(session, root, action, moment)
     now = clock.peek(session.journal)
-    return [work_at(milestone, moment, action.commands, so_far, writes, now) for milestone in milestones]
+    began_in = runs.folder_in(root, folder.cwd)
+    return [work_at(milestone, action.commands, so_far, writes, now, began_in) for milestone in milestones]

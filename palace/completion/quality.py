@@ -1,6 +1,7 @@
 """Quality gates: the checks on a session's work, and the task that an agent has registered."""
 
 import os
+import posixpath
 import re
 import time
 from collections.abc import Iterable
@@ -8,11 +9,16 @@ from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from palace import files, project
+from palace.budget import Budget
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check
-from palace.checks.kinds.gate import GateCheck, GateKind, GateState, moments_of, relevant_changes
-from palace.checks.subjects import FileAction, Moment, Work
+from palace.checks.kinds.gate import GateCheck, GateKind, GateStanding, GateState, moments_of, relevant_changes
+from palace.checks.kinds.ran import RanCheck, gates_met_by
+from palace.checks.shell.commands import Command
+from palace.checks.shell.sameness import triggers_for_runs_of
+from palace.checks.subjects import CannotCheck, FileAction, Moment, Work
 from palace.completion import runs
+from palace.completion.contents import WorkTreeContents
 from palace.git import Git
 from palace.journal import slots
 from palace.journal.database import Journal
@@ -25,6 +31,7 @@ from palace.tracking.work import ChangeTimes, change_times, lasting_changes
 
 TASK_GATE = "spec"
 _TASK_SECONDS = 12 * 3600  # An older task is still listed, but sends nobody back.
+_TASK_CHARACTERS = 400
 _USUAL_NAMES = {
     "tests": r"test|spec\b|jest|tox|nox",
     "lint": r"lint|ruff|clippy|flake8|rubocop|\bvet\b",
@@ -36,25 +43,49 @@ _USUAL_NAMES = {
 
 class QualityGate(NamedTuple):
     name: str
-    state: GateState
-    evidence: str
-    fix: str
+    standing: GateStanding
     required: bool
     standard: str = ""
     rule: str = ""  # Empty for the registered task.
     relevant: frozenset[str] | None = None  # The changed files that it is about; None for any.
     before: tuple[str, ...] = ("finish",)
     check: Check | None = None
+    folder: str = ""  # Where its command is run, from the project's root.
+
+    @property
+    def state(self) -> GateState:
+        return self.standing.state
+
+    @property
+    def commands(self) -> list[str]:
+        """Any one of them meets it. Empty if it asks for no run."""
+        return commands_of(self.check) if self.check else []
 
     def concerns(self, changed: ChangeTimes) -> bool:
         return self.relevant is None or not self.relevant.isdisjoint(changed)
 
-    def is_unmet(self, changed: ChangeTimes) -> bool:
-        return self.state != "passed" and self.concerns(changed)
-
     @property
     def told(self) -> str:
-        return f"“{self.name}” is {self.state}: {self.evidence}. {self.fix}"
+        return f"“{self.name}” is {self.state}: {self.standing.evidence}. {self.standing.fix}"
+
+
+def commands_of(check: Check) -> list[str]:
+    return cast(RanCheck, check)["command"] if check["check"] == "ran" else []
+
+
+def folder_of(standard: Standard, check: Check) -> str:
+    """Where a gate's command belongs. One that changes folder by itself starts from the root."""
+    usual = "" if commands_of(check)[0].startswith("cd ") else standard.folder
+    return posixpath.normpath(cast(RanCheck, check).get("folder") or usual or ".")
+
+
+def gates_run_by(scope: Scope, commands: list[Command]) -> list[tuple[str, Command]]:
+    """What the project's gates ask for that these commands run, each with the command that does."""
+    names = {name for command in commands for name in triggers_for_runs_of(command)}
+    gating = (standard for standard in scope.standards if not standard.triggers.isdisjoint(names))
+    return list(
+        gates_met_by(commands, (check for standard in gating for _, check in standard.checks_triggered_by(names)))
+    )
 
 
 def name_for(demands: list[str]) -> str:
@@ -65,19 +96,21 @@ def name_for(demands: list[str]) -> str:
 def _gate(scope: Scope, standard: Standard, rule: Rule, check: GateCheck, work: Work) -> QualityGate:
     kind = kind_of(check)
     assert isinstance(kind, GateKind)
-    own_work = work.only(partial(scope.covers, standard))
-    standing = kind.standing(check, own_work)
+    own_work = work.only(partial(scope.covers, standard), standard.folder)
+    try:
+        standing = kind.standing(check, own_work)
+    except CannotCheck as error:
+        standing = GateStanding("unknown", f"it was not checked, since {error}", is_unconfirmed=True)
     return QualityGate(
         name=check.get("gate") or name_for(kind.demands(check)),
-        state=standing.state,
-        evidence=standing.evidence,
-        fix=f"{standing.fix} {check.get('fix', '')}".strip() if standing.fix else "",
+        standing=standing._replace(fix=f"{standing.fix} {check.get('fix', '')}".strip() if standing.fix else ""),
         required=outcome_of(standard, rule, check) == "block",
         standard=standard.key,
         rule=rule.id,
         relevant=frozenset(relevant_changes(check, own_work)),
         before=tuple(moments_of(check)),
         check=check,
+        folder=folder_of(standard, check) if commands_of(check) else "",
     )
 
 
@@ -85,20 +118,23 @@ def _task_gate(task: Task, session: str) -> QualityGate:
     # Another conversation's task is shown, but holds nobody here.
     holds = task["session"] in ("", session) and time.time() - task["at"] < _TASK_SECONDS
     if not task["open"]:
-        return QualityGate(TASK_GATE, "passed", "every requirement is covered", "", holds)
+        return QualityGate(TASK_GATE, GateStanding("passed", "every requirement is covered"), holds)
     state: GateState = "failed" if task["judged"] else "not_run"
     fix = "Finish them, then call palace_validate_spec with your summary and evidence."
-    return QualityGate(TASK_GATE, state, f"still open: {'; '.join(task['open'])[:400]}", fix, holds)
+    evidence = f"still open: {'; '.join(task['open'])[:_TASK_CHARACTERS]}"
+    return QualityGate(TASK_GATE, GateStanding(state, evidence, fix), holds)
 
 
-def evaluate(journal: Journal, scope: Scope, changed: ChangeTimes, session: str) -> list[QualityGate]:
+def evaluate(journal: Journal, scope: Scope, changed: ChangeTimes, session: str, budget: Budget) -> list[QualityGate]:
     root = scope.project.root if scope.project else ""
     records = slots.CHANGED_FILES.of(session).all(journal)
     done = actions_of(
         {project.relative(root, file) or file: record for file, record in records.items()}
     ) or uncommitted_actions(root)
     actions = {path: done.get(path, "modify") for path in changed}
-    work, scope = Work(changed, runs.recorded(journal, session, root), actions), scope.about(changed)
+    contents = WorkTreeContents(budget.git(root), session)
+    work = Work(changed, runs.recorded(journal, session, root), actions, contents=contents)
+    scope = scope.about(changed)
     triggers = set(map(Work.trigger_before, get_args(Moment)))
     gates = [
         _gate(scope, standard, rule, cast(GateCheck, check), work)

@@ -1,4 +1,4 @@
-"""How commands ended, as the hook or `palace run` saw it. Palace itself runs none."""
+"""How commands ended, as the hook or `palace run` saw it."""
 
 import os
 import re
@@ -6,6 +6,7 @@ import shlex
 
 from palace import files
 from palace.checks.shell.commands import Command
+from palace.checks.shell.simple import moved
 from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import Run, RunStatus
@@ -28,7 +29,11 @@ def runs_in(whole: Run, commands: list[Command], output: str) -> list[Run]:
     wrapped = [command for command in commands if command.wrapper and command.wrapper.is_palace("run")]
     codes = _STATUS_LINE.findall(output)[-len(wrapped) :] if wrapped else []
     told = [
-        Run(shlex.join(command.words), whole.at, status_of(int(code)))
+        whole._replace(
+            line=shlex.join(command.words),
+            status=status_of(int(code)),
+            folder=moved(whole.folder, command.source.folder),
+        )
         for command, code in zip(wrapped, codes, strict=False)
     ]
     tells_all = told and len(told) == len(wrapped)
@@ -36,18 +41,25 @@ def runs_in(whole: Run, commands: list[Command], output: str) -> list[Run]:
 
 
 def record(journal: Journal, session: str, root: str, runs: list[Run]) -> None:
-    """The session is empty where no hook knows it."""
+    """The session is empty where no hook knows it. A run whose files are known holds for other sessions too."""
     by_line = {
-        files.fingerprint(run.line): Run(redact(run.line), run.at + order / 1e6, run.status)
+        files.fingerprint(run.line, run.folder): run._replace(line=redact(run.line), at=run.at + order / 1e6)
         for order, run in enumerate(runs)
         if len(run.line) <= _MAX_LINE
     }
     slots.RUNS.of(f"{session} {root}".lstrip()).put_all(journal, by_line)
+    slots.RUNS.of(root).put_all(journal, {key: run for key, run in by_line.items() if run.saw})
+
+
+def folder_in(root: str, folder: str) -> str:
+    """A folder from the project's root."""
+    return os.path.relpath(os.path.realpath(folder), root).replace(os.sep, "/")
 
 
 def recorded(journal: Journal, session: str, root: str) -> list[Run]:
     owners = (f"{session} {root}", root)
-    return [run for owner in owners for run in slots.RUNS.of(owner).all(journal).values()]
+    runs = (run for owner in owners for run in slots.RUNS.of(owner).all(journal).values())
+    return list({(run.line, run.at): run for run in runs}.values())
 
 
 def lines_run_in(journal: Journal, root: str) -> list[str]:

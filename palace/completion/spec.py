@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from palace import files, project
 from palace.checks.kinds import ran
+from palace.checks.subjects import Work
 from palace.completion import quality, runs
 from palace.completion.claims import claims
 from palace.completion.requirements import MAX_REQUIREMENTS, closest, split_task
@@ -44,7 +45,9 @@ class _Verifier:
         proof = self._in_file(evidence["file"], evidence.get("quote", "")) if evidence.get("file") else _NO_PROOF
         if proof.status == "gap" or not evidence.get("command"):
             return proof
-        standing = ran.standing_of(evidence["command"], self._changed, self._runs)
+        standing = ran.KIND.standing(
+            {"check": "ran", "command": [evidence["command"]]}, Work(self._changed, self._runs, {})
+        )
         return _Proof(_PROVEN_BY_RUN.get(standing.state, "gap"), f"{standing.evidence}. {standing.fix}".strip(". "))
 
     def _in_file(self, name: str, quote: str) -> _Proof:

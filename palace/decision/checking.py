@@ -12,7 +12,7 @@ from palace.checks.gather import WorkingFolder
 from palace.checks.kinds.base import Check
 from palace.checks.shell import stand_ins
 from palace.checks.shell.commands import Command
-from palace.checks.subjects import CannotCheck, File, FileElsewhere, Finding, Subject, VaultNote, Work
+from palace.checks.subjects import CannotCheck, EditAfterReading, File, FileElsewhere, Finding, Subject, VaultNote, Work
 from palace.decision.verdict import Miss, Violation
 from palace.errors import Problem
 from palace.standards.model import BROKEN_BLOCK, Rule, Standard
@@ -21,7 +21,7 @@ from palace.standards.scope import Scope
 
 def concerns(scope: Scope, standard: Standard, subject: Subject) -> bool:
     """Whether a subject is among those that a standard is about."""
-    if isinstance(subject, File):
+    if isinstance(subject, File | EditAfterReading):
         return scope.covers(standard, subject.path)
     if isinstance(subject, FileElsewhere):
         return not standard.folder
@@ -67,7 +67,7 @@ def _findings(scope: Scope, folder: WorkingFolder, standard: Standard, check: Ch
     if isinstance(subject, Command) and not _command_in_scope(standard, check, subject, folder):
         return []
     if isinstance(subject, Work):
-        subject = subject.only(partial(scope.covers, standard))
+        subject = subject.only(partial(scope.covers, standard), standard.folder)
         if standard.folder and not subject.changed:
             return []
     # Only a file's content can take long, so every other check runs whatever the time.

@@ -1,14 +1,16 @@
 """Decide whether an action keeps to the rules. Every entrance asks here, and only words the answer its own way."""
 
+import os
 from typing import NamedTuple
 
 from palace.actions.action import Action
-from palace.checks.subjects import ELSEWHERE, File, Subject, Work
+from palace.checks.subjects import ELSEWHERE, EditAfterReading, File, Subject, Work
 from palace.decision import guard
 from palace.decision.checking import run_checks
 from palace.decision.verdict import Miss, Part, Verdict, Violation
 from palace.decision.waivers import Waivers
 from palace.errors import Problem
+from palace.journal import slots
 from palace.journal.database import Journal
 from palace.standards.scope import Scope
 from palace.tracking.session import Session
@@ -45,7 +47,7 @@ def decide(action: Action, scope: Scope, actor: Actor | None = None) -> Verdict:
     shares = _shares(action, scope, actor)
     verdict = Verdict(objection=_objection(action, scope, actor, is_under_rules=bool(shares)))
     for share in shares:
-        verdict = _with_checks(verdict, share, share.action.subjects())
+        verdict = _with_checks(verdict, share, share.action.subjects() + _edits_after_reading(share, actor))
     verdict = _with_files_outside(verdict, action, scope, actor)
     budget = action.folder.places.budget
     for share in shares:
@@ -155,13 +157,28 @@ def _with_the_projects_rules_winning(share: _Share, found: list[Violation]) -> t
     return [violation for violation in found if violation not in lifted], clashes
 
 
+def _edits_after_reading(share: _Share, actor: Actor | None) -> list[Subject]:
+    """Only a conversation has read anything. A file that is not there cannot hold anybody up."""
+    action, scope, _ = share
+    if not (action.touched and actor and actor.session and scope.wants(EditAfterReading.TRIGGER)):
+        return []
+    read = slots.FILES_READ.of(actor.session).keys(actor.journal)
+
+    def is_unread(path: str) -> bool:
+        file = os.path.realpath(os.path.join(scope.root, path))
+        return actor.journal.usable and file not in read and os.path.isfile(file)
+
+    written = (action.folder.locate(touch.path) for touch in action.touched if touch.how == "write")
+    return [EditAfterReading(path, is_unread) for path in written if path]
+
+
 def _work_for_gates(share: _Share, actor: Actor | None) -> list[Subject]:
     """The work that each commit, push or pull request of the action would carry, where a gate comes before it."""
     action, scope, _ = share
     moments = [moment for moment in action.milestones() if scope.wants(Work.trigger_before(moment))]
     if not (moments and scope.project and actor):
         return []
-    if not actor.session:
+    if not (actor.session and actor.journal.usable):
         action.folder.places.budget.leave_unchecked(_NO_RUNS_KNOWN)
         return []
     from palace.completion.milestones import work_before  # It is slow to import, and few calls reach a gate.

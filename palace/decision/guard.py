@@ -13,7 +13,7 @@ from palace.files import is_within
 from palace.standards.rulebook import Rulebook
 
 _USERS_COMMANDS = (
-    *("allow", "enforce", "join", "learn", "mute", "pause", "uninstall", "restore"),
+    *("allow", "enforce", "join", "learn", "mute", "pause", "trust", "uninstall", "restore"),
     *("vault add", "vault pin", "vault remove"),
 )
 _USERS_OPTIONS = {
@@ -29,7 +29,7 @@ _PROPER_WAY = "Use palace_update, palace_capture or palace_forget, which ask the
 def _is_the_users(command: Command) -> bool:
     if command.program != "palace" or "--help" in command.options:
         return False
-    if command.operands == ["mute"]:
+    if command.operands in (["mute"], ["trust"]):
         return False  # With no id it only lists.
     named = command.subcommand in _USERS_COMMANDS or " ".join(command.operands[:2]) in _USERS_COMMANDS
     return named or command.has_option(*_USERS_OPTIONS.get(command.subcommand, ()))

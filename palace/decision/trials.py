@@ -11,7 +11,7 @@ from palace.checks import diffs
 from palace.checks.gather import WorkingFolder, from_disk
 from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, TrialSource
-from palace.checks.subjects import Commit, FileAction, Subject, Work
+from palace.checks.subjects import Commit, Contents, File, FileAction, Subject, Work
 from palace.child_process import ChildProcess
 from palace.completion import runs
 from palace.decision.deciding import decide
@@ -100,13 +100,18 @@ def _file_cases(folder: WorkingFolder, root: str, paths: list[str]) -> Iterator[
             yield _Case(path, Action(folder, given=[file]))
 
 
+def _versions_in(changed: list[File]) -> dict[str, tuple[str, str]]:
+    return {file.path: (file.before or "", file.text or "") for file in changed}
+
+
 def _commit_cases(folder: WorkingFolder, root: str, limit: int) -> Iterator[_Case]:
     for commit in diffs.recent_commits(root, limit):
         subjects: list[Subject] = [Commit(commit.message), *commit.files]
         changed = [file for file in commit.files if file.action != "stage"]
         done: dict[str, FileAction] = {file.path: file.action or "modify" for file in changed}
         if done:
-            subjects += [Work(dict.fromkeys(done, 0), [], done, moment) for moment in ("finish", "commit")]
+            work = Work(dict.fromkeys(done, 0), [], done, contents=Contents(_versions_in(changed)))
+            subjects += [work, work.at("commit")]
         yield _Case(f"commit {commit.name[:8]}", Action(folder, given=subjects))
 
 

@@ -1,8 +1,8 @@
 """The end of a turn: check what was really changed, and whether the quality gates are met."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from palace.completion import quality
 from palace.completion.quality import QualityGate
 from palace.conversation.reply import GO_ON, SEND_BACK, Reply
 from palace.conversation.state import Conversation
@@ -10,11 +10,11 @@ from palace.decision.verdict import Violation
 from palace.decision.waivers import Waivers
 from palace.enforcement import open_violations
 from palace.enforcement.changed_files import NewViolation, new_violations
+from palace.enforcement.due_gates import DueGates, Ending, due_gates
 from palace.enforcement.explaining import explain
 from palace.enforcement.open_violations import identity
-from palace.enforcement.users_word import UsersSay
 from palace.journal import clock, slots
-from palace.journal.records import ChangedFile
+from palace.journal.records import GateToRun
 from palace.tracking.work import change_times, lasting_changes
 
 _MAX_NOTICES = 5
@@ -24,37 +24,44 @@ _RULE_CHARACTERS = 150
 _VIOLATIONS_BYTES = 4000
 
 
+GateRunner = Callable[[list[GateToRun]], Reply]
+
+
 class TurnEnd(NamedTuple):
     reply: Reply
     gates: list[QualityGate]  # Those that were due.
 
 
-def end_turn(conversation: Conversation, again: bool) -> TurnEnd:
+def end_turn(conversation: Conversation, again: bool, last_message: str | None, run_gates: GateRunner) -> TurnEnd:
     """Send the agent back, or let the turn end. `again` if the client says that it has been sent back already."""
     session = conversation.tracked
-    began = slots.TURN_ENDED.get(session.journal, session.name) or 0
-    projects = _projects_changed(conversation, began)
-    if not projects:
+    ending = Ending(slots.TURN_ENDED.get(session.journal, session.name) or 0, last_message)
+    projects = _projects_changed(conversation, ending.began)
+    is_mending = slots.GATE_SEND_BACKS.get(session.journal, session.name)
+    if not (projects or is_mending or ending.may_make_a_gate_due(conversation)):
         return TurnEnd(GO_ON, [])
     found: list[NewViolation] = []
-    gates: list[QualityGate] = []
-    unmet: list[QualityGate] = []
-    for there in projects:
+    gates = DueGates([], [], [])
+    for there in projects or [conversation]:
         if Waivers(session.journal, there.scope).paused:
             continue
         records = lasting_changes(session, there.root)
         found += _not_among(found, new_violations(there, records))
-        this_turn = {path: at for path, at in change_times(records).items() if at > began}
-        due = _gates_at_finish(there, records, names_project=len(projects) > 1) if this_turn else []
-        gates += due
-        unmet += _unmet(there, [gate for gate in due if gate.is_unmet(this_turn)], set(this_turn))
+        own = due_gates(there, change_times(records), ending) if change_times(records) else DueGates([], [], [])
+        gates.due.extend(own.due)
+        gates.unmet.extend(_naming(there, gate) if len(projects) > 1 else gate for gate in own.unmet)
+        gates.to_run.extend(own.to_run)
     _settle_mended(conversation, found)
     errors = [violation for violation, author in found if author == "wrote" and violation.blocks]
-    reply = GO_ON if again else _send_back(conversation, errors, unmet)
+    reply = GO_ON if again else _send_back(conversation, errors, gates.unmet)
+    if gates.to_run and not reply.send_back:
+        reply = run_gates(gates.to_run)
+    elif not reply.send_back:
+        slots.GATE_SEND_BACKS.take(session.journal, session.name)
     if not reply.send_back:
-        _let_go(conversation, errors, unmet)
+        _let_go(conversation, errors, gates.unmet)
     _warn(conversation, found)
-    return TurnEnd(reply, gates)
+    return TurnEnd(reply, gates.due)
 
 
 def _projects_changed(conversation: Conversation, since: float) -> list[Conversation]:
@@ -71,23 +78,9 @@ def _not_among(known: list[NewViolation], others: list[NewViolation]) -> list[Ne
     return [new for new in others if (new.violation.rule.id, new.violation.actual) not in seen]
 
 
-def _gates_at_finish(there: Conversation, records: dict[str, ChangedFile], names_project: bool) -> list[QualityGate]:
-    gates = quality.evaluate(there.journal, there.scope, change_times(records), there.session)
-    due = [gate for gate in gates if "finish" in gate.before]
-    if names_project:
-        return [gate._replace(fix=f"In {there.root}: {gate.fix}") for gate in due]
-    return due
-
-
-def _unmet(there: Conversation, failing: list[QualityGate], changed: set[str]) -> list[QualityGate]:
-    """Without the muted ones. One that the user has declined is only named to them."""
-    waivers = Waivers(there.journal, there.scope)
-    say = UsersSay(there)
-    return [
-        gate._replace(required=False) if gate.check and say.declines(gate.check) else gate
-        for gate in failing
-        if not waivers.is_muted_for(gate.rule, changed & (gate.relevant or changed))
-    ]
+def _naming(there: Conversation, gate: QualityGate) -> QualityGate:
+    """Where a turn has changed several projects, a fix says which."""
+    return gate._replace(standing=gate.standing._replace(fix=f"In {there.root}: {gate.standing.fix}"))
 
 
 def _settle_mended(conversation: Conversation, found: list[NewViolation]) -> None:
@@ -103,7 +96,7 @@ def _send_back(conversation: Conversation, errors: list[Violation], unmet: list[
         return GO_ON
     errors = [error for error in errors if conversation.first_time(f"sent back {identity(error)}")]
     # A gate with no rule is the registered task, which is asked for once.
-    gates = [gate for gate in unmet if gate.required and (gate.rule or conversation.first_time(gate.evidence))]
+    gates = [gate for gate in unmet if gate.required and (gate.rule or conversation.first_time(gate.standing.evidence))]
     if not (errors or gates):
         return GO_ON
     slots.SENT_BACK.put(conversation.journal, conversation.session, True)

@@ -4,14 +4,13 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from palace.checks.kinds.base import Check
-from palace.checks.kinds.ran import gates_met_by
 from palace.checks.rule_objects import longest_word
 from palace.checks.shell.commands import Command, commands_in, parse_pattern
 from palace.checks.shell.simple import Unparsable
-from palace.checks.subjects import Branch, Commit, File, Moment, Work
+from palace.checks.subjects import Branch, Commit, File, Work
 from palace.completion import quality, runs
 from palace.conversation.state import Conversation
 from palace.decision.verdict import Violation
@@ -100,12 +99,6 @@ class UsersSay:
         return not any(self._runs_a_gate(run.line) for run in later)
 
     def _runs_a_gate(self, line: str) -> bool:
-        triggers = set(map(Work.trigger_before, get_args(Moment)))
-        checks = (
-            check
-            for standard in self._conversation.scope.standards
-            for _, check in standard.checks_triggered_by(triggers)
-        )
         with suppress(Unparsable):
-            return any(gates_met_by(commands_in(line), (check for check in checks if check["check"] == "ran")))
+            return bool(quality.gates_run_by(self._conversation.scope, commands_in(line)))
         return False

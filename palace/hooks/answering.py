@@ -18,9 +18,7 @@ from palace.project import Project, client_folder, find_project, find_repository
 from palace.standards.loading import Loaded
 from palace.standards.scope import Scope
 
-# Past the first, git and the checks of content give up, and say so. Past the second, the entrance answers alone.
-_WORKING_SECONDS = 6.5
-DEADLINE_SECONDS = 8
+_WORKING_SECONDS = 6.5  # Past this, git and the checks of content give up, and say so.
 _LOADING_SECONDS = 5
 _JOURNAL_WAIT = 1.5
 _CLIENT_LIMIT = 9900  # Bytes of context.
@@ -30,8 +28,8 @@ RulebookSource = Callable[[Journal, float], Loaded]  # It gets the seconds that 
 
 def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     """The whole reply, with what is remarked and with the hook's own faults. It raises nothing."""
-    is_of_no_consequence = event.tool == "lookup" or (event.kind == "after" and not tool_calls.may_write(event))
-    if is_of_no_consequence:
+    ends_a_look = event.kind == "after" and not (tool_calls.may_write(event) or event.ended_tasks)
+    if event.tool == "lookup" or ends_a_look:
         return GO_ON
     event.cwd = event.cwd or client_folder() or os.getcwd()
     journal = Journal(_JOURNAL_WAIT)

@@ -1,7 +1,10 @@
 """What happens before a tool call."""
 
+import os
 import re
 
+from palace.actions.action import Action
+from palace.checks.subjects import EditAfterReading
 from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
@@ -38,9 +41,16 @@ def before_call(event: HookEvent, conversation: Conversation) -> Reply:
             return reply
         for scope in verdict.scopes:
             warn_of_hidden_status(conversation.under(scope), action, event.tells_status)
+        if any(scope.wants(EditAfterReading.TRIGGER) for scope in verdict.scopes):
+            _note_what_is_read(conversation, action)
         if action.may_write and (verdict.scopes or is_on(conversation.journal, conversation.scope)):
             Tracker(conversation.tracked).before_call(event.call_key, action)
     return reply
+
+
+def _note_what_is_read(conversation: Conversation, action: Action) -> None:
+    paths = (os.path.realpath(touch.path) for touch in (*action.reads, *action.folder.read_by(action.commands)))
+    slots.FILES_READ.of(conversation.session).put_all(conversation.journal, dict.fromkeys(paths, True))
 
 
 def _actor(event: HookEvent, conversation: Conversation) -> Actor:

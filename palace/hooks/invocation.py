@@ -5,14 +5,15 @@ import os
 from functools import partial
 
 from palace import clients, crash_log
-from palace.clients.base import BESIDE_SERVER
-from palace.clients.event import Answerer, Payload, read_json
+from palace.clients.base import BESIDE_SERVER, GATES_FOLLOW, ONLY_GATES
+from palace.clients.event import Answerer, GateRole, Payload, read_json
 from palace.conversation.reply import GO_ON, Reply
 from palace.hooks import answering, relay
 from palace.standards.loading import load_rulebook
 
 _QUOTED_CHARACTERS = 60
 _ERROR_CHARACTERS = 200
+_GATE_ROLES: dict[str, GateRole] = {GATES_FOLLOW: "leaves", ONLY_GATES: "follows"}
 
 
 class Invocation:
@@ -20,7 +21,9 @@ class Invocation:
         """It takes any arguments. argparse would exit with 2, which clients take for a refusal."""
         self._arguments = arguments
         self._answerer: Answerer = "alone"
+        self._gate_role: GateRole = "runs"
         self._faults: list[str] = []
+        self.wakes = False  # Whether the output is to wake the agent.
         self._installed_for = self._read_arguments()
         self._client = clients.sender_of({}, self._installed_for)
         self._event = self._client.read({})
@@ -36,6 +39,8 @@ class Invocation:
                 os.environ[name] = value
             elif argument == BESIDE_SERVER:
                 self._answerer = "beside server"
+            elif argument in _GATE_ROLES:
+                self._gate_role = _GATE_ROLES[argument]
             elif argument in clients.HOOKED and not client:
                 client = argument
             else:
@@ -65,6 +70,10 @@ class Invocation:
         self._client = clients.sender_of(payload or {}, self._installed_for)
         self._event = event = self._client.read(payload or {})
         event.answerer = self._answerer
+        if self._client.can_wake:
+            event.gate_role = self._gate_role
+        elif self._gate_role == "follows":  # This client has borrowed another's hooks, and the first runs the gates.
+            event.kind = "ignored"
         if payload and event.kind == "unknown":
             name = event.name[:_QUOTED_CHARACTERS]
             self._faults.append(f"palace-hook does not know the event {name!r}. Upgrade Palace.")
@@ -75,6 +84,9 @@ class Invocation:
         return answering.with_faults(event, reply, self._faults)
 
     def _worded(self, reply: Reply) -> str:
+        self.wakes = bool(reply.send_back) and self._event.gate_role == "follows"
+        if self.wakes:
+            return reply.send_back
         answer = self._client.answer(self._event, reply)
         return json.dumps(answer) if answer or self._client.needs_an_answer else ""
 

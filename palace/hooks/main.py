@@ -1,4 +1,6 @@
-"""`palace-hook CLIENT`: a payload on stdin, the client's answer on stdout, and always exit code 0.
+"""`palace-hook CLIENT`: a payload on stdin, the client's answer on stdout, and exit code 0.
+
+Only the hook that runs gates in the background answers otherwise: on stderr, with 2, to wake the agent.
 
 This runs before every action of most agents, so whatever it imports on the way to a pass is paid each time.
 Palace's own modules are imported inside `main`, where even a broken install is caught.
@@ -9,35 +11,37 @@ import gc
 import json
 import os
 import sys
-import time
 
 MAX_PAYLOAD_BYTES = 50_000_000
 _ERROR_CHARACTERS = 200
+_WAKE_THE_AGENT = 2
 
 _answering = _thread.allocate_lock()
 
 
-def _leave(output: str) -> None:
+def _leave(output: str, wakes: bool = False) -> None:
+    stream = sys.stderr if wakes else sys.stdout
     with _answering:
         try:
-            sys.stdout.write(output)
-            sys.stdout.flush()
+            stream.buffer.write(output.encode(errors="replace"))
+            stream.flush()
         finally:
-            os._exit(0)  # Tearing the interpreter down takes longer than a whole check.
+            os._exit(_WAKE_THE_AGENT if wakes else 0)  # Tearing the interpreter down takes longer than a whole check.
 
 
-def _answer_within_the_deadline() -> str:
-    from palace.hooks import answering
+def _answer_within_the_deadline() -> None:
+    from palace.hooks import deadline
     from palace.hooks.invocation import Invocation
 
     invocation = Invocation(sys.argv[1:])
 
     def watch_the_clock() -> None:
-        time.sleep(answering.DEADLINE_SECONDS)
-        _leave(invocation.giving_up(f"Palace took over {answering.DEADLINE_SECONDS} s"))
+        seconds = deadline.wait_out()
+        _leave(invocation.giving_up(f"Palace took over {seconds:g} s"))
 
     _thread.start_new_thread(watch_the_clock, ())
-    return invocation.output_for(sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
+    output = invocation.output_for(sys.stdin.buffer.read(MAX_PAYLOAD_BYTES))
+    _leave(output, invocation.wakes)
 
 
 def _word_of_a_broken_install(error: BaseException) -> str:
@@ -51,7 +55,6 @@ def _word_of_a_broken_install(error: BaseException) -> str:
 def main() -> None:
     gc.disable()
     try:
-        output = _answer_within_the_deadline()
+        _answer_within_the_deadline()
     except BaseException as error:
-        output = _word_of_a_broken_install(error)
-    _leave(output)
+        _leave(_word_of_a_broken_install(error))

@@ -14,7 +14,7 @@ _SHOWN_TO_THE_USER = ("start", "prompt", "before", "stop")
 
 
 def route(event: HookEvent, conversation: Conversation, library: "Library | None") -> Reply:
-    if event.kind in _SHOWN_TO_THE_USER:
+    if event.kind in _SHOWN_TO_THE_USER and event.gate_role != "follows":
         _tell_of_sleeping_checks(conversation)
     if event.kind == "before":  # Even from a place where Palace is off, a call may reach into another project.
         from palace.hooks.before_call import before_call
@@ -43,7 +43,11 @@ def _tell_of_sleeping_checks(conversation: Conversation) -> None:
 
 def _take_note(event: HookEvent, conversation: Conversation, library: "Library | None") -> None:
     """Handle an event at which the agent cannot be stopped."""
-    if event.kind == "after":
+    for task in event.ended_tasks:
+        from palace.enforcement.gate_runs import record_the_end
+
+        record_the_end(conversation, *task)
+    if event.kind == "after" and not event.ended_tasks:
         from palace.hooks.after_call import after_call
 
         after_call(event, conversation)
@@ -55,7 +59,7 @@ def _take_note(event: HookEvent, conversation: Conversation, library: "Library |
         from palace.hooks.starting import start
 
         start(event, conversation, library)
-    else:
+    elif event.kind != "after":
         from palace.hooks import contexts
 
         contexts.HANDLERS[event.kind](event, conversation)

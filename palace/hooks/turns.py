@@ -1,9 +1,11 @@
 """What happens when a turn begins with the user's prompt, and when the agent would end it."""
 
 import time
+from functools import partial
+from typing import TYPE_CHECKING
 
 from palace.clients.event import HookEvent
-from palace.conversation.reply import Reply
+from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation, take_notices
 from palace.enforcement import listening
 from palace.insights import usage
@@ -13,12 +15,17 @@ from palace.learning.typed import typed_text
 from palace.tracking.change_log import ChangeLog
 from palace.tracking.tracker import Tracker
 
+if TYPE_CHECKING:
+    from palace.enforcement.finishing import GateRunner
+
 
 def prompt(event: HookEvent, conversation: Conversation) -> None:
     journal = conversation.journal
     usage.begin_turn(conversation, event.prompt)
     if slots.SENT_BACK.get(journal, conversation.session) and not event.is_a_send_back:
         slots.SENT_BACK.take(journal, conversation.session)
+    if event.is_the_users_own:
+        _forget_the_last_turns_gates(conversation)
     tracker = Tracker(conversation.tracked)
     tracker.catch_up(starts_turn=True)
     never_ran = tracker.hand_over(new_turn=True)
@@ -32,13 +39,45 @@ def prompt(event: HookEvent, conversation: Conversation) -> None:
     conversation.tell_user(*take_notices(journal))
 
 
+def _forget_the_last_turns_gates(conversation: Conversation) -> None:
+    """This cancels those that are still running."""
+    journal = conversation.journal
+    cancelled = slots.GATE_ROUND.take(journal, conversation.session)
+    if cancelled and cancelled["is_awaited"]:
+        conversation.tell_user(
+            "Palace: the last turn's gates were cut off, and not checked. Unless you did that, run `palace doctor`."
+        )
+    slots.GATE_SEND_BACKS.take(journal, conversation.session)
+    slots.FIRST_CHANGE.take(journal, conversation.session)
+
+
 def stop(event: HookEvent, conversation: Conversation) -> Reply:
+    from palace.hooks import gate_rounds  # A prompt need not wait for it.
+
+    if event.gate_role == "follows":
+        return gate_rounds.follow(event, conversation)
+    try:
+        if _waits_for_its_own_work(event, conversation):
+            return GO_ON
+        return _end(event, conversation, partial(gate_rounds.start, event, conversation))
+    finally:
+        gate_rounds.release_the_follower(event, conversation)
+
+
+def _waits_for_its_own_work(event: HookEvent, conversation: Conversation) -> bool:
+    """For a subagent, or a gate that runs in the background. The client wakes it then, and the turn ends later."""
+    running = event.running_tasks or {}
+    gates = slots.BACKGROUND_RUNS.of(conversation.session).keys(conversation.journal) if running else set()
+    return "subagent" in running.values() or not gates.isdisjoint(running)
+
+
+def _end(event: HookEvent, conversation: Conversation, run_gates: "GateRunner") -> Reply:
     from palace.enforcement.finishing import end_turn  # A prompt need not wait for these.
     from palace.learning import habits
 
     tracker = Tracker(conversation.tracked)
     tracker.catch_up()
-    reply, gates = end_turn(conversation, event.again)
+    reply, gates = end_turn(conversation, event.again, event.last_message, run_gates)
     if reply.send_back:
         return reply
     tracker.hand_over(new_turn=False)

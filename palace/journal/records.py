@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
-RunStatus = Literal["passed", "failed", "unknown"]
+RunStatus = Literal["passed", "failed", "unknown", "unconfirmed"]  # The last, if a pipe cut the result off.
 Coverage = Literal["covered", "gap", "unconfirmed"]
 LessonStatus = Literal["seen", "proposed", "learned", "rejected"]
 SyncState = Literal["current", "pinned", "busy", "offline", "stopped"]
@@ -70,10 +70,57 @@ class ChangedFile(TypedDict):
     rewritten: NotRequired[float]  # The `noted` of the change that the user was seen to undo.
 
 
+class SeenFiles(TypedDict):
+    """A repository's files, as a run found them."""
+
+    session: str
+    head: str
+    uncommitted: dict[str, str | None]  # A hash for each path; None if it is not known what the run saw.
+
+
 class Run(NamedTuple):
     line: str
     at: float
     status: RunStatus
+    folder: str = ""  # Where the line began, from the project's root.
+    saw: SeenFiles | None = None  # Kept only for a gate's command.
+    by_palace: bool = False
+
+
+class BackgroundRun(TypedDict):
+    root: str
+    run: list[Any]  # The fields of a `Run`.
+
+
+class GateResult(TypedDict):
+    at: float
+    failures: list[str]  # A hash of each; empty for a pass.
+
+
+class TrustedCommand(TypedDict):
+    clone: str
+    project: str
+    command: str
+    folder: str
+    rule_id: str
+    standard: str
+
+
+class GateToRun(TypedDict):
+    root: str
+    folder: str
+    command: str
+    name: str
+    rule_id: str
+    required: bool
+
+
+class GateRound(TypedDict):
+    """The trusted gates that Palace is to run at one turn's end."""
+
+    at: float
+    gates: list[GateToRun]
+    is_awaited: bool  # Whether the client holds the turn open meanwhile.
 
 
 class Requirement(TypedDict):

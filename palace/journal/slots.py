@@ -44,11 +44,21 @@ SILENCED: SlotPerOwner[bool] = SlotPerOwner("silenced")  # Of a session: a rule'
 # Work
 CHANGED_FILES: SlotPerOwner[records.ChangedFile] = SlotPerOwner("changed")  # Of a session: an absolute path.
 UNCOMMITTED_LINES: SlotPerOwner[list[int] | None] = SlotPerOwner("seen")  # Of a session: an absolute path.
+FILES_READ: SlotPerOwner[bool] = SlotPerOwner("read")  # Of a session: an absolute path. Kept only where a rule asks.
 LAST_WRITER: Slot[str] = Slot("writer")  # An absolute path: the session that wrote to it last.
 # Of a session: a call's logical time. That time, and when by the clock the call began and ended.
 PROGRAMS_RAN: SlotPerOwner[tuple[float, float, float | None]] = SlotPerOwner("busy")
 # Of a root, or of a session, a space and a root: a line's fingerprint.
 RUNS: SlotPerOwner[records.Run] = SlotPerOwner("runs", "Run")
+BACKGROUND_RUNS: SlotPerOwner[records.BackgroundRun] = SlotPerOwner("background")  # Of a session: the client's task id.
+GATE_RESULTS: SlotPerOwner[list[records.GateResult]] = SlotPerOwner(
+    "results"
+)  # Of a clone: a hash of a gate's command.
+GATE_ROUND: Slot[records.GateRound] = Slot("gate round")  # A session. Taking it away cancels the round.
+TURN_DECIDED: Slot[records.GateRound] = Slot("decided")  # A session: what its first hook leaves to the second.
+GATE_SEND_BACKS: Slot[int] = Slot("gate send-backs")  # A session: how often a trusted gate sent it back in this turn.
+OLD_FAILURES_TOLD: Slot[bool] = Slot("old failures")  # A hash of a root, and of what fails there.
+FIRST_CHANGE: Slot[float] = Slot("first change")  # A session: when it first changed a file since the user spoke.
 COUNTER: Slot[float] = Slot("counter")  # Only the empty key.
 TASK: Slot[records.Task] = Slot("task")  # A project's root.
 
@@ -73,6 +83,7 @@ PRUNED: Slot[bool] = Slot("pruned")  # A day's number.
 PAUSED: Slot[records.Waiver] = Slot("paused", "decisions")  # A project's name.
 MUTED: Slot[records.Waiver] = Slot("muted", "decisions")  # A rule's id, a space, and a project's name or `*`.
 MUTED_PATHS: Slot[dict[str, records.Waiver]] = Slot("muted paths", "decisions")  # The same keys: by glob.
+TRUSTED: Slot[records.TrustedCommand] = Slot("trusted", "decisions")  # A hash of clone, folder and command.
 ALLOWED: Slot[bool | str] = Slot("allowed", "decisions")  # A refusal's id: the one session that may, or True for any.
 AWAITING: Slot[records.AwaitingApproval] = Slot("awaiting", "decisions")  # An approval's id.
 BATCHES: Slot[records.Batch] = Slot("batch", "decisions")  # Its origin, a space, and a standard's key.

@@ -5,6 +5,7 @@ from typing import Annotated
 from mcp.types import CallToolResult
 from pydantic import Field
 
+from palace.budget import Budget
 from palace.completion import quality, spec
 from palace.errors import one_of
 from palace.insights import topics
@@ -15,12 +16,14 @@ from palace.server import paging
 from palace.server.request import ThisRequest
 from palace.standards.compile import fitting
 
+_TOLD_CHARACTERS = 500
+
 
 def palace_quality_gates(request: ThisRequest, gates: list[str] | None = None) -> CallToolResult:
     """Show whether the checks that must pass before you finish (tests, lint, docs, the registered task) have
-    passed since your last change. Palace runs nothing: do what each `fix` says."""
+    passed since your last change. This runs nothing: do what each `fix` says."""
     session, changed = quality.current_work(request.journal, request.root)
-    states = quality.evaluate(request.journal, request.scope, changed, session)
+    states = quality.evaluate(request.journal, request.scope, changed, session, Budget())
     known = list(dict.fromkeys([*(gate.name for gate in states), quality.TASK_GATE]))
     if unknown := [name for name in gates or () if name not in known]:
         raise one_of("gate", unknown[0], known)
@@ -28,8 +31,8 @@ def palace_quality_gates(request: ThisRequest, gates: list[str] | None = None) -
         {
             "name": gate.name,
             "state": gate.state,
-            "evidence": gate.evidence[:500],
-            "fix": gate.fix[:500],
+            "evidence": gate.standing.evidence[:_TOLD_CHARACTERS],
+            "fix": gate.standing.fix[:_TOLD_CHARACTERS],
             "required": gate.required,
             "due": gate.concerns(changed),
             "before": gate.before,

@@ -11,7 +11,7 @@ import anyio
 from mcp.types import CallToolResult, TextContent
 
 from palace.clients.claude_code import CLIENT
-from palace.hooks import answering
+from palace.hooks import answering, deadline
 from palace.server.state import SharedState
 
 
@@ -21,10 +21,10 @@ async def answer_hook(state: SharedState, arguments: dict[str, Any]) -> CallTool
     if event.kind == "before":
         state.latest_calls.append(event.call_key)
     event.was_announced = event.call_key in state.latest_calls
-    reply = answering.giving_up(f"Palace took over {answering.DEADLINE_SECONDS} s")
+    reply = answering.giving_up(f"Palace took over {deadline.SECONDS} s")
     source = partial(state.keeper.for_a_hook, is_thorough=event.kind == "before")
     replying = partial(answering.reply_to, event, source)
-    with anyio.move_on_after(answering.DEADLINE_SECONDS):
+    with anyio.move_on_after(deadline.SECONDS):
         # With a limiter of its own, a hook never waits for a thread behind the tools.
         reply = await anyio.to_thread.run_sync(replying, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1))
     answer = CLIENT.answer(event, reply)

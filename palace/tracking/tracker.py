@@ -7,7 +7,8 @@ files by hand without naming them, and else only when the answer is needed, such
 import os
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from palace import files
 from palace.actions.action import Action, shell_action
@@ -48,6 +49,15 @@ class Tracker:
         if goes_on:
             open_calls.keep_open(self._name, call_id, call | {"in_background": True})
         return changed
+
+    @contextmanager
+    def around_a_program(self, root: str, at: float) -> Iterator[None]:
+        """Take what changes within the block for the work of a program that ran for the agent."""
+        self._scan([root])
+        began = time.time()
+        yield
+        self._programs.put(self._journal, str(at), (at, began, time.time()))
+        self._scan([root])
 
     def catch_up(self, starts_turn: bool = False) -> None:
         """Record what programs, and calls that have not ended, changed so far."""

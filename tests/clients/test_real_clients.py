@@ -3,133 +3,16 @@
 import json
 import os
 import re
-import shutil
-import socket
 import subprocess
 import time
-from pathlib import Path
 
 import psutil
 import pytest
-from box import BIN, ROOT, block, write
-from scripted_model import FillsTheContext, ScriptedModel
+from box import BIN, block, write
+from real_agent import PROGRAMS, RULE_FILES, Agent, only
+from scripted_model import FillsTheContext
 
 pytestmark = pytest.mark.clients
-PROGRAMS = ROOT / ".clients/node_modules/.bin"
-
-SHELLS = {
-    "claude-code": ("Bash", "command"),
-    "codex": ("exec_command", "cmd"),
-    "copilot": ("bash", "command"),
-    "gemini": ("run_shell_command", "command"),
-}
-RULE_FILES = {"claude-code": "CLAUDE.md", "codex": "AGENTS.md", "copilot": "AGENTS.md", "gemini": "GEMINI.md"}
-RESUMING = {
-    "claude-code": ["--continue"],
-    "codex": ["resume", "--last"],
-    "copilot": ["--continue"],
-    "gemini": ["--resume", "latest"],
-}
-OFFLINE_GEMINI = {
-    "security": {"auth": {"selectedType": "gemini-api-key"}},
-    "privacy": {"usageStatisticsEnabled": False},
-    "general": {"enableAutoUpdate": False},
-}
-
-
-class Agent:
-    def __init__(self, box, client):
-        assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this through `make test-clients`"
-        self.box, self.client, self.is_codex = box, client, client == "codex"
-        (box.root / "tmp").mkdir()
-        path = os.pathsep.join([str(BIN), str(Path(shutil.which("node")).parent), "/usr/bin", "/bin"])
-        write(box.home / ".profile", f"PATH={path}\n")  # Codex runs commands in a login shell.
-        if client == "gemini":
-            write(box.home / ".gemini/settings.json", json.dumps(OFFLINE_GEMINI))
-        self.variables = {
-            "HOME": str(box.home),
-            "PATH": path,
-            "TMPDIR": str(box.root / "tmp"),
-            "DUMMY_KEY": "x",
-            "ANTHROPIC_API_KEY": "x",
-            "GEMINI_API_KEY": "x",
-            "GEMINI_CLI_TRUST_WORKSPACE": "true",
-            "COPILOT_OFFLINE": "true",
-            "COPILOT_AUTO_UPDATE": "false",
-            "COPILOT_MODEL": "scripted",
-            "IS_SANDBOX": "1",  # Or Claude Code refuses to run unattended as root.
-        }
-        self.variables |= dict.fromkeys(
-            ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1"
-        )
-
-    def shell(self, command):
-        name, key = SHELLS[self.client]
-        return name, {key: command} | ({"description": "Work"} if self.client == "copilot" else {})
-
-    def create(self, name, line):
-        path = str(self.box.project / name)
-        return {
-            "claude-code": ("Write", {"file_path": path, "content": f"{line}\n"}),
-            "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"),
-            "copilot": ("create", {"path": path, "file_text": f"{line}\n"}),
-            "gemini": ("write_file", {"file_path": name, "content": f"{line}\n"}),
-        }[self.client]
-
-    def tool(self, name):
-        return {"copilot": "palace-", "gemini": "mcp_palace_"}.get(self.client, "mcp__palace__") + name
-
-    def _command(self, url, prompt, unattended):
-        if self.client == "copilot":
-            return ["copilot", "--allow-all-tools", "--trust-folder", "--output-format", "json", "-p", prompt]
-        if self.client == "gemini":
-            return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-o", "stream-json", "-p", prompt]
-        if self.client == "claude-code":
-            mode = "bypassPermissions" if unattended else "default"
-            permissions = ["--permission-mode", mode, "--allowedTools", "Bash,PowerShell,Edit,Write,Read"]
-            return ["claude", "-p", prompt, "--output-format", "stream-json", "--verbose", *permissions]
-        provider = f'{{name="mock", base_url="{url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
-        settings = (
-            'model_provider="mock"',
-            f"model_providers.mock={provider}",
-            "check_for_update_on_startup=false",
-            "analytics.enabled=false",
-        )
-        sandbox = ["-s", "danger-full-access" if unattended else "workspace-write", "--dangerously-bypass-hook-trust"]
-        return ["codex", "exec", "--json", *sandbox, *(f"-c{each}" for each in settings), prompt]
-
-    def work(self, *steps, unattended=False, prompt="Work.", resumes=False):
-        """`unattended` turns the client's own permission prompts and sandbox off."""
-        with ScriptedModel(steps) as model:
-            command = self._command(model.url, prompt, unattended)
-            if resumes:
-                at = -1 if self.is_codex else 1
-                command[at:at] = RESUMING[self.client]
-                command = [word for word in command if word != "--trust-folder"]  # Copilot takes it only at a start.
-            addresses = dict.fromkeys(("ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"), model.url)
-            done = subprocess.run(
-                [PROGRAMS / command[0], *command[1:]],
-                env=self.variables | addresses | {"COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                timeout=180,
-            )
-            model.shutdown()
-        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
-        assert not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
-        model.printed = done.stdout + done.stderr
-        return model
-
-
-@pytest.fixture(params=["claude-code", "codex", "copilot", "gemini"])
-def agent(box, request):
-    box.commit()
-    return Agent(box, request.param)
-
-
-def only(*clients):
-    return pytest.mark.parametrize("agent", clients, indirect=True)
 
 
 def token_in(seen):

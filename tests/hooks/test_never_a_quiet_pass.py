@@ -114,7 +114,7 @@ def test_a_vault_that_turns_empty_is_named_until_it_has_a_note_again(open_box, i
     ],
 )
 def test_each_client_hears_of_a_give_up_in_a_field_that_it_shows(box, client, field):
-    script = "from palace.hooks import answering, main; answering.DEADLINE_SECONDS = 0.1; main.main()"
+    script = "from palace.hooks import deadline, main; deadline.SECONDS = 0.1; main.main()"
     with subprocess.Popen(
         [sys.executable, "-c", script, client], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as hook:

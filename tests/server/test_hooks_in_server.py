@@ -13,7 +13,7 @@ from box import block, connect, respond, write
 from mcp import StdioServerParameters
 
 from palace import folders
-from palace.hooks import answering
+from palace.hooks import deadline
 from palace.server.app import build
 
 
@@ -130,7 +130,7 @@ def test_the_server_keeps_the_deadline_and_says_so(open_box, monkeypatch):
     open_box.standard("A", "- Keep out." + block(check="path", forbid=".env", actions="stage"))
     write(open_box.root / "bin/git", "#!/bin/sh\nsleep 1\n").chmod(0o755)
     monkeypatch.setenv("PATH", f"{open_box.root / 'bin'}:{os.environ['PATH']}")
-    monkeypatch.setattr(answering, "DEADLINE_SECONDS", 0.3)
+    monkeypatch.setattr(deadline, "SECONDS", 0.3)
     with open_box.hooks_in_server():
         assert "not checked" in open_box.bash("git add -A").notice
         time.sleep(1.5)  # So that the abandoned work ends within this test's scratch home.

@@ -8,7 +8,7 @@ from palace.checks.kinds.base import Check, Kind
 # Each name is a value of `check`, and the module here that has its `KIND`.
 KINDS = (
     "command", "path", "filename", "text", "syntax", "data", "commit", "branch", "pr", "tool", "note", "ran", "changed",
-    "recipe",
+    "kept", "own", "read", "recipe",
 )  # fmt: skip
 
 

@@ -119,7 +119,7 @@ class ContentKind(Kind[Keys, File]):
 
     def examples(self, check: Keys, example: "Example", default_languages: Sequence[str]) -> list[File]:
         if example.path:
-            return [File(example.path, "create", example.text)]
+            return [example.as_file()]
         tried = self.languages_of(check, default_languages) or ["python", "typescript", "go", "rust", "java"]
         return [File(languages.globs_of(language)[0], "create", example.text) for language in tried]
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 _DOING = {"commit": "committing", "push": "pushing"}
+_START_AFRESH = "Run `git fetch`, and start from the trunk of `origin`."
 _ACTIONS = ListKey(commas=True, choices={action: action for action in _DOING}, about="commit or push; both by default")
 
 
@@ -23,12 +24,13 @@ class BranchCheck(Check, total=False):
     match: Regexes
     forbid: Regexes
     protect: Names
+    fresh: bool  # A new one starts from the trunk as the remote has it.
     actions: Annotated[list[str], _ACTIONS]
 
 
 class BranchKind(Kind[BranchCheck, Branch]):
     keys = BranchCheck
-    needs = ("match", "forbid", "protect")
+    needs = ("match", "forbid", "protect", "fresh")
     looks_at = "branch"
 
     def find(self, check: BranchCheck, branch: Branch) -> list[Finding]:
@@ -38,12 +40,16 @@ class BranchKind(Kind[BranchCheck, Branch]):
             covered = branch.action in check.get("actions", _DOING)
             fix = "Work on a branch of your own: `git switch -c NAME`."
             return [Finding(f"{_DOING[branch.action]} to {name}", fix=fix)] if protected and covered else []
+        if check.get("fresh") and branch.why_stale and (why := branch.why_stale()):
+            return [Finding(f"starting {name} from a stale base: {why}", fix=_START_AFRESH)]
         unfit = "match" in check and name not in TRUNK_NAMES and not any_found(check["match"], name)
         return [Finding(f"the branch name {name}")] if unfit or any_found(check.get("forbid", []), name) else []
 
     def describe(self, check: BranchCheck) -> str:
         demands = phrases({"matches": check.get("match"), "does not match": check.get("forbid")})
         parts = [f"a new branch's name {demand}" for demand in demands]
+        if check.get("fresh"):
+            parts.append("forbids starting a branch from a stale base")
         if "protect" in check:
             doing = " or ".join(_DOING[action] for action in check.get("actions", _DOING))
             parts.append(f"forbids {doing} to {listed(check['protect'])}")

@@ -83,7 +83,7 @@ class DataKind(ContentKind[DataCheck]):
     def examples(self, check: DataCheck, example: "Example", default_languages: Sequence[str]) -> list[File]:
         """Bare text is in the format that `paths` name, or else in the first that reads it."""
         if example.path:
-            return [File(example.path, "create", example.text)]
+            return [example.as_file()]
         named = (data_files.format_of(plain) for glob in paths_of(check) for plain in globs.expand_braces(glob))
         *earlier, last = list(filter(None, named)) or data_files.PARSERS
         for ending in earlier:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeVar, get_args
 
 from palace import globs
-from palace.checks.kinds.base import Check, Kind, ListKey, Names, covers
-from palace.checks.subjects import File, Finding, Moment, Work
+from palace.checks.kinds.base import Check, Kind, ListKey, Names, covers, listed
+from palace.checks.subjects import CannotCheck, File, Finding, Moment, Work
 
 if TYPE_CHECKING:
     from palace.checks.examples import Example
@@ -22,6 +22,7 @@ _MOMENTS = {"finish": "the end of a turn", "commit": "a commit", "push": "a push
 
 class GateCheck(Check, total=False):
     when: Names
+    only_new: bool  # Only a new file makes it due.
     gate: str
     before: Annotated[list[str], _BEFORE]
 
@@ -30,6 +31,9 @@ class GateStanding(NamedTuple):
     state: GateState
     evidence: str
     fix: str = ""
+    is_unconfirmed: bool = False  # It ran, but a pipe cut its result off. That stops nobody.
+    last_failure: float = 0  # When it last ran, if it surely failed then.
+    was_run_by_palace: bool = False
 
 
 GateKeys = TypeVar("GateKeys", bound=GateCheck)
@@ -58,14 +62,16 @@ class GateKind(Kind[GateKeys, Work | File]):
 
     def find(self, check: GateKeys, subject: Work | File) -> list[Finding]:
         if isinstance(subject, File):
-            return [Finding(subject.path)] if subject.action and _is_relevant(check, subject.path) else []
+            return [Finding(subject.path)] if subject.action and is_relevant(check, subject.path) else []
         # With no change known, a push or a pull request still needs a gate that is about everything.
         unconditional = not subject.knows_changes and (
-            subject.moment == "finish" or check.keys().isdisjoint(("when", "paths"))
+            subject.moment == "finish" or check.keys().isdisjoint(("when", "paths", "only_new"))
         )
         if not (unconditional or relevant_changes(check, subject)):
             return []
         standing = self.standing(check, subject)
+        if standing.is_unconfirmed:
+            raise CannotCheck(standing.evidence)
         return [] if standing.state == "passed" else [Finding(standing.evidence, fix=standing.fix)]
 
     def fix_for(self, check: GateKeys, finding: Finding, rule: str) -> str:
@@ -90,9 +96,19 @@ def moments_in_words(check: GateCheck) -> str:
     return f", before {' or '.join(_MOMENTS[moment] for moment in check['before'])}" if "before" in check else ""
 
 
-def _is_relevant(check: GateCheck, path: str) -> bool:
+def is_relevant(check: GateCheck, path: str) -> bool:
     return covers(check, path) and ("when" not in check or globs.matches(path, check["when"]))
 
 
 def relevant_changes(check: GateCheck, work: Work) -> dict[str, float]:
-    return {path: at for path, at in work.changed.items() if _is_relevant(check, path)}
+    changes = {path: at for path, at in work.changed.items() if is_relevant(check, path)}
+    if check.get("only_new"):
+        return {path: at for path, at in changes.items() if work.actions.get(path) == "create"}
+    return changes
+
+
+def cause_in_words(check: GateCheck) -> str:
+    files = listed(check["when"]) if "when" in check else "file"
+    if check.get("only_new"):
+        return f"a new {files}"
+    return files if "when" in check else "any file"

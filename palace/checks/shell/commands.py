@@ -270,11 +270,6 @@ class Command(Subject):
         return [self, *self.wrapper.chain()] if self.wrapper else [self]
 
 
-def trigger_for_runs_of(command: Command) -> str:
-    """That of the gates that ask for its program."""
-    return f"runs {'a script' if command.family in tools.OWN_SUBCOMMANDS else command.family}"
-
-
 def _same_operand(own: str, wanted: str) -> bool:
     if wanted.isdigit() and own.isdigit():
         return own.lstrip("0") == wanted.lstrip("0")
@@ -335,6 +330,8 @@ def _proven(simples: list[Simple], last_runs: bool) -> list[Simple]:
             rest_proven = last_runs or then in ("", ";", "\n")
         elif last_runs and then == "|" and len(proven) == len(plain) - at - 1 and plain[at + 1] is simples[-1]:
             continue  # It only feeds the last command, so what came before it still counts.
+        elif then == "|" and then not in carries:
+            continue  # Its own status is lost, but the pipeline ran only if what came before it succeeded.
         else:
             rest_proven = (then in carries and rest_proven) or (exits_on_error and then in (";", "\n"))
         if rest_proven and (before != "||" or (last_runs and plain[at] is simples[-1])):

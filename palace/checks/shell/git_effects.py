@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from palace.checks.shell.commands import Command
 from palace.checks.shell.simple import UNKNOWN
@@ -14,6 +15,8 @@ _CREATING_OPTIONS = ("-b", "-B", "--orphan", "--create", "--force-create")
 _BRANCH_KEEPERS = frozenset(["--force", "--track", "--no-track", "-q", "--move", "--copy"])
 _FOLLOW_UPS = ("--fixup", "--squash")  # git writes their subject itself.
 _MAKES_NO_COMMIT = ("--no-commit", "--squash", "--quit", "--skip")
+_CATCHING_UP = ("pull", "merge", "rebase", "reset")
+_NAMES_BEFORE_THE_BASE = {"branch": 2, "worktree": 3}
 _LEAVES_FOR_ANOTHER = ("bisect", "symbolic-ref")
 _CHECK_OUT_A_REQUEST = (["pr", "checkout"], ["mr", "checkout"], ["co"])
 
@@ -44,6 +47,10 @@ class Checkouts:
     def pushed_to(self, folder: str, branch: str) -> str:
         """The remote's branch, where a push names none."""
         return branch
+
+    def why_stale(self, folder: str, base: str, has_fetched: bool) -> str:
+        """How a new branch's base lags behind the remote's trunk. In an example, it does unless it was just fetched."""
+        return "" if has_fetched and base.startswith("origin/") else f"{base} may be behind"
 
 
 class _Heads:
@@ -123,7 +130,8 @@ def git_subjects(
     for at, command in enumerate(acting):
         created = _new_branch(command)
         if concerns(command):
-            found += [Branch(created, "create")] if created and not _tracks(command, created) else []
+            if created and not _tracks(command, created):
+                found.append(Branch(created, "create", partial(_why_stale, command, acting[:at], heads.known)))
             found += _branches_written(command, heads) if _writes_to_a_branch(command) else []
             found += [Commit(_message(command, commands, read))] if _gives_message(command) else []
         if at < last_write:  # Following a checkout may mean asking git.
@@ -140,6 +148,17 @@ def _new_branch(command: Command) -> str | None:
     if command.subcommand == "branch" and names and command.options.keys() <= _BRANCH_KEEPERS:
         return names[-1] if command.has_option("--move", "--copy") else names[0]
     return names[1] if command.operands[:2] == ["stash", "branch"] and names[1:] else None
+
+
+def _why_stale(command: Command, earlier: list[Command], known: Checkouts) -> str:
+    done = {other.subcommand for other in earlier}
+    takes_no_base = command.has_option("--move", "--copy", "--orphan") or command.subcommand == "stash"
+    if takes_no_base or not done.isdisjoint(_CATCHING_UP):
+        return ""
+    names = command.operands[_NAMES_BEFORE_THE_BASE.get(command.subcommand, 1) :]
+    visited = [other.operands[-1] for other in earlier if other.subcommand in ("checkout", "switch")]
+    base = next(iter([*names, *visited[-1:]]), "HEAD")
+    return "" if UNKNOWN in base + command.folder else known.why_stale(command.folder, base, "fetch" in done)
 
 
 def _tracks(command: Command, created: str) -> bool:

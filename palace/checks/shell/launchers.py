@@ -1,5 +1,6 @@
 """Programs that run another command, and where that command starts among their arguments."""
 
+from functools import cache
 from typing import NamedTuple
 
 from palace.checks.shell import tools
@@ -67,7 +68,16 @@ LAUNCHERS = {
     **dict.fromkeys(("rtk", "rtk proxy", "rtk err", "rtk summary", "chronic", "palace run"), _PLAIN),
 }
 _PROGRAMS = frozenset(name.partition(" ")[0] for name in LAUNCHERS)
-_OPENINGS = frozenset(name.rpartition(" ")[0] for name in LAUNCHERS)
+_IN_DOCKER = "-e --env --env-file -w --workdir -u --user -v --volume -p --publish --name --network --entrypoint"
+_SERVICE = Launcher(_IN_DOCKER, operands=1)
+# What runs in one of these is beyond the reach of a ban, but meets a gate.
+_CONTAINERS = {
+    **{f"{engine} {verb}": _SERVICE for engine in ("docker", "podman") for verb in ("exec", "run")},
+    **{f"{engine} compose {verb}": _SERVICE for engine in ("docker", "podman") for verb in ("exec", "run")},
+    "devcontainer exec": Launcher("--workspace-folder --config --container-id --remote-env"),
+    "ddev exec": Launcher("-s --service -d --dir"),
+    **dict.fromkeys(("lando", "sail"), _PLAIN),
+}
 # pnpm, yarn and bun run these without `exec`.
 _NODE_PROGRAMS = frozenset(
     "prisma jest vitest eslint prettier biome tsc tsx playwright cypress next vite drizzle-kit wrangler turbo nx "
@@ -91,18 +101,33 @@ def _after_launcher(launcher: Launcher, words: list[str], valued: list[str]) -> 
     return rest[1:] if rest[:1] == ["--"] else rest
 
 
-def _by_table(family: str, words: list[str]) -> list[str]:
+@cache
+def _openings() -> frozenset[str]:
+    """The first words of each name in the tables."""
+    names = (name.split() for name in (*LAUNCHERS, *_CONTAINERS))
+    return frozenset(" ".join(words[:length]) for words in names for length in range(1, len(words)))
+
+
+def _by_table(table: dict[str, Launcher], family: str, words: list[str]) -> list[str]:
     """The longest name in the table counts. The program's own options may stand between its words."""
-    valued = tools.VALUED.get(family, "").split()
-    name, at, found = family, 1, list[str]()
+    name = family
+    at = 1
+    found: list[str] = []
     while True:
-        if launcher := LAUNCHERS.get(name):
+        valued = f"{tools.VALUED.get(family, '')} {tools.VALUED.get(name, '')}".split()
+        if launcher := table.get(name):
             rest = _after_launcher(launcher, words[at:], valued)
             found = [words[0], *rest] if launcher.again and rest else rest
         at = _past_options(words, at, valued + (launcher.valued.split() if launcher else []))
-        if name not in _OPENINGS or at >= len(words):
+        if name not in _openings() or at >= len(words):
             return found
-        name, at = f"{name} {words[at]}", at + 1
+        name = f"{name} {words[at]}"
+        at += 1
+
+
+def in_container(family: str, words: list[str]) -> list[str]:
+    """The command that a program runs in a container; empty if it runs none."""
+    return _by_table(_CONTAINERS, family, words)
 
 
 def _python_module(words: list[str]) -> list[str]:
@@ -133,4 +158,4 @@ def launched(family: str, words: list[str], operands: list[str]) -> list[list[st
     named = next((operand for operand in operands[:2] if operand != "run"), "")
     if family in ("pnpm", "yarn", "bun") and named in _NODE_PROGRAMS:
         return [words[words.index(named) :]]
-    return [_by_table(family, words)] if family in _PROGRAMS else []
+    return [_by_table(LAUNCHERS, family, words)] if family in _PROGRAMS else []

@@ -6,7 +6,15 @@ import re
 
 from palace.authoring.guide import REQUEST
 from palace.clients import every_client
-from palace.clients.base import BESIDE_SERVER, Agent, ClientSettings, HookedAgent, InstallChoices
+from palace.clients.base import (
+    BESIDE_SERVER,
+    GATES_FOLLOW,
+    ONLY_GATES,
+    Agent,
+    ClientSettings,
+    HookedAgent,
+    InstallChoices,
+)
 from palace.clients.claude_code import HOOK_TOOL
 from palace.clients.event import HookKind
 from palace.clients.install.edits import Edits
@@ -103,7 +111,7 @@ def _set_hooks(settings: ClientSettings, wanted: dict[str, ClientSettings]) -> N
             continue  # A setting and no event, such as Gemini's `disabled`.
         if name not in wanted:
             set_or_drop(events, name, _without_ours(entries))
-        elif wanted[name] not in entries or len(_ours_in(entries)) > 1:
+        elif wanted[name] not in entries or len(_ours_in(entries)) > len(handlers_of(wanted[name])):
             events[name] = [*_without_ours(entries), wanted[name]]
     set_or_drop(settings, "hooks", events)
 
@@ -128,10 +136,18 @@ def _hook_entries(agent: HookedAgent, launch: Launch, choices: InstallChoices) -
     if not (launch.portable or choices.command_hooks):
         by_server = {name: entry for name, kind in agent.events.items() if (entry := agent.server_hook_entry(kind))}
     line = launch.hook(agent.name, BESIDE_SERVER) if by_server else launch.hook(agent.name)
-    return {
-        name: by_server.get(name) or agent.hook_entry(kind, _tolerant(agent, kind, line) if launch.portable else line)
-        for name, kind in agent.events.items()
-    }
+
+    def entry_for(kind: HookKind, line: str) -> ClientSettings:
+        return agent.hook_entry(kind, _tolerant(agent, kind, line) if launch.portable else line)
+
+    entries = {name: by_server.get(name) or entry_for(kind, line) for name, kind in agent.events.items()}
+    if agent.can_wake:
+        (stop,) = (name for name, kind in agent.events.items() if kind == "stop")
+        # It wakes the agent by its exit code, which a tolerant line would hide.
+        (waking,) = handlers_of(agent.hook_entry("stop", launch.hook(agent.name, ONLY_GATES)))
+        entries[stop] = entry_for("stop", f"{line} {GATES_FOLLOW}")
+        entries[stop]["hooks"].append(waking | {"asyncRewake": True})
+    return entries
 
 
 def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, wanted: dict[str, ClientSettings]) -> None:

@@ -8,15 +8,17 @@ import threading
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Literal
 
 from palace import files, jsonc
-from palace.clients.base import Agent, ClientSettings, Diagnosis, HookedAgent
+from palace.clients.base import STOP_SECONDS, Agent, ClientSettings, Diagnosis, HookedAgent
 from palace.clients.claude_code import HOOK_TOOL
 from palace.clients.event import Payload
 from palace.clients.install import installer
 from palace.clients.install.edits import Edits
 from palace.clients.install.entries import handlers_of, is_our_command, is_our_tool, server_serves_another
 from palace.errors import PalaceError
+from palace.journal import slots
 from palace.standards.library import Library
 
 _SECONDS = 30
@@ -116,6 +118,12 @@ def _handlers(settings: ClientSettings) -> list[ClientSettings]:
     return [handler for entry in entries for handler in handlers_of(entry)]
 
 
+def _seconds_at_a_turns_end(agent: HookedAgent, settings: ClientSettings) -> float:
+    (stop,) = (name for name, kind in agent.events.items() if kind == "stop")
+    handlers = _handlers({"hooks": {stop: settings["hooks"].get(stop, [])}})
+    return min(map(agent.seconds_of, filter(is_our_command, handlers)), default=0)
+
+
 def _is_outdated(agent: Agent, project: str | None) -> bool:
     """Whether `palace install` would now write something else."""
     installation = installer.Installation(agent.name, project)
@@ -146,6 +154,11 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
             yield verdict("hook", fault, "answers")
         for fault in agent.hook_faults(settings, where.hooks, library.journal) if commands else ():
             yield Diagnosis("fault", f"{name}: {fault}")
+        if commands and (seconds := _seconds_at_a_turns_end(agent, settings)) < STOP_SECONDS:
+            level: Literal["fault", "note"] = "fault" if slots.TRUSTED.keys(library.journal) else "note"
+            limit = f"a time limit of {seconds:g} s" if seconds else "no time limit of its own"
+            too_short = f"the hook at a turn's end has {limit}, and a trusted gate needs {STOP_SECONDS} s"
+            yield Diagnosis(level, f"{name}: {too_short}. {again}")
         if answers_hooks and agent.has_server_switched_off(os.getcwd()):
             yield Diagnosis("fault", f"{name}: the server is switched off here, so nothing is checked. See /mcp.")
     if _is_outdated(agent, project):

@@ -1,0 +1,20 @@
+# How common runners end, when all is well and when it is not.
+- {title: pytest, passed: "===== 3 passed, 1 warning in 0.12s =====", failed: "==== 3 passed, 1 error in 0.12s ===="}
+- {title: unittest, passed: "Ran 3 tests in 0.001s\n\nOK", failed: "Ran 3 tests in 0.001s\n\nFAILED (failures=1)"}
+- {title: jest, passed: "Tests:       1 skipped, 3 passed, 4 total", failed: "Test Suites: 1 failed, 1 passed\nTests:       3 passed, 3 total"}
+- {title: vitest, passed: "\e[2m      Tests \e[22m 3 passed (3)", failed: "      Tests  1 failed | 2 passed (3)"}
+- {title: mocha, passed: "  3 passing (9ms)", failed: "  2 passing (9ms)\n  1 failing"}
+- {title: bun, passed: " 3 pass\n 0 fail\nRan 3 tests", failed: " 2 pass\n 1 fail\nRan 3 tests"}
+- {title: node, passed: "# pass 3\n# fail 0", failed: "# pass 2\n# fail 1"}
+- {title: go, passed: "ok  \tshop/cart\t0.01s", failed: "ok  \tshop/cart\t(cached)\nFAIL"}
+- {title: cargo, passed: "test result: ok. 3 passed; 0 failed", failed: "test result: ok. 3 passed; 0 failed\ntest result: FAILED. 2 passed; 1 failed"}
+- {title: rspec, passed: "3 examples, 0 failures", failed: "3 examples, 1 failure"}
+- {title: phpunit, passed: "OK (3 tests, 5 assertions)", failed: "FAILURES!\nTests: 3, Assertions: 5, Failures: 1."}
+- {title: dotnet, passed: "Passed!  - Failed:     0, Passed:     3", failed: "Failed!  - Failed:     1, Passed:     2"}
+- {title: maven, passed: "[INFO] BUILD SUCCESS", failed: "[INFO] BUILD FAILURE"}
+- {title: gradle, passed: "BUILD SUCCESSFUL in 3s", failed: "BUILD FAILED in 3s"}
+- {title: ruff, passed: "Found 2 errors (2 fixed, 0 remaining).", failed: "Found 2 errors.\n[*] 2 fixable"}
+- {title: eslint, passed: "✖ 2 problems (0 errors, 2 warnings)", failed: "✖ 2 problems (1 error, 1 warning)"}
+- {title: mypy, passed: "Success: no issues found in 3 source files", failed: "Found 1 error in 1 file (checked 3 source files)"}
+- {title: behind mise, passed: "[lint:go] 0 issues.", failed: "[lint:go] 0 issues.\n[lint:sh] ERROR task failed"}
+- {title: behind make, passed: "3 passed in 0.1s", failed: "3 passed in 0.1s\nmake: *** [Makefile:4: test] Error 2"}
