@@ -16,11 +16,14 @@ def inline_script(command: Command) -> str:
 
 def names_written_by(commands: list[Command]) -> list[str]:
     """The strings in the commands' scripts that look like file names, if those write at all."""
-    scripts = " ".join(map(inline_script, commands))[:_MAX_SCRIPT_CHARACTERS].replace('"', "'")
-    if not any(sign in scripts.lower() for sign in _SIGNS_OF_WRITING):
-        return []
-    return list(filter(_looks_like_a_file, dict.fromkeys(scripts.split("'"))))
+    return list(filter(_looks_like_a_file, dict.fromkeys(_writing_scripts(commands).replace('"', "'").split("'"))))
 
 
 def _looks_like_a_file(text: str) -> bool:
     return "." in text.strip(".") and "\n" not in text and len(text) < _MAX_PATH_CHARACTERS
+
+
+def _writing_scripts(commands: list[Command]) -> str:
+    """The text of the commands' scripts, if those write at all."""
+    scripts = " ".join(map(inline_script, commands))[:_MAX_SCRIPT_CHARACTERS]
+    return scripts if any(sign in scripts.lower().replace('"', "'") for sign in _SIGNS_OF_WRITING) else ""

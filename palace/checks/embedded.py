@@ -4,8 +4,11 @@ import json
 import re
 from typing import Any
 
-_SCRIPT_TAGS = re.compile(r"(<script\b[^>]{0,300}>|</script>)")
+_UP_TO_A_SCRIPTS_END = re.compile(
+    r"(?s)(?P<skipped>(?:<!--.*?(?:-->|\Z)|(?!<script\b).)*+(?:<script\b[^>]*>?)?)(?P<code>.*?)(?:</script>|\Z)"
+)
 _ASTRO_FENCE = re.compile(r"(?s)\A(\s*---\n)(.*?\n)---")
+_PYTHON_CELLS = ("%%time", "%%capture", "%%prun")  # Other magics, and `!` lines, are not Python.
 _SOURCE_LINE = re.compile(r'"\\u0000(\d+)"')
 
 
@@ -18,11 +21,10 @@ def code_in(path: str, text: str) -> str:
 
 
 def _scripts_in(markup: str) -> str:
-    pieces = _SCRIPT_TAGS.split(markup)
-    return "".join(
-        piece if at and pieces[at - 1].startswith("<script") else "\n" * piece.count("\n")
-        for at, piece in enumerate(pieces)
-    )
+    def code_of(part: re.Match[str]) -> str:
+        return "\n" * part["skipped"].count("\n") + part["code"]
+
+    return _UP_TO_A_SCRIPTS_END.sub(code_of, markup)
 
 
 def read_notebook(text: str | None) -> dict[str, Any] | None:
@@ -49,6 +51,7 @@ def _cells_in(text: str) -> str:
         source = cell.get("source") or ""
         own = ("".join(map(str, source)) if isinstance(source, list) else str(source)).splitlines()
         cell["source"] = [f"\0{len(lines) + number}" for number in range(len(own))]
-        lines += ["" if line.lstrip().startswith(("%", "!")) else line for line in own]  # Those are not Python.
+        is_foreign = bool(own) and own[0].startswith("%%") and not own[0].startswith(_PYTHON_CELLS)
+        lines += ["" if is_foreign or line.lstrip().startswith(("%", "!")) else line for line in own]
     places = map(_SOURCE_LINE.search, as_saved(notebook).split("\n"))
     return "\n".join(lines[int(place[1])] if place else "" for place in places)

@@ -17,7 +17,7 @@ _ID_CHARACTERS = 6
 
 
 def _fingerprint(action: Action, command: Command) -> str:
-    return files.fingerprint(action.folder.absolute(command.folder), *command.words)
+    return files.fingerprint(action.folder.absolute(command.folder), *command.source.assigned, *command.words)
 
 
 def _parts_of(action: Action) -> list[str]:

@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from palace.actions.action import Action
+from palace.checks.shell.commands import Command
 from palace.checks.subjects import ELSEWHERE, EditAfterReading, File, Subject, Work
 from palace.decision import guard
 from palace.decision.checking import run_checks
@@ -98,7 +99,7 @@ def _objection(action: Action, scope: Scope, actor: Actor | None, is_under_rules
 
 def _with_checks(verdict: Verdict, share: _Share, subjects: list[Subject]) -> Verdict:
     found, misses = run_checks(share.scope, share.action.folder, subjects)
-    found = _unexcused(found) + _for_the_user_to_decide(share, subjects)
+    found = _unexcused(found) + _for_the_user_to_decide(share, [*subjects, *_scripted(share.action, subjects)])
     if share.waivers:
         found = [violation for violation in found if not share.waivers.silences(violation, share.action.folder)]
     found, clashes = _with_the_projects_rules_winning(share, found)
@@ -108,6 +109,13 @@ def _with_checks(verdict: Verdict, share: _Share, subjects: list[Subject]) -> Ve
         misses=[*verdict.misses, *misses],
         clashes=[*verdict.clashes, *clashes],
     )
+
+
+def _scripted(action: Action, subjects: list[Subject]) -> list[File]:
+    """The project's files that an inline script among these subjects may write."""
+    if not any(isinstance(subject, Command) for subject in subjects):
+        return []
+    return [File(path, "modify") for path in map(action.folder.locate, action.scripted_files()) if path]
 
 
 # Each of the next three imports its module only where that has work to do, since a one-shot hook pays for each.

@@ -20,6 +20,7 @@ _ASKING: Check = {
 }
 _NAMING: Check = {"check": "path", "outcome": "warn", "fix": "If the rule was only reworded, run `palace review`."}
 _APPENDS = re.compile(r">>|\btee +(?:-a|--append)\b")
+_REWRITES = re.compile(r"""write_?(?:text|bytes|File)|["']w|unlink|remove|put_contents|File\.write""")  # In a script.
 
 _TextsByPath = dict[str, str | None]  # By absolute path. None stands for no file.
 
@@ -77,7 +78,8 @@ def _lost_rules(checkout: Checkout, action: Action, standard: Standard, own: dic
 def _overwrites(action: Action) -> bool:
     """Whether a line whose result cannot be worked out may take words out. git only brings a committed text back."""
     is_only_git = all(command.family in ("git", "cd") for command in action.commands)
-    return not is_only_git and not _APPENDS.search(action.line)
+    keeps_its_text = action.scripted_files() and not action.touched and not _REWRITES.search(action.line)
+    return not (is_only_git or keeps_its_text or _APPENDS.search(action.line))
 
 
 def _ids_with(root: str, standard: Standard, texts: _TextsByPath) -> set[str]:

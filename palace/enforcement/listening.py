@@ -44,7 +44,9 @@ def listen(conversation: Conversation, message: str, typed: str) -> None:
         return
     wishes = wishes_in(typed)
     word = UsersWord(
-        answered=answered or [], asked=sorted(hashed(wishes.asked)), declined=sorted(hashed(wishes.declined))
+        answered=answered or [],
+        asked=[sorted(hashed(stems)) for stems in wishes.asked],
+        declined=sorted(hashed(wishes.declined)),
     )
     slots.USERS_WORD.put(journal, session, word)
 

@@ -79,7 +79,8 @@ class UsersSay:
             return True
         if isinstance(violation.subject, Work):
             return self.declines(violation.check)
-        return any(names and hashed(names) <= set(self._word["asked"]) for names in _names_of(violation))
+        names = [hashed(stems) for stems in _names_of(violation) if stems]
+        return any(name <= set(wish) for name in names for wish in self._word["asked"])
 
     def declines(self, gate: Check) -> bool:
         is_named = not hashed(_names_of_gate(gate)).isdisjoint(self._word["declined"])

@@ -7,7 +7,9 @@ from palace.english.stems import stem
 
 _CLAUSE_END = re.compile(r"[;!\n]|[.,](?!\w)| but | and (?=just|then)| then |\s[-–—]\s")
 _ASKS_ABOUT = re.compile(r"\s*(?:why|what|how|when|where|did|does|is|was|who|you (?:\w+ed|ran))\b")
-_AGAINST = re.compile(r"(?<![\w-])(?:never|not|no|don'?t|avoid|stop|without|instead of|rather than)(?![\w-])|n't\b")
+_AGAINST = re.compile(
+    r"(?<![\w-])(?:never|not|no|don'?t|avoid|stop|leave|without|instead of|rather than)(?![\w-])|n't\b"
+)
 _DECLINES = re.compile(
     r"(?:(?:don'?t|do not|no need to|needn'?t) (?:(?:need|have) to )?(?:worry|bother|care|run|wait|lint|test|format)"
     r"|(?<![\w-])(?:skip(?:ping)?|never ?mind|forget about|ignore|without(?= running| the)|no need for))\b"
@@ -16,7 +18,7 @@ _TWICE_NEGATED = re.compile(r"(?:never|not|don'?t|stop) (?:\w+ )?(?:skip|forget|
 
 
 class Wishes(NamedTuple):
-    asked: set[str]
+    asked: list[set[str]]  # One for each thing.
     declined: set[str]
 
 
@@ -25,12 +27,13 @@ def stems_in(text: str) -> set[str]:
 
 
 def wishes_in(message: str) -> Wishes:
-    wishes = Wishes(set(), set())
+    wishes = Wishes([], set())
     for clause in _CLAUSE_END.split(message.lower().replace("’", "'")):
         if _ASKS_ABOUT.match(clause):
             continue
         against = _AGAINST.search(clause)
-        wishes.asked.update(stems_in(clause[: against.start()] if against else clause))
+        wanted = clause[: against.start()] if against else clause
+        wishes.asked.extend(map(stems_in, wanted.split(" and ")))
         if (declining := _DECLINES.search(clause)) and not _TWICE_NEGATED.search(clause):
             wishes.declined.update(stems_in(clause[declining.start() :]))
     return wishes

@@ -29,7 +29,7 @@ class Directive:
     advice: list[Token] = field(default_factory=list)  # The things that the rule names as right.
     conditions: list[str] = field(default_factory=list)  # Words that limit it, in a way that Palace cannot check.
     code: str = ""  # The fenced block that it introduces.
-    opens_its_paragraph: bool = True
+    earlier_words: str = ""  # The sentences of its paragraph that stand before its own.
 
     @property
     def bans(self) -> bool:
@@ -70,23 +70,19 @@ def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phra
         return Phrase.of("never") + subject + (_qualifiers_of(advice) if advice else Phrase.of("this"))
     if setting.bans and not earlier and subject.has("^ @list $"):
         return Phrase.of(setting.bans) + subject
-    if subject.named and (place := subject.span("@in-that-place")):
-        subject.tokens[place] = Phrase.of("in").tokens + (_antecedent(earlier) or Phrase.of("that place")).tokens
-    elif (place := subject.span("@elsewhere")) and (home := earlier and earlier[-1].phrase.find("in @paths")):
-        subject.tokens[place] = Phrase.of("outside").tokens + home.tokens[1:]
-    elif subject.has("@negation") and subject.has("@refers-back") and not subject.has("@has-its-object"):
+    if subject.has("@negation") and subject.has("@refers-back") and not subject.has("@has-its-object"):
         pronoun = subject.span("(it|them)") or slice(len(subject.tokens), None)
         subject.tokens[pronoun] = _antecedent(earlier).tokens or subject.tokens[pronoun]
     return subject
 
 
 def _loose_pronouns(subject: Phrase, clause: Clause, earlier: list[Clause]) -> list[str]:
-    """A ban on "it", or on what "they" do, is about some one thing, and Palace could not tell which."""
+    """A ban on "it", on nothing, or on what "they" do, is about some one thing, and Palace could not tell which."""
     if subject.named:
         return []
     sentence = [other.phrase for other in (*earlier, clause) if other.sentence == clause.sentence]
     actors = [phrase.find("@somebody-elses-ban") for phrase in sentence]
-    objects = subject.find("(it|them) $") if any(other.phrase.named for other in earlier) else Phrase()
+    objects = subject.find("(it|them|^ commit|^ push) $") if any(other.phrase.named for other in earlier) else Phrase()
     return [phrase.tokens[0].text for phrase in (*actors, objects) if phrase]
 
 
@@ -204,7 +200,8 @@ def directives_in(statement: Statement) -> list[Directive]:
         directive.advice += [token for token in advice if token not in directive.subject.tokens]
         directive.rule = parts
         directive.code = statement.code
-        is_first = not statement.paragraph or statement.paragraph.startswith(statement.text)
-        directive.opens_its_paragraph = is_first and directive.clause.sentence == 0
+        earlier = (other.phrase for other in parts if other.sentence < directive.clause.sentence)
+        own_words = " ".join(token.text for phrase in earlier for token in phrase.tokens)
+        directive.earlier_words = f"{statement.paragraph.partition(statement.text)[0]} {own_words}".strip()
     _share_deadlines(directives)
     return directives

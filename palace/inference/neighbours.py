@@ -55,9 +55,8 @@ def _excused(banned: list[str], statement: Statement, commands: list[Token]) -> 
 
 def _branch_formats(siblings: list[Statement]) -> list[str]:
     """A folder in the next bullet, such as `src/`, looks like a prefix too."""
-    places = _advised_in([other for other in siblings if not Phrase.of(other.text).has("branch")], "(in|under) ¶")
-    folders = [token for token in places if token.text.rstrip("/") in names("folders")]
-    return list(filter(None, (name_pattern(token) for token in _advised_in(siblings) if token not in folders)))
+    named = (token for token in _advised_in(siblings) if token.text.rstrip("/") not in names("folders"))
+    return list(filter(None, map(name_pattern, named)))
 
 
 def _reconciled(
@@ -65,6 +64,9 @@ def _reconciled(
 ) -> Block:
     if check["check"] == "command" and "forbid" in check:
         return _extended(check, "allow", _excused(check["forbid"], statement, commands))
+    if check["check"] == "ran":  # The note may also tell one to run it with fewer flags.
+        words = set(check["command"][0].split())
+        return _extended(check, "command", [token.text for token in commands if set(token.text.split()) < words])
     if check["check"] == "branch" and check.get("match", [""])[0].startswith("^"):
         return _extended(check, "match", _branch_formats(siblings))
     if check["check"] == "commit" and check.get("match", [""])[0].startswith(r"\A"):

@@ -38,7 +38,7 @@ class Refusal(TypedDict):
 
 class UsersWord(TypedDict):
     answered: list[str]  # The ids of the rules whose refusal the message came after.
-    asked: list[str]  # Hashes of the stems of what it asks for,
+    asked: list[list[str]]  # Hashes of the stems of each thing that it asks for,
     declined: list[str]  # and of what it waves aside.
 
 

@@ -51,18 +51,41 @@ def _sources(rule: Rule, blocks: dict[str, list[str]]) -> list[str]:
     return list(map(source_of, check_notes.as_strict_as(rule, rule.checks)))
 
 
-def _added_lines(prose: str, base: str, rules: list[Rule]) -> str:
-    """What was added to the base, but for the lines that are those rules."""
+def _heading_above(lines: list[str], at: int) -> list[str]:
+    """The one that a line stands under, unless it is one itself."""
+    nearest = next((number for number in range(at, -1, -1) if re.match(r"#{2,6} ", lines[number])), at)
+    return [lines[nearest], ""] if nearest < at else []
+
+
+def _added_lines(prose: str, base: str, left_out: list[Rule]) -> str:
+    """What was added to the base, under its headings, but for the lines that are those rules."""
     lines = prose.split("\n")
     matcher = SequenceMatcher(None, [line.strip() for line in base.split("\n")], list(map(str.strip, lines)), False)
-    runs = [lines[start:end] for change, _, _, start, end in matcher.get_opcodes() if change in ("insert", "replace")]
+    runs = [range(start, end) for change, _, _, start, end in matcher.get_opcodes() if change in ("insert", "replace")]
 
-    def is_accounted_for(line: str) -> bool:
+    def is_left_out(line: str) -> bool:
         words = " ".join(line.lstrip(" \t>*+-").split())
-        return bool(words) and (line.strip() in old_copies.HEADINGS or any(words in rule.text for rule in rules))
+        return bool(words) and (line.strip() in old_copies.HEADINGS or any(words in rule.text for rule in left_out))
 
-    texts = ("\n".join(line for line in run if not is_accounted_for(line)).strip("\n") for run in runs)
-    return "\n\n".join(filter(str.strip, texts))
+    texts = []
+    for run in runs:
+        kept = [at for at in run if not is_left_out(lines[at])]
+        if first := [at for at in kept if lines[at].strip()][:1]:
+            heading = [line for line in _heading_above(lines, first[0]) if line not in old_copies.HEADINGS]
+            texts.append("\n".join([*heading, *(lines[at] for at in kept if at >= first[0])]).strip("\n"))
+    return "\n\n".join(texts)
+
+
+def _own_body(prose: str, base: str, added: list[Rule], gone: list[Rule], blocks: dict[str, list[str]]) -> str:
+    """The user's additions as they wrote them, each rule with its checks. `gone` are the file's own old rules."""
+    as_written = EditableNote(f"\n{_added_lines(prose, base, gone)}\n")
+    # Away from its lead-in, such as "Never:", a line would say something else.
+    reworded = [rule for rule in added if not as_written.has(rule.id)]
+    text = _added_lines(prose, base, gone + reworded)
+    if not (text or added):
+        return ""
+    sources = {rule.id: _sources(rule, blocks) for rule in added}
+    return check_notes.with_blocks(f"\n{text}\n", sources, {rule.id: rule.text for rule in added}).lstrip("\n")
 
 
 def _additions(library: Library, note: Standard, source: RuleFile, body: str) -> NoteChange:
@@ -108,8 +131,7 @@ def plan(library: Library, note: Standard, source: RuleFile, copied: str | None)
     obsolete = ["source_digest", "prose_digest", *([] if _was_narrowed_by_hand(note, source) else ["paths"])]
     new_text = set_properties(text[:body_start] + body, dict.fromkeys(obsolete) | {"follows": source.origin}, note.path)
     prose = "" if note.old_copy == "untouched" else editable.without_blocks()[body_start:]
-    other_words = _added_lines(prose, base, [rule for rule in note.rules if rule.id not in in_base])
-    own_body = "\n".join(filter(None, [_bullets(added, blocks), other_words]))
+    own_body = _own_body(prose, base, added, [rule for rule in from_the_file if rule.id not in in_base], blocks)
     return Migration(
         text,
         NoteChange(note.vault, note.path, version, new_text, _WHY),

@@ -117,3 +117,11 @@
 - {rule: Deploy from `stable` and never force-push it., checks: []}
 - {rule: "Bots may commit; they never tag a release, never push.", checks: []}
 - {rule: "## Before you finish\n\n- `make tidy` formats.", checks: []}
+- {rule: "Keys live in `.env` (never commit).", checks: []}
+- {rule: "Every commit goes to a branch. Push that one, not `main`.", checks: []}
+- {rule: "**Hooks:** camelCase filenames.", checks: []}
+- {rule: "`docs/a.html` is made by a script. Never edit `a.html` directly.", checks: []}
+- {rule: "- Never use `sudo`.\n- If truly necessary, say why.", checks: []}
+- {rule: "Branch names follow `<type>/Nxx-a-title`.", checks: [{match: [^.+/], partial: true}]}
+- rule: "- Run `ruff check --fix --diff` before you finish.\n- Run `ruff check --fix` to mend it all."
+  checks: [{command: [ruff check --fix --diff, ruff check --fix]}]

@@ -30,7 +30,8 @@ def test_a_comment_with_a_reason_excuses_one_line_in_ci(open_box, rule_id, text,
 def test_an_agent_that_writes_one_needs_the_users_yes_and_then_no_more(open_box, rule_id):
     text = f"print(1)  # palace-allow {rule_id}: it is the output\n"
     path = str(open_box.project / "a.py")
-    for answer in (open_box.before("Write", file_path=path, content=text), open_box.bash(f"echo '{text}' > a.py")):
+    lines = (f"echo '{text}' > a.py", f"python - <<'X'\nopen('a.py', 'a').write('{text}')\nX")
+    for answer in (open_box.before("Write", file_path=path, content=text), *map(open_box.bash, lines)):
         assert answer["hookSpecificOutput"]["permissionDecision"] == "ask"
     open_box.file("a.py", text)
     assert open_box.before("Write", file_path=path, content=f"x = 1\n{text}") == {}

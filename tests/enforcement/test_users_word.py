@@ -80,6 +80,7 @@ def test_an_allowance_covers_the_retry_of_a_part_of_the_line(ruled):
     [
         ("Rebase, then force push.", "ask"),
         ("Push it.", "deny"),
+        ("Force a refresh and push it.", "deny"),
         ("Do not force push.", "deny"),
         ("Why did you force push?", "deny"),
     ],
@@ -108,3 +109,9 @@ def test_a_gate_that_the_user_declines_is_asked_about(ruled, request_, expected)
 def test_the_journal_keeps_none_of_a_requests_words(ruled):
     ruled.say("Look at the zebra.")
     assert b"zebra" not in b"".join(path.read_bytes() for path in ruled.journal.parent.glob("journal.db*"))
+
+
+def test_an_allowance_is_for_the_same_variables(ruled):
+    ruled.bash("INDEX=dev pip install x")
+    ruled.say("palace allow")
+    assert [decision(ruled, f"INDEX={index} pip install x") for index in ("prod", "dev")] == ["deny", "pass"]

@@ -23,7 +23,9 @@ def test_graphite_and_jujutsu_are_held_to_gits_rules(open_box, line, is_refused)
     assert bool(open_box.bash(line).refusal) == is_refused
 
 
-@pytest.mark.parametrize(("source", "is_refused"), [("y = eval(text)", True), ("y = 'eval(text)'", False)])
+@pytest.mark.parametrize(
+    ("source", "is_refused"), [("y = eval(text)", True), ("y = 'eval(text)'", False), ("%%js\neval(text)", False)]
+)
 def test_a_notebooks_cell_is_code(open_box, source, is_refused):
     open_box.standard("A", "- No eval." + block(check="recipe", use="no-eval"))
     cell = {"cell_type": "code", "id": "c1", "metadata": {}, "outputs": [], "source": ["x = 1\n"]}
@@ -44,7 +46,7 @@ def test_a_components_script_is_code(open_box, name, text):
     open_box.standard("A", "- No `any`.")
     path = str(open_box.project / name)
     assert f"{name}:2" in open_box.before("Write", file_path=path, content=text).refusal
-    assert not open_box.before("Write", file_path=path, content="<p>let a: any</p>").refusal
+    assert not open_box.before("Write", file_path=path, content=f"<!-- {text} --><p>let a: any</p>").refusal
 
 
 def test_a_write_through_a_link_is_a_write_to_its_target(open_box):

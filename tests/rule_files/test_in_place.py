@@ -294,3 +294,12 @@ def test_a_folder_vault_is_read_in_the_checkout_at_hand_and_its_alias_can_be_sha
     write(topic / "rules/B.md", note.format("npm"))
     assert [blocked(box, cwd=str(root)) for root in (box.project, topic, blog)] == [["pip"], ["pip", "npm"], ["legacy"]]
     assert box.hook("SessionStart", cwd=str(blog)).notice == ""
+
+
+@pytest.mark.parametrize(
+    ("script", "is_asked"), [("open('AGENTS.md', 'w').write('')", True), ("open('AGENTS.md', 'a').write('x')", False)]
+)
+def test_an_inline_script_that_may_rewrite_a_rule_file_is_asked_about(open_box, script, is_asked):
+    open_box.file("AGENTS.md", "- Never run `pip`.\n")
+    open_box.cli("enforce", "--yes")
+    assert ("puts its check to sleep" in open_box.bash(f'python -c "{script}"').refusal) == is_asked

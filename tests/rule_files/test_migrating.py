@@ -59,6 +59,19 @@ def test_hand_edits_go_to_a_note_of_their_own_and_the_files_old_rules_do_not(ope
     assert blocked(open_box) == ["cart", "npm"]
 
 
+def test_a_rule_that_was_added_by_hand_keeps_its_heading_and_its_lead_in(open_box):
+    source = "# Rules\n\nNever:\n\n- run `pip`\n\n## In production\n\n- Be careful.\n"
+    open_box.file("AGENTS.md", source)
+    by_hand = source.replace("`pip`\n", "`pip`\n- run `npm`\n") + "- Never run `yarn`.\n"
+    open_box.note(NOTE, old_note(by_hand, source))
+    assert blocked(open_box) == ["pip", "npm"]
+    open_box.hook("SessionStart")
+    assert blocked(open_box) == ["pip", "npm"]
+    own = (open_box.vault / "Standards/Projects/shop AGENTS additions.md").read_text()
+    assert "## In production\n\n- Never run `yarn`." in own
+    assert "- run `npm`" not in own
+
+
 def test_a_waiting_batch_can_still_be_accepted(open_box):
     source = FILE + "\n- Never run `npm`.\n"
     open_box.file("AGENTS.md", source)

@@ -10,11 +10,10 @@ def practice(name):
     return [item for path in sorted(scorers.SETS.glob(f"practice*/{name}.jsonl")) for item in scorers.items_in(path)]
 
 
-@pytest.mark.parametrize("path", sorted(scorers.SETS.glob("practice*/rules.jsonl")), ids=lambda path: path.parent.name)
-def test_plainly_worded_rules_are_caught_with_no_false_alarm(path):
-    score = scorers.rules(scorers.items_in(path))
+def test_plainly_worded_rules_are_caught_with_no_false_alarm():
+    score = scorers.rules(practice("rules"))
     assert [mistake for mistake in score.mistakes if mistake.startswith("FALSE ALARM")] == []
-    assert score["caught"] >= 0.7
+    assert score["caught"] >= 0.75
 
 
 def test_lasting_rules_are_noticed_and_grouped():

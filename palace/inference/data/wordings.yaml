@@ -42,7 +42,7 @@ open-ended: (such as|like|etc|so on)
 spelled-out: ^ [such as|like] @list [,] [etc|and so on] $
 qualifying-aside: ^ [max] line (length|width)|^ no ~ [~] $|^ (unless|except|not §|never|only (if|when|in|for)|if|when|outside|§ excepted)|(be|remain) (fine|ok|allowed)
 and-others: (etc|so on|other prefix)
-qualifies-the-last: ^ (except|exception|unless|but|however|only (if|when|do)|(it|this|that) be (fine|ok|okay|allowed))
+qualifies-the-last: ^ (except|exception|unless|but|however|only (if|when|do)|(it|this|that) be (fine|ok|okay|allowed)|if [~] [~] (must|necessary|unavoidable))
 
 # What adds nothing
 idle: |
@@ -84,8 +84,6 @@ refers-back: |
   (not|never) [(edit|modify|run|use) [directly|manually|by hand]] $
 somebody-elses-ban: ^ (they|it) [@modal] (never|not)
 has-its-object: ^ [the] §|(never|not|no|nor) [~] [~] §
-in-that-place: (there|(to|in) it) $
-elsewhere: in (other file|any other file)|elsewhere|anywhere else
 talked-about: |
   ^ [the|a|an|use of|run|call|call to] [stray|old] @list
   (everything|anything|file|original|code|primitive|output) (in|under|inside) [the] @paths|never need @list
@@ -125,7 +123,7 @@ permits-it: |
   (it|they|this|that|these|those) (be|remain) [still|also|perfectly] (fine|ok|okay|allowed|acceptable|permitted|exempt)
   ^ [but] (fine|ok|okay|allowed|test)|^ [obviously] in test
 way-out: |
-  (unless|except|exception|however|exempt|last resort|escape hatch|opt out|only (if|when|for|in|where|after|with))
+  (unless|except|exception|however|exempt|default|last resort|escape hatch|opt out|only (if|when|for|in|where|after|with))
   (be|remain) [still|also|perfectly] (fine|ok|okay|allowed|acceptable|permitted|tolerated)|you (may|can) [still] @verb
   (if|when|where) [you|it be] [really|truly|absolutely] (must|have to|need to|necessary|unavoidable)
 users-word: |
@@ -199,7 +197,6 @@ calling: (call|called|function)
 passed-to: (to|in|with) § $
 
 # Paths
-folder-in-words: the (vendor|dist|build|generated|migrations) (folder|directory)
 protecting: (edit|modify|change|touch|alter|patch|write [to]|overwrite|update|rewrite|mess with|tamper with|make change|hand edit|alone|untouched) [to]
 using: (use|import|run|call|read|module)
 to-create: (create|add)

@@ -24,13 +24,14 @@ def read_protection(directive: Directive) -> list[Block]:
 
 
 def name_pattern(token: Token) -> str | None:
-    """For a regex, a format or a prefix."""
+    """For a regex, a prefix or a format. Of a format only the start counts, since its placeholders may be any words."""
     if formats.is_regex(token.text):
         return token.text
     has_space = " " in re.sub(r"<[^<>]*>", "", token.text)
     if has_space or not (formats.is_template(token.text) or token.text.endswith(("/", "-", "_"))):
         return None
-    return "^" + formats.template_pattern(token.text)
+    start, slash, _ = token.text.partition("/")
+    return "^" + formats.template_pattern(start + slash)
 
 
 def _named_forms(directive: Directive) -> Block:
@@ -45,10 +46,11 @@ def _named_forms(directive: Directive) -> Block:
         return {"forbid": [f"^{re.escape(token.text)}$" for token in listed]}
     if not listed or len(patterns) != len(listed):
         return {}
+    is_cut_short = any(token.text.partition("/")[2] for token in listed)
     if directive.bans:
-        return {"forbid": patterns}
+        return {} if is_cut_short else {"forbid": patterns}
     is_open = any((clause.phrase + clause.examples).has("@and-others") for clause in directive.rule)
-    return {} if is_open else {"match": patterns}
+    return {} if is_open else {"match": patterns} | ({"partial": True} if is_cut_short else {})
 
 
 def read_naming(directive: Directive) -> list[Block]:
@@ -56,11 +58,6 @@ def read_naming(directive: Directive) -> list[Block]:
     if not subject.take_all("@branch-name") and directive.setting.topic != "branch":
         return []
     demands = list(take_idioms(directive, "names"))
-    if limit := subject.take("@length-limit"):
-        demands.append({"forbid": [f"^.{{{limit.number + 1},}}"]})
-    if not directive.bans and (reference := subject.take("@ticket")):
-        ticket = formats.ticket_pattern(reference + directive.clause.examples + subject.take("@list"))
-        demands.append({"match": [f"(?i){ticket.replace('#?', '').replace('#', '')}"]})
     if not demands:
         demands = list(filter(None, [_named_forms(directive)]))
     return [{"check": "branch", **demand} for demand in demands]

@@ -44,7 +44,7 @@ def _named_bans(directive: Directive) -> list[Block]:
     listed = subject.take("@list").named
     are_programs = any(things.as_command(token) and token.text not in names("calls") for token in listed)
     # What goes before a ban mostly says where it holds.
-    needs_its_context = not directive.opens_its_paragraph and not all(map(_is_banned_everywhere, listed))
+    needs_its_context = directive.earlier_words and not all(map(_is_banned_everywhere, listed))
     if needs_its_context or (are_programs and not subject.has("import")):
         subject.tokens += listed
         return []

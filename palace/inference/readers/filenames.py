@@ -3,7 +3,6 @@
 import re
 
 from palace.checks.subjects import Block
-from palace.inference import formats
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
 from palace.inference.limits import Reach, languages_in
@@ -32,20 +31,6 @@ def _bans(directive: Directive) -> list[Block]:
     return [{"forbid": patterns}] if patterns and all(patterns) and is_about_names else []
 
 
-def _demands(directive: Directive) -> list[Block]:
-    subject = directive.subject
-    if not directive.scope.places or len(subject.named) != 1:
-        return []
-    text = subject.take("§").tokens[0].text
-    if subject.take("@starts-with"):
-        if directive.scope.is_tests:
-            # Helpers and fixtures live among the tests, so only the other usual form is known to be wrong.
-            return [{"forbid": [r"\A(?!test_).*_tests?\.py$"]}] if text == "test_" else []
-        return [{"match": [f"^{re.escape(text)}"], "except": ["index.*", "__init__.py", "*.md"]}]
-    is_a_form = subject.has("named") and formats.is_template(text) and "*" not in text
-    return [{"match": [f"^{formats.template_pattern(text)}$"], "except": ["*.md", ".*"]}] if is_a_form else []
-
-
 def read(directive: Directive) -> list[Block]:
     subject, said = directive.subject, directive.scope
     kinds = [
@@ -60,9 +45,11 @@ def read(directive: Directive) -> list[Block]:
     places = said.places if said.places or said.languages else list(directive.setting.places)
     scope = Reach(languages, places, said.exceptions)
     if demands:
+        if directive.setting.narrowed_by and not (kinds or said.places or said.languages):
+            return []
         kinds = kinds or scope.language_globs()
         return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]
-    named = _bans(directive) if directive.bans else _demands(directive)
+    named = _bans(directive) if directive.bans else []
     # In "names end in `.a`, not `.b`", the first ending is no place.
     scope = Reach([], [place for place in said.places if not place.startswith("*.")], said.exceptions)
     return [scope.on({"check": "filename", **demand}) for demand in named]

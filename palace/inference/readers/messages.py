@@ -2,12 +2,10 @@
 
 import re
 
-from palace.checks.kinds.commit import CONVENTIONAL
 from palace.checks.subjects import Block
 from palace.inference import formats
 from palace.inference.directive import Directive
 from palace.inference.idioms import take_idioms
-from palace.inference.phrase import Phrase
 from palace.inference.wordings import names
 
 _TARGETS: dict[str, Block] = {
@@ -35,7 +33,9 @@ def _targets(directive: Directive, implies_commits: bool) -> list[str]:
 def _banned_text(directive: Directive) -> Block:
     subject = directive.subject
     listed = subject.find("@list").named
-    if not listed or any(token.style == "bare" or token.text.startswith(("git ", "gh ", "-")) for token in listed):
+    if not listed or directive.is_contrast or directive.earlier_words:
+        return {}
+    if any(token.style == "bare" or token.text.startswith(("git ", "gh ", "-")) for token in listed):
         return {}
     subject.take("@list")
     if all(_is_type(token.text) for token in listed):
@@ -46,23 +46,6 @@ def _banned_text(directive: Directive) -> Block:
         )
     start = r"\A" if subject.take("@starts-with") else ""
     return {"forbid": [f"(?i){start}{formats.whole_words(token.text)}" for token in listed]}
-
-
-def _types(directive: Directive) -> Block:
-    """A list of types is closed only where the rule says so."""
-    subject = directive.subject
-    types = [token.text.rstrip(": ") for token in subject.take("@list").named]
-    is_closed = (
-        (subject.take("@closed-list") or Phrase(directive.setting.label).has("@closed-list"))
-        and len(types) > 2
-        and not directive.clause.examples
-    )
-    subject.take_all("(@starts-with|type)")
-    return (
-        {"match": [CONVENTIONAL.replace("[A-Za-z]+", formats.alternatives(types), 1)]}
-        if is_closed
-        else {"format": "conventional"}
-    )
 
 
 def _demanded_text(directive: Directive) -> Block:
@@ -77,7 +60,8 @@ def _demanded_text(directive: Directive) -> Block:
         and sum(map(_is_type, listed)) * 2 > len(listed)
         and all(re.fullmatch(r"[a-z]+:?", text) for text in listed)
     ):
-        return _types(directive)
+        subject.take_all("(@list|@closed-list|@starts-with|type)")
+        return {"format": "conventional", "partial": True}  # Few lists of types are meant to be complete.
     subject.take("@list")
     subject.take_all("@closed-list")
     if _TYPED.match(listed[0]):

@@ -16,13 +16,12 @@ _CHANGES = ["create", "modify", "delete"]
 def _globs(directive: Directive) -> list[str]:
     subject = directive.subject
     subject.take("@files-ending")
-    folder = subject.take("@folder-in-words")
     listed = subject.find("@list").named
     own = [glob for token in listed if (glob := as_glob(token, surely=subject.has("(file|folder|directory)")))]
     if len(own) == len(listed):
         subject.take("@list")
-    own += [f"{token.text}/" for token in folder.tokens[1:-1]]
-    if directive.scope.is_tests:
+    is_short_for_a_path = any(f"/{glob}" in directive.earlier_words for glob in own)
+    if directive.scope.is_tests or is_short_for_a_path:
         return []
     is_listed = directive.clause.phrase.has("^ [never edit] ¶ $") and directive.setting.is_a_list_of_paths
     if is_listed or (directive.earlier and directive.earlier[0].phrase.has("^ ¶ $")):
