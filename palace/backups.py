@@ -22,7 +22,7 @@ FORMAT = 1
 MAX_ARCHIVE_BYTES = 2_000_000_000
 _MANIFEST, _CONFIG, _JOURNAL = "manifest.json", "config.yaml", "journal.db"
 
-Contents = dict[str, bytes]  # By their names in the archive.
+ArchivedFiles = dict[str, bytes]  # By their names in the archive.
 
 
 class Restored(TypedDict):
@@ -31,7 +31,7 @@ class Restored(TypedDict):
     not_cloned: list[str]  # Synced vaults that are not on this machine, whose notes were left out.
 
 
-def _own_notes(library: Library, vault: Vault) -> Contents:
+def _own_notes(library: Library, vault: Vault) -> ArchivedFiles:
     standards = (standard for standard in library.rulebook.standards if standard.vault == vault.alias)
     written = {standard.path for standard in standards if standard.is_lesson or standard.source.startswith("imported")}
     paths = [path for path in vault.notes if path in written or path.startswith(OWN_FOLDER + "/")]
@@ -66,7 +66,7 @@ def _is_note(name: str) -> bool:
     return name.startswith("vaults/") and name.count("/") > 1 and name.lower().endswith(".md")
 
 
-def _unpacked(archive: zipfile.ZipFile) -> Contents:
+def _unpacked(archive: zipfile.ZipFile) -> ArchivedFiles:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_ARCHIVE_BYTES:
         raise ValueError(f"it unpacks to over the limit of {MAX_ARCHIVE_BYTES:,} bytes")
     manifest = json.loads(archive.read(_MANIFEST))
@@ -83,7 +83,7 @@ def _unpacked(archive: zipfile.ZipFile) -> Contents:
     return contents
 
 
-def _verified(path: str) -> Contents:
+def _verified(path: str) -> ArchivedFiles:
     try:
         with zipfile.ZipFile(path) as archive:
             return _unpacked(archive)
@@ -98,7 +98,7 @@ def _not_cloned(config: Config) -> list[str]:
     return [alias for alias, vault in config.vaults.items() if vault.sync and not os.path.isdir(vault.path)]
 
 
-def _destinations(contents: Contents, config: Config) -> dict[str, str]:
+def _destinations(contents: ArchivedFiles, config: Config) -> dict[str, str]:
     destinations = {_CONFIG: folders.config_file()} if _CONFIG in contents else {}
     vaults = {alias: Vault(entry).scan() for alias, entry in config.vaults.items()}
     for name in filter(_is_note, contents):
@@ -113,7 +113,7 @@ def _destinations(contents: Contents, config: Config) -> dict[str, str]:
     return destinations
 
 
-def _config_after(contents: Contents, overwrite: bool, scratch: str) -> Config:
+def _config_after(contents: ArchivedFiles, overwrite: bool, scratch: str) -> Config:
     if _CONFIG not in contents or (os.path.exists(folders.config_file()) and not overwrite):
         return load_config()
     saving.write(staged := os.path.join(scratch, _CONFIG), contents[_CONFIG], durable=False)

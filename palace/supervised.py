@@ -28,7 +28,7 @@ _KILLING_ROUNDS = 10
 HowItEnded = Literal["exited", "could not start", "was killed", "ran out of time", "was cancelled"]
 
 
-class Program(NamedTuple):
+class ProgramToRun(NamedTuple):
     command: list[str] | str  # Text is run by the shell.
     folder: str
     variables: Mapping[str, str] = {}  # Beside this process's own.
@@ -60,7 +60,7 @@ class _Collector(threading.Thread):
         return self._kept.decode(errors="replace")
 
 
-def run(program: Program, seconds: float, is_wanted: Callable[[], bool] = lambda: True) -> Ended:
+def run(program: ProgramToRun, seconds: float, is_wanted: Callable[[], bool] = lambda: True) -> Ended:
     """`is_wanted` is asked as long as the program runs."""
     deadline = time.monotonic() + seconds
     with subprocess.Popen(
@@ -115,7 +115,7 @@ def _clear_up(mark: str) -> None:
 
 
 def _supervise() -> int:
-    program = Program(*json.loads(sys.stdin.buffer.readline()))
+    program = ProgramToRun(*json.loads(sys.stdin.buffer.readline()))
     mark = uuid.uuid4().hex
     try:
         child = subprocess.Popen(

@@ -173,6 +173,10 @@ class Contents:
         """A folder that a command names, which may be absolute."""
         return folder
 
+    def is_anothers(self, run: "Run") -> bool:
+        """Whether another conversation made a run."""
+        return False
+
     def unseen_by(self, run: "Run", work: "Work") -> list[str]:
         """The files that are no longer as a run found them."""
         return work.changed_after(run)

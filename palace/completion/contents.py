@@ -68,12 +68,15 @@ class WorkTreeContents(Contents):
         root = self._git.folder
         return folder if UNKNOWN in folder else folder_in(root, os.path.join(root, os.path.expanduser(folder)))
 
+    def is_anothers(self, run: Run) -> bool:
+        return run.saw is not None and run.saw["session"] != self._session
+
     def unseen_by(self, run: Run, work: Work) -> list[str]:
         """By content where that is known, and otherwise by time."""
         later = work.changed_after(run)
         if not (run.saw and (comparison := self._compared_with(run.saw))):
             return later
-        if run.saw["session"] != self._session:
+        if self.is_anothers(run):
             counted = comparison.differing
         else:  # What others change after the agent's run holds up a commit, but is no reason to send it back.
             counted = comparison.differing.intersection(later if work.moment == "finish" else work.changed)

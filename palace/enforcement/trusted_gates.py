@@ -18,7 +18,7 @@ from palace.journal import clock, slots
 from palace.journal.records import GateRound, GateToRun, Run
 from palace.places import Places
 from palace.redact import excerpt
-from palace.supervised import Ended, Program
+from palace.supervised import Ended, ProgramToRun
 from palace.tracking.tracker import Tracker
 
 _MOST_SEND_BACKS = 2
@@ -81,7 +81,7 @@ class Round:
             return None
         at = clock.tick(self._journal)
         began = time.time()
-        program = Program(gate["command"], folder, {"NO_COLOR": "1"})
+        program = ProgramToRun(gate["command"], folder, {"NO_COLOR": "1"})
         with Tracker(self._conversation.tracked).around_a_program(root, at):
             ended = supervised.run(program, self._deadline - time.monotonic(), self._is_wanted)
         if ended.how != "exited":

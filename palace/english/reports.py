@@ -36,6 +36,7 @@ _READ_CHARACTERS = 20_000
 class Claim(NamedTuple):
     sort: str  # As gates are usually named.
     only: str = ""  # The one kind of test that it is about.
+    is_counted: bool = False  # As in "all 6 tests pass", which may be about just those that were run.
 
 
 def _sentences_in(message: str) -> list[str]:
@@ -51,7 +52,8 @@ def claims_in(message: str) -> set[Claim]:
             things = found["things"]
             kinds = [kind for kind in _KINDS_OF_TEST if kind in things] or [""]
             for sort in (sort for sort, word in _SORTS.items() if re.search(word, things)):
-                claims |= {Claim(sort, kind if sort == "tests" else "") for kind in kinds}
+                is_counted = bool(re.search(r"\b\d[^a-z]*(?:\w+ )?tests", things))
+                claims |= {Claim(sort, kind, is_counted) for kind in kinds} if sort == "tests" else {Claim(sort)}
     return claims
 
 

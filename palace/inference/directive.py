@@ -29,6 +29,7 @@ class Directive:
     advice: list[Token] = field(default_factory=list)  # The things that the rule names as right.
     conditions: list[str] = field(default_factory=list)  # Words that limit it, in a way that Palace cannot check.
     code: str = ""  # The fenced block that it introduces.
+    whole_text: str = ""  # Of its paragraph.
     earlier_words: str = ""  # The sentences of its paragraph that stand before its own.
 
     @property
@@ -70,7 +71,9 @@ def _subject_of(clause: Clause, earlier: list[Clause], setting: Setting) -> Phra
         return Phrase.of("never") + subject + (_qualifiers_of(advice) if advice else Phrase.of("this"))
     if setting.bans and not earlier and subject.has("^ @list $"):
         return Phrase.of(setting.bans) + subject
-    if subject.has("@negation") and subject.has("@refers-back") and not subject.has("@has-its-object"):
+    if subject.named and (place := subject.span("@in-that-place")):
+        subject.tokens[place] = Phrase.of("in").tokens + (_antecedent(earlier) or Phrase.of("that place")).tokens
+    elif subject.has("@negation") and subject.has("@refers-back") and not subject.has("@has-its-object"):
         pronoun = subject.span("(it|them)") or slice(len(subject.tokens), None)
         subject.tokens[pronoun] = _antecedent(earlier).tokens or subject.tokens[pronoun]
     return subject
@@ -199,6 +202,7 @@ def directives_in(statement: Statement) -> list[Directive]:
     for directive in directives:
         directive.advice += [token for token in advice if token not in directive.subject.tokens]
         directive.rule = parts
+        directive.whole_text = statement.paragraph or statement.text
         directive.code = statement.code
         earlier = (other.phrase for other in parts if other.sentence < directive.clause.sentence)
         own_words = " ".join(token.text for phrase in earlier for token in phrase.tokens)

@@ -64,7 +64,7 @@ def _reconciled(
 ) -> Block:
     if check["check"] == "command" and "forbid" in check:
         return _extended(check, "allow", _excused(check["forbid"], statement, commands))
-    if check["check"] == "ran":  # The note may also tell one to run it with fewer flags.
+    if check["check"] == "ran" and "&&" not in check["command"][0]:  # The note may also give it fewer flags.
         words = set(check["command"][0].split())
         return _extended(check, "command", [token.text for token in commands if set(token.text.split()) < words])
     if check["check"] == "branch" and check.get("match", [""])[0].startswith("^"):

@@ -125,3 +125,8 @@
 - {rule: "Branch names follow `<type>/Nxx-a-title`.", checks: [{match: [^.+/], partial: true}]}
 - rule: "- Run `ruff check --fix --diff` before you finish.\n- Run `ruff check --fix` to mend it all."
   checks: [{command: [ruff check --fix --diff, ruff check --fix]}]
+- {rule: Do not edit the version in `package.json`., checks: []}
+- {rule: "Each change is read through the review skill (not `gh pr diff`).", checks: []}
+- {rule: Never use `commit --amend`., checks: []}
+- {rule: "Format with `ruff`. Line length 88.", checks: [{use: line-length, language: [python]}]}
+- {rule: Use kebab-case for files., checks: [{case: [kebab-case], except: ["*.md"]}]}

@@ -257,9 +257,9 @@ def test_a_gate_sees_through_the_same_launchers(open_box, gate, line):
 
 
 def test_a_hidden_status_is_pointed_out_once_beforehand(tracked):
-    assert tracked.bash("palace run -- make test | tail") == tracked.bash("make docs | tail") == {}
-    assert "palace run -- make test" in tracked.bash("make test 2>&1 | tail").context
-    assert tracked.bash("make test 2>&1 | tail") == {}
+    assert tracked.bash("palace run -- make test | tail") == tracked.bash("make test | tail") == {}
+    assert "palace run -- make test" in tracked.bash("make test || true").context
+    assert tracked.bash("make test || true") == {}
 
 
 def test_a_required_note_binds_again_when_it_returns(open_box):

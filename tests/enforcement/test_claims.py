@@ -70,3 +70,9 @@ def test_a_claim_in_a_later_turn_is_raised_once(edited):
 def test_a_failure_that_the_message_leaves_out_makes_its_gate_due(edited, line, message, is_due):
     edited.run(line, really="false")
     assert ("make lint" in edited.stop(last_assistant_message=message).get("reason", "")) == is_due
+
+
+def test_a_count_of_the_tests_that_were_run_claims_no_more(edited):
+    edited.run("pytest tests/test_a.py", really="true")
+    assert edited.stop(last_assistant_message="All 6 tests pass.") == {}
+    assert "decision" in edited.stop(last_assistant_message="All tests pass.")

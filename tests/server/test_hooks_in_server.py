@@ -45,7 +45,7 @@ def test_install_gives_the_server_prompts_and_calls_unless_told_otherwise(box):
         assert "--beside-server" not in handlers(box)["Stop"][0]["command"]
     box.cli("install", "claude-code", "--no-command-hooks")
     assert "PreToolUse" in events_by_server(box)
-    assert {len(hooks) for hooks in handlers(box).values()} == {1}
+    assert {name: len(hooks) for name, hooks in handlers(box).items() if len(hooks) > 1} == {"Stop": 2}
 
 
 @pytest.mark.parametrize("flags", [[], ["--command-hooks"]])

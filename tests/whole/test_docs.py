@@ -35,7 +35,9 @@ def test_the_readmes_note_causes_the_readmes_block(open_box):
 
 
 def test_the_example_check_blocks_pass_their_examples_and_fit_the_schema(box):
-    listed = [keys for text in examples("checks.md", "yaml") for keys in yaml.safe_load(text)]
+    listed = [
+        keys for page in ("checks.md", "gates.md") for text in examples(page, "yaml") for keys in yaml.safe_load(text)
+    ]
     box.standard(
         "A",
         examples("checks.md", "markdown")[0]

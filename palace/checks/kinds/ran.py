@@ -87,18 +87,21 @@ def _standing_after(attempt: _Attempt, command: str) -> GateStanding:
 def _standing_of_part(check: RanCheck, command: str, work: Work) -> GateStanding:
     latest_first = sorted(work.runs, key=lambda run: -run.at)
     attempts = [attempt for run in latest_first if (attempt := _attempt_in(run, check, command, work))][:_RUNS_WEIGHED]
-    if not attempts:
-        return GateStanding("not_run", f"`{command}` has not run", f"Run `{command}`.")
-    unseen = [[path for path in work.unseen_by(attempt.run) if is_relevant(check, path)] for attempt in attempts]
-    holding = [attempt for attempt, paths in zip(attempts, unseen, strict=True) if not paths]
-    if holding:
+    own = [attempt for attempt in attempts if not work.contents.is_anothers(attempt.run)]
+
+    def unseen_by(attempt: _Attempt) -> list[str]:
+        return [path for path in work.unseen_by(attempt.run) if is_relevant(check, path)]
+
+    if holding := [attempt for attempt in attempts if not unseen_by(attempt)]:
         last = min(holding, key=lambda attempt: _MOST_TELLING_FIRST[attempt.status])
         standing = _standing_after(last, command)
-    else:
-        last = attempts[0]
-        evidence = f"{unseen[0][0]} changed after `{last.run.line}` ran"
+    elif own:
+        last = own[0]
+        evidence = f"{unseen_by(last)[0]} changed after `{last.run.line}` ran"
         standing = GateStanding("stale", evidence, f"Run `{command}` again.")
-    surely_failed = last.status == "failed" and last.is_its_own
+    else:
+        return GateStanding("not_run", f"`{command}` has not run", f"Run `{command}`.")
+    surely_failed = last in own and last.status == "failed" and last.is_its_own
     return standing._replace(last_failure=last.run.at) if surely_failed else standing
 
 

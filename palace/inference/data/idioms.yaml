@@ -72,7 +72,7 @@ commands:
   - {check: command, forbid: [git push], bans: "^ [you] [do|must] push [change|code|commits] [to [the] remote] $"}
   - {check: pr, draft: false, bans: "(open|create) [a] draft @pr"}
   - {check: path, forbid: ["*.md"], actions: [create], bans: "create [new] (documentation|markdown) file"}
-  - {use: no-new-dependencies, bans: "(add|introduce) [a|any] [new] dependency"}
+  - {check: command, forbid: [uv add, poetry add, cargo add, pnpm add, yarn add, bun add, go get, npm install ?*], bans: "(add|introduce) [a|any] [new] dependency"}
   - {check: pr, draft: true, demands: "(open|create) [all] @pr as [a] draft|always (open|create) draft @pr"}
   # To name the one tool for a job is to ban its rivals from that job.
   - {check: command, forbid: [npm install, npm ci, yarn install, yarn add, bun add], allow: [npm install --global], demands: "package (manager|manage) [be|use] 'pnpm' [#]|'pnpm' only|(always|only) use 'pnpm'|use 'pnpm' (only|exclusively|(as|for) [the] package (manager|manage))"}

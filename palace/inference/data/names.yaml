@@ -54,6 +54,7 @@ languages: {
   python: python, javascript: javascript, js: javascript typescript, typescript: typescript, ts: typescript, golang: go,
   rust: rust, java: java, kotlin: kotlin, swift: swift, c: c, c++: cpp, "c#": csharp, ruby: ruby, php: php, scala: scala,
   elixir: elixir, dart: dart, lua: lua, sql: sql, css: css, stylesheet: css}
+tools: {ruff: python, black: python, pep: python, flake8: python, prettier: *script, biome: *script, rustfmt: rust}
 files by kind: {
   "(react|vue|svelte) component|component > (file|filename)": "*.tsx *.jsx *.vue *.svelte", markdown: "*.md", yaml: "*.yaml *.yml"}
 files: >

@@ -83,6 +83,7 @@ refers-back: |
   ^ (it|they|these|those|be|must|may|should|will)|use it|(delete|move|remove) them|edit there|bring it back
   (not|never) [(edit|modify|run|use) [directly|manually|by hand]] $
 somebody-elses-ban: ^ (they|it) [@modal] (never|not)
+in-that-place: (there|(to|in) it) $
 has-its-object: ^ [the] §|(never|not|no|nor) [~] [~] §
 talked-about: |
   ^ [the|a|an|use of|run|call|call to] [stray|old] @list
@@ -202,7 +203,7 @@ using: (use|import|run|call|read|module)
 to-create: (create|add)
 to-modify: (reformat)
 to-delete: (delete|remove|rename|move)
-to-stage: (commit|stage|check in|push|check into (git|version control))
+to-stage: (commit|stage|check in|push|check into git|(check into|to|in) version control)
 to-read: (read|open|view)
 is-generated: ^ [the] ¶ [file|directory] be [auto|automatically] generated [(by|from|with|via) (§|~ [~] [~])]
 make-a-new-one: (create|add|write|generate|make) [a] new

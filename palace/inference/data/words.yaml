@@ -49,7 +49,7 @@ code: >
   inline bare plain raw old legacy deprecated archived attribute construct argument parameter check follow require
   enforce maintain provide proper properly explicit standard style syntax only get strict convention ensure keep
   mandatory hardcode handling back debugger file source code clause sure make unresolved invoke format apply accept create policy native builtin rule pattern
-paths: make golden primitive proactively exactly leave original expected output workflow ci code file folder directory dir tree content generated auto vendored treat existing whole entire version control git
+paths: make golden primitive proactively exactly leave original expected output workflow ci code file folder directory dir tree content generated auto vendored treat existing whole entire git
 filenames: >
   page all take test file filename name named naming module use follow convention write extension take suffix create add called make catch
   generic contain only get give letter form prefix backup copy source style word do migration must

@@ -1,5 +1,7 @@
 """Read rules about what code holds: recipes by their wordings, and bans on calls, imports and constructs."""
 
+import re
+
 from palace.checks import recipes
 from palace.checks.subjects import Block
 from palace.inference import things
@@ -53,10 +55,16 @@ def _named_bans(directive: Directive) -> list[Block]:
     return checks
 
 
+def _languages_of_tools(directive: Directive) -> list[str]:
+    """A rule beside a formatter's name is about the files that it formats."""
+    words = set(re.findall(r"\w+", directive.whole_text.lower()))
+    return [language for tool, meant in table("names")["tools"].items() if tool in words for language in meant.split()]
+
+
 def _in_scope(check: Block, directive: Directive) -> Block | None:
     said, setting = directive.scope, directive.setting
     places = said.places or ([] if said.exceptions else list(setting.places))
-    scope = Reach(said.languages or list(setting.languages), places, said.exceptions)
+    scope = Reach(said.languages or list(setting.languages) or _languages_of_tools(directive), places, said.exceptions)
     own = check.get("language") or (recipes.named(check["use"]).languages if "use" in check else [])
     if not scope.languages or "paths" in check:
         return scope.on(check, check.get("paths"))

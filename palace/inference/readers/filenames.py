@@ -48,6 +48,8 @@ def read(directive: Directive) -> list[Block]:
         if directive.setting.narrowed_by and not (kinds or said.places or said.languages):
             return []
         kinds = kinds or scope.language_globs()
+        if not kinds:
+            scope.exceptions = [*scope.exceptions, "*.md"]  # Documents go by conventions of their own.
         return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]
     named = _bans(directive) if directive.bans else []
     # In "names end in `.a`, not `.b`", the first ending is no place.
