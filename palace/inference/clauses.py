@@ -51,7 +51,8 @@ def _role_of(phrase: Phrase, is_first: bool) -> Role:
 def _sets_the_scene(opening: Phrase) -> bool:
     """As in "Merging with the base once the PR is open: …"."""
     is_an_activity = len(opening.tokens) > 3 and opening.tokens[0].text.endswith("ing") and not opening.has("^ ~ be")
-    return (is_an_activity or opening.has("(when|if|once|while|during)")) and not opening.has("(@negation|^ @verb §)")
+    is_an_occasion = opening.has("(when|if|once|while|during|^ ~ change $)")
+    return (is_an_activity or is_an_occasion) and not opening.has("(@negation|^ @verb §)")
 
 
 def _clauses_in(group: Phrase, sentence: int, number: int, introduces: bool) -> Iterator[Clause]:

@@ -23,7 +23,7 @@ def as_command(token: Token, surely: bool = False) -> str | None:
     if not words or not re.fullmatch(r"[\w./][\w./+-]*", words[0]) or re.search(r"[(){};&<>$`=] |[(){}$`]|\|\|", text):
         return None
     program = words[0].rpartition("/")[2]
-    if words[0] in names("subcommands") and words[0] not in names("programs"):
+    if words[0] in (*names("subcommands"), "env", "time") and words[0] not in names("programs"):
         return None
     everyday = set() if token.style == "quotes" and not surely else names("everyday programs")
     is_everyday = program in everyday or program in names("programs with subcommands")

@@ -30,8 +30,6 @@
   checks: [{use: type-annotations}]
 - rule: Never use the `!` operator for type assertion.
   checks: [{use: no-non-null-assertions}]
-- rule: Document exported functions and types.
-  checks: [{use: public-docs}]
 - rule: No f-strings in log calls.
   checks: [{use: lazy-logging}]
 - rule: Never edit generated files by hand.
@@ -126,7 +124,9 @@
 - rule: "- Run `ruff check --fix --diff` before you finish.\n- Run `ruff check --fix` to mend it all."
   checks: [{command: [ruff check --fix --diff, ruff check --fix]}]
 - {rule: Do not edit the version in `package.json`., checks: []}
-- {rule: "Each change is read through the review skill (not `gh pr diff`).", checks: []}
+- {rule: "Each change is read through the `team:review` skill (not `gh pr diff`).", checks: []}
 - {rule: Never use `commit --amend`., checks: []}
 - {rule: "Format with `ruff`. Line length 88.", checks: [{use: line-length, language: [python]}]}
 - {rule: Use kebab-case for files., checks: [{case: [kebab-case], except: ["*.md"]}]}
+- {rule: "## After code changes\n\n- Model changes → `make migration`", checks: []}
+- {rule: Never run `env`., checks: []}

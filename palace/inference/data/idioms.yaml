@@ -38,7 +38,6 @@ code:
   - {use: no-todo, bans: "'todo' [comment]"}
   - {use: no-emoji, except: ["*.{md,mdx,rst,txt,json,html,yaml,yml}"], bans: "emoji in (code|file|source)"}
   - {use: no-em-dashes, bans: "(em dash|emdash) [`—`]"}
-  - {use: public-docs, demands: "(docstring|doc comment) (for|on) (all|every) (public|export) (api|item)|document [all] (public|export) (api|item|function and (class|type))"}
   - {use: line-length, max: "#", bans: "line [@modal] [be] (over|longer than|more than|exceed) # (character|char|column)",
      demands: "[max|maximum] line (length|width) [limit] [be|of|to] [max|maximum] # [character|char|column] [max|maximum]|[max|maximum] # (character|char|column) (line [limit|length|width]|per line)|(keep|limit) line (under|to|within) # (character|char|column) [at most|or (less|fewer)]"}
   - {use: file-length, max: "#", demands: "(keep|limit) file (under|to|below) # line"}

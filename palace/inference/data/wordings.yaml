@@ -89,7 +89,7 @@ talked-about: |
   ^ [the|a|an|use of|run|call|call to] [stray|old] @list
   (everything|anything|file|original|code|primitive|output) (in|under|inside) [the] @paths|never need @list
   (replace|drop|migrate (from|off)|move (from|off)|rip out|maintain|own|write|regenerate|generate) [the] @list
-advises: ^ [always|please|we|you|only|must] (@verb|~ ~ ~ (take|end)|separate|type|search|log|stage|spell|build|compare|it be|@list [only] $|~ [~] [~] [@modal] (use|take|go|run|be|end))
+advises: ^ [always|please|we|you|only|must] (@verb|separate|type|search|log|stage|spell|build|compare|@list [only] $|~ [~] [~] [@modal] (use|take|go|run|end))
 use-this: ^ [always|please|just] use [the] @list
 advice-for-a-place: ^ use § … (inside|within|in) ~ [~] $
 done-through: ^ @verb ~+ > (through|via) §
@@ -202,7 +202,7 @@ protecting: (edit|modify|change|touch|alter|patch|write [to]|overwrite|update|re
 using: (use|import|run|call|read|module)
 to-create: (create|add)
 to-modify: (reformat)
-to-delete: (delete|remove|rename|move)
+to-delete: (delete|remove)
 to-stage: (commit|stage|check in|push|check into git|(check into|to|in) version control)
 to-read: (read|open|view)
 is-generated: ^ [the] ¶ [file|directory] be [auto|automatically] generated [(by|from|with|via) (§|~ [~] [~])]

@@ -105,9 +105,8 @@ def _for_installing(banned: list[str]) -> list[str]:
 def read(directive: Directive) -> list[Block]:
     if directive.scope.is_tests or any(place.startswith("*") for place in directive.scope.places):
         return []
-    if directive.is_contrast and not any(
-        as_command(token, surely=True) or is_flag(token) for token in directive.advice
-    ):
+    advises_a_command = any(as_command(token, surely=True) or is_flag(token) for token in directive.advice)
+    if directive.is_contrast and directive.advice and not advises_a_command:
         return []  # It is set against something that is no command, so it is only not to be used for that.
     checks = _requirement(directive) + list(take_idioms(directive, "commands"))
     if directive.bans and (banned := _banned(directive)):
