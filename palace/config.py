@@ -27,6 +27,9 @@ class SettingsConfig(TypedDict):
     auto_export: list[str]
     history_days: int
     embedding_model: str
+    agent: str | list[str]
+    agent_model: str
+    agent_seconds: int
 
 
 class ProjectConfig(TypedDict):

@@ -38,6 +38,7 @@ TextList = Annotated[
     ),
 ]
 Mode = Annotated[Literal["rw", "ro"], Lowercased]
+AgentName = Annotated[Literal["auto", "claude-code", "codex", "gemini", "copilot"], Lowercased]
 
 
 class Section(BaseModel):
@@ -97,6 +98,11 @@ class Settings(Section):
     auto_export: TextList = Field([], description="Targets to export again when a rule changes.")
     history_days: int = Field(180, gt=0, description="How long the journal keeps history.")
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
+    agent: AgentName | Annotated[list[str], Field(min_length=1)] = Field(
+        "auto", description="Whom Palace asks: a client, or a command as a list of words."
+    )
+    agent_model: str = Field("", description="Passed to the client. By default, the client's own choice.")
+    agent_seconds: int = Field(180, gt=0, description="How long one answer may take.")
 
 
 class SharedProject(Section):

@@ -33,6 +33,20 @@ OFFLINE_GEMINI = {
 }
 
 
+def codex_settings(url):
+    provider = f'{{name="mock", base_url="{url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
+    return (
+        'model_provider="mock"',
+        f"model_providers.mock={provider}",
+        "check_for_update_on_startup=false",
+        "analytics.enabled=false",
+    )
+
+
+def addresses_of(url):
+    return {"ANTHROPIC_BASE_URL": url, "GOOGLE_GEMINI_BASE_URL": url, "COPILOT_PROVIDER_BASE_URL": f"{url}/v1"}
+
+
 class Agent:
     def __init__(self, box, client):
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this through `make test-clients`"
@@ -84,15 +98,8 @@ class Agent:
             mode = "bypassPermissions" if unattended else "default"
             permissions = ["--permission-mode", mode, "--allowedTools", "Bash,PowerShell,Edit,Write,Read"]
             return ["claude", "-p", prompt, "--output-format", "stream-json", "--verbose", *permissions]
-        provider = f'{{name="mock", base_url="{url}/v1", wire_api="responses", env_key="DUMMY_KEY"}}'
-        settings = (
-            'model_provider="mock"',
-            f"model_providers.mock={provider}",
-            "check_for_update_on_startup=false",
-            "analytics.enabled=false",
-        )
         sandbox = ["-s", "danger-full-access" if unattended else "workspace-write", "--dangerously-bypass-hook-trust"]
-        return ["codex", "exec", "--json", *sandbox, *(f"-c{each}" for each in settings), prompt]
+        return ["codex", "exec", "--json", *sandbox, *(f"-c{each}" for each in codex_settings(url)), prompt]
 
     def work(self, *steps, unattended=False, prompt="Work.", resumes=False):
         """`unattended` turns the client's own permission prompts and sandbox off."""
@@ -102,10 +109,9 @@ class Agent:
                 at = -1 if self.is_codex else 1
                 command[at:at] = RESUMING[self.client]
                 command = [word for word in command if word != "--trust-folder"]  # Copilot takes it only at a start.
-            addresses = dict.fromkeys(("ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"), model.url)
             done = subprocess.run(
                 [PROGRAMS / command[0], *command[1:]],
-                env=self.variables | addresses | {"COPILOT_PROVIDER_BASE_URL": f"{model.url}/v1"},
+                env=self.variables | addresses_of(model.url),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
@@ -116,6 +122,21 @@ class Agent:
         assert not model.steps, done.stdout[-2000:] + done.stderr[-2000:]
         model.printed = done.stdout + done.stderr
         return model
+
+    def answer(self, model, *arguments):
+        """Run a command of Palace's, which finds this client on PATH and the model in the client's settings."""
+        if self.is_codex:
+            config = self.box.home / ".codex/config.toml"
+            write(config, "\n".join([*codex_settings(model.url), config.read_text() if config.exists() else ""]))
+        path = {"PATH": f"{PROGRAMS}{os.pathsep}{self.variables['PATH']}"}
+        return subprocess.run(
+            [BIN / "palace", *arguments],
+            env=self.variables | addresses_of(model.url) | path,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
 
 
 def only(*clients):

@@ -16,6 +16,11 @@ class FillsTheContext:
     step: tuple
 
 
+@dataclass
+class Refusal:
+    status: int
+
+
 def _anthropic_block(index, step):
     if isinstance(step, str):
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
@@ -134,6 +139,9 @@ class _Handler(BaseHTTPRequestHandler):
         model, body = self.server, self.rfile.read(int(self.headers["Content-Length"])).decode()
         model.seen.append(body)
         step = model.steps.pop(0) if model.steps else "Done."
+        if isinstance(step, Refusal):
+            self.send_error(step.status)
+            return
         step, tokens = (step.step, 10**6) if isinstance(step, FillsTheContext) else (step, 1)
         protocol = next(speak for sign, speak in _PROTOCOLS.items() if sign in self.path)
         events = protocol(step(body) if callable(step) else step, tokens)

@@ -46,7 +46,7 @@ def reading_of(rule: Rule) -> RuleReading:
         "line": rule.line,
         "text": rule.text,
         "how": how_checked(rule),
-        "reading": rule.fault or "; ".join(map(engine.describe, rule.checks)),
+        "reading": rule.fault or engine.describe_all(rule.checks),
         "checks": rule.checks,
     }
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from posixpath import normpath
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -14,7 +15,7 @@ from palace.checks.kinds import kind_of
 from palace.checks.kinds.base import Check, listed
 from palace.checks.schema import JUDGEMENT
 from palace.decision import trials
-from palace.decision.trials import Candidate
+from palace.decision.rule_trials import RuleTrial, try_rules
 from palace.errors import PalaceError, one_of
 from palace.journal.database import Journal
 from palace.journal.records import BatchItem, Trial
@@ -104,7 +105,7 @@ def _listed(standard: Standard, rule: Rule, waiting: str | None) -> ListedRule:
     return shown | {"waiting": _shortened(waiting)} if waiting else shown
 
 
-def _is_settled(standard: Standard, rule: Rule) -> bool:
+def is_settled(standard: Standard, rule: Rule) -> bool:
     """Whether somebody chose its blocks. Those that `palace enforce` writes of its inferences have no examples."""
     was_inferred = standard.follows and rule.checks and not any("bad" in check for check in rule.checks)
     return rule.explicit and not (rule.fault or was_inferred)
@@ -120,7 +121,7 @@ def list_rules(journal: Journal, standards: list[Standard], with_blocks: bool) -
         _listed(standard, rule, waiting.get((standard.key, rule.id)))
         for standard in standards
         for rule in standard.rules
-        if standard.binding != "optional" and (with_blocks or not _is_settled(standard, rule))
+        if standard.binding != "optional" and (with_blocks or not is_settled(standard, rule))
     ]
 
 
@@ -154,7 +155,8 @@ def _bad_paths_outside(check: Check, standard: Standard) -> list[str]:
     return [path for path in paths if path and standard.paths and not globs.matches(normpath(path), standard.paths)]
 
 
-def _read(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
+def prove(given: object, standard: Standard) -> tuple[list[Check], list[str]]:
+    """The checks that pass their examples, and what is wrong with the others."""
     blocks = given if isinstance(given, list) else [given]
     checks, errors = [], []
     for number, block in enumerate([] if given is None else blocks, 1):
@@ -173,7 +175,7 @@ def _rule_errors(rule_id: str, standard: Standard, obstacles: dict[str, str], ti
     return ["this rule is given twice; put its checks in one list"] if times_given > 1 else []
 
 
-def _item_for(standard: Standard, rule_id: str, checks: list[Check], trial: Trial | None) -> BatchItem:
+def _item_for(standard: Standard, rule_id: str, checks: list[Check], tried: RuleTrial | None) -> BatchItem:
     alike = [rule for rule in standard.rules if rule.id == rule_id]  # Rules in the same words share their checks.
     plain = check_notes.as_strict_as(alike[0], checks) if standard.follows else [dict(check) for check in checks]
     return BatchItem(
@@ -183,8 +185,9 @@ def _item_for(standard: Standard, rule_id: str, checks: list[Check], trial: Tria
         checks=plain,
         removes=False,
         was="; ".join(dict.fromkeys(lint.reading_of(rule)["reading"] for rule in alike)),
-        reading="; ".join(map(engine.describe, checks)) or "left to judgement",
-        trial=trial,
+        reading=engine.describe_all(checks) or "left to judgement",
+        trial=tried.whole if tried else None,
+        tried=tried.checks if tried else [],
     )
 
 
@@ -197,7 +200,7 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
     obstacles = rewriting.why_no_block(library, standard, note, ids)
     results, accepted = [], {}
     for rule_id, blocks in given:
-        checks, errors = _read(blocks, standard)
+        checks, errors = prove(blocks, standard)
         errors = _rule_errors(rule_id, standard, obstacles, ids.count(rule_id)) + errors
         results.append(
             Result(
@@ -210,8 +213,13 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
         )
         if not errors:
             accepted[rule_id] = checks
-    to_try = {rule_id: Candidate(standard, checks) for rule_id, checks in accepted.items() if checks and scope.project}
-    tried = dict(zip(to_try, trials.try_checks_aside(scope, list(to_try.values())), strict=True)) if to_try else {}
+    to_try = {
+        rule.id: (standard, rule._replace(checks=accepted[rule.id]))
+        for rule in standard.rules
+        if accepted.get(rule.id) and scope.project
+    }
+    running = partial(trials.try_checks_aside, scope)
+    tried = dict(zip(to_try, try_rules(scope.root, list(to_try.values()), running), strict=True))
     items = {rule_id: _item_for(standard, rule_id, checks, tried.get(rule_id)) for rule_id, checks in accepted.items()}
     for result in results:
         if result["accepted"]:
@@ -219,8 +227,6 @@ def propose(library: Library, scope: Scope, standard: Standard, given: Sequence[
             rule = Rule(item["rule_id"], item["text"], checks=accepted[item["rule_id"]])
             if clashes := conflicts.in_words_for(scope, standard, rule):
                 result["clashes"] = item["clashes"] = clashes
-            result |= {
-                "reading": _shortened(items[result["rule_id"]]["reading"]),
-                "trial": tried.get(result["rule_id"]),
-            }
+            result["reading"] = _shortened(item["reading"])
+            result["trial"] = item["trial"]
     return Proposal(standard, results, batches.made_for(note.text, list(items.values())))

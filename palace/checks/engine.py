@@ -3,7 +3,7 @@
 from collections import Counter
 
 from palace.checks.kinds import kind_of
-from palace.checks.kinds.base import Check, ContentKind, covers, listed
+from palace.checks.kinds.base import Check, ContentKind, Outcome, covers, listed
 from palace.checks.subjects import CannotCheck, File, Finding, Subject, VaultNote
 
 _OUTCOMES = {
@@ -11,6 +11,7 @@ _OUTCOMES = {
     "ask": "{} (unless the user agrees)",
     "remind": "only reminds the agent of the rule, wherever this check would fire: {}",
 }
+_DOES = {"block": "blocks", "warn": "only warns", "ask": "asks you", "remind": "only reminds the agent"}
 
 
 def reads_content(check: Check) -> bool:
@@ -77,3 +78,15 @@ def describe(check: Check) -> str:
     but = f", except {listed(check['except'])}" if check.get("except") else ""
     rest = "; the rest of the rule is left to judgement" if check.get("partial") else ""
     return _OUTCOMES.get(check.get("outcome", ""), "{}").format(f"{kind_of(check).describe(check)}{where}{but}") + rest
+
+
+def describe_with(outcome: Outcome, check: Check) -> str:
+    """For an approval, which must not leave the outcome to be guessed."""
+    return f"{_DOES[outcome]}: {describe(check | {'outcome': 'block'})}"
+
+
+def describe_all(checks: list[Check]) -> str:
+    """Where the outcomes differ, each check has its own before it."""
+    if len({check.get("outcome", "block") for check in checks}) > 1:
+        return "; ".join(describe_with(check.get("outcome", "block"), check) for check in checks)
+    return "; ".join(map(describe, checks))

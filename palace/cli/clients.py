@@ -35,7 +35,9 @@ def _installation(name: str, scope: str) -> Installation:
 
 
 def install(
-    client: Annotated[str, typer.Argument(help=f"One of {', '.join(CLIENTS)}.")],
+    client: Annotated[
+        str | None, typer.Argument(help=f"One of {', '.join(CLIENTS)}. By default, each that is found is offered.")
+    ] = None,
     scope: ScopeOption = "user",
     skill: Annotated[bool | None, typer.Option(help=f"Add {_SKILL}.")] = None,
     command_hooks: Annotated[
@@ -48,6 +50,11 @@ def install(
 
     Example: palace install claude-code
     """
+    if client is None:
+        for name in _found():
+            if dry_run or _is_wanted(name, yes=False):
+                install(name, scope, skill, command_hooks, dry_run)
+        return
     installation = _installation(client, scope)
     choices = installer.earlier_choices(client)
     if command_hooks is not None:
@@ -68,16 +75,35 @@ def install(
         echo(f"With --skill, this also adds {_SKILL}.")
 
 
-def offer(yes: bool) -> None:
+def _found() -> list[str]:
     found = [client.name for client in every_client() if client.in_use()]
-    for name in found:
-        if agrees(f"Connect {name} to Palace?", yes):
-            install(name)
-        else:
-            echo(f"Found {name}. To connect it: palace install {name}")
     if not found:
         usual, *others = (client.name for client in every_client() if "user" in client.scopes)
         echo(f"Next, connect your agent: palace install {usual} (or {', '.join(others)})")
+    return found
+
+
+def _is_wanted(name: str, yes: bool, may_ask: bool = True) -> bool:
+    if may_ask and agrees(f"Connect {name} to Palace?", yes):
+        return True
+    echo(f"Found {name}. To connect it: palace install {name}")
+    return False
+
+
+def offer(yes: bool) -> None:
+    for name in _found():
+        if _is_wanted(name, yes):
+            install(name)
+
+
+def offer_unconnected(root: str, may_ask: bool) -> None:
+    """Offer each client that has Palace neither for the user nor in this project."""
+    connected = {place.client for place in installer.record()["places"] if place.project in (None, root)}
+    if connected - {"git"} and not may_ask:
+        return
+    for name in _found():
+        if name not in connected and _is_wanted(name, yes=False, may_ask=may_ask):
+            install(name, skill=False)
 
 
 def uninstall(

@@ -1,94 +1,138 @@
-"""`palace enforce` and `try`."""
+"""`palace enforce`: the whole set-up of a project."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from palace.authoring import lint, status_note
-from palace.authoring.proposing import standards_named
-from palace.cli import trusting, vaults
-from palace.cli.output import Json, Yes, agrees, count, echo, here, on_terminal, progress_bar, show_json, warn
-from palace.decision import trials
-from palace.decision.trials import Candidate
-from palace.errors import PalaceError, one_of
-from palace.journal.records import Trial
-from palace.project import find_project
-from palace.rule_files.enforcing import Enforcement, PlannedNote
-from palace.standards import batches, trial_results
+from palace.agent.asking import AgentUnavailable, UsersAgent, tokens_in
+from palace.audit.auditing import keep_for_the_report
+from palace.authoring import status_note
+from palace.authoring.writing import CheckWriting
+from palace.cli import auditing, clients, trusting, vaults
+from palace.cli.approving import ask_for_the_yes, show_plan
+from palace.cli.output import Yes, count, echo, on_terminal, progress_bar
+from palace.errors import PalaceError
+from palace.journal.records import AuditReport
+from palace.project import Project, find_project
+from palace.rule_files.enforcing import Enforcement
+from palace.standards import batches
 from palace.standards.library import Library
-from palace.standards.model import Rule
 from palace.standards.scope import Scope
+from palace.transcripts.reading import Transcripts
 
-_RULE_CHARACTERS = 150
-_READING_CHARACTERS = 300
-_MAX_NAMED = 30
-
-
-def _show_trial(rule: Rule, trial: Trial, samples: int) -> None:
-    echo(f"  {rule.id}  {rule.text[:_RULE_CHARACTERS]}")
-    echo(f"{'':12}{lint.reading_of(rule)['reading'][:_READING_CHARACTERS]}", "green")
-    echo(f"{'':12}{trial_results.in_words(trial)}")
-    for sample in trial["samples"][:samples]:
-        echo(f"{'':14}{sample['where']}: {sample['actual']}")
+_RULES_AT_THE_END = 5
 
 
-def _show_plan(note: PlannedNote) -> None:
-    echo(
-        f"{note.standard.follows}: {len(note.checked)} of {count(len(note.standard.rules), 'rule')} checked already",
-        "cyan",
-    )
-    for checked in note.checked:
-        _show_trial(*checked, samples=1)
-        if checked.is_doubtful:
-            echo(
-                f"{'':12}Most recent commits break it, so it only warns until you confirm it in `palace review`.",
-                "yellow",
-            )
-    for remark in note.remarks:
-        echo(f"  {remark}", "yellow")
-
-
-def enforce(
-    path: Annotated[Path | None, typer.Argument(help="A project's folder, or one of its rule files.")] = None,
-    vault: Annotated[str | None, typer.Option(metavar="ALIAS", help="Where the notes go.")] = None,
-    yes: Yes = False,
-) -> None:
-    """Make this project's AGENTS.md, CLAUDE.md and other rule files required, and confirm their checks.
-
-    Example: palace enforce
-    """
+def _target_of(path: Path | None) -> tuple[Project, str]:
     given = os.path.abspath(os.path.expanduser(path or "."))
     if not os.path.exists(given):
         raise PalaceError(f"{path} does not exist. Give a project's folder, or one of its rule files.")
     folder = os.path.realpath(given if os.path.isdir(given) else os.path.dirname(given))
     if not (project := find_project(folder)):
         raise PalaceError("This folder is in no project. Change to the project's folder first.")
+    if not path:
+        return project, project.root
+    return project, folder if os.path.isdir(given) else os.path.join(folder, os.path.basename(given))
+
+
+def _agent_to_ask(library: Library, project: Project, writing: CheckWriting, is_wanted: bool) -> UsersAgent | None:
+    """Say what would be sent, and to whom. Unless it `is_wanted` already, ask."""
+    questions = writing.first_questions
+    if not (questions or writing.has_doubts):
+        return None
+    try:
+        agent = UsersAgent(library.journal, library.config.settings, project.name)
+    except AgentUnavailable:
+        if is_wanted:
+            raise
+        return None
+    rules = count(sum(len(question.rules) for question in questions), "rule")
+    tokens = sum(tokens_in(question.text) for question in questions)
+    echo(
+        f"\n{agent.title} can write the checks{agent.terms}. It is sent {rules} with the text "
+        "around them, the names of the project's files and scripts, and lines that a check hits. Secrets are masked."
+    )
+    echo(f"That is {count(len(questions), 'question')} of about {tokens:,} tokens in all, and some more for mending.")
+    return agent if is_wanted or typer.confirm("Have it write them?", default=True) else None
+
+
+def _have_checks_written(agent: UsersAgent, writing: CheckWriting, plan: Enforcement) -> None:
+    with progress_bar(f"{agent.title} is writing the checks") as progress:
+        writing.write(agent, progress)
+    with progress_bar("Trying them") as progress:
+        writing.find_doubts(partial(plan.try_rules, progress=progress))
+    with progress_bar(f"{agent.title} is mending the checks") as progress:
+        writing.mend(agent, progress)
+    echo(f"{agent.title}: {agent.spent.in_words()}.")
+
+
+def _may_read_conversations(project: Project) -> bool:
+    if not len(Transcripts(project)):
+        return False
+    question = "Try the checks on this project's past conversations too? They are read here, and sent nowhere."
+    return typer.confirm(f"\n{question}", default=True)
+
+
+def enforce(
+    path: Annotated[Path | None, typer.Argument(help="A project's folder, or one of its rule files.")] = None,
+    vault: Annotated[str | None, typer.Option(metavar="ALIAS", help="Where the notes go.")] = None,
+    with_agent: Annotated[
+        bool | None, typer.Option("--agent/--no-agent", help="Have your own agent write the checks.")
+    ] = None,
+    with_audit: Annotated[
+        bool | None, typer.Option("--audit/--no-audit", help="Try the checks on the project's past conversations.")
+    ] = None,
+    yes: Yes = False,
+) -> None:
+    """Set Palace up for this project: make its AGENTS.md, CLAUDE.md and other rule files required, and checked.
+
+    On a terminal it offers each step. --yes alone starts no agent, installs no client and reads no conversation.
+
+    Example: palace enforce
+    """
+    project, target = _target_of(path)
     if not vaults.configured():
         echo(f"There was no configuration, so a starter vault is now in {vaults.create_personal_vault()}.")
     library = Library()
-    target = folder if os.path.isdir(given) else os.path.join(folder, os.path.basename(given))
+    plan = Enforcement(library, project, target, vault)
+    may_ask = on_terminal() and not yes
+    clients.offer_unconnected(project.root, may_ask)
+    writing = CheckWriting(library.journal, Scope(library.rulebook, project), [note.standard for note in plan.notes])
+    is_offered = with_agent or (may_ask and with_agent is None)
+    agent = _agent_to_ask(library, project, writing, bool(with_agent)) if is_offered else None
+    reads = with_audit or (may_ask and with_audit is None and _may_read_conversations(project))
+    if agent:
+        _have_checks_written(agent, writing, plan)
     with progress_bar("Trying the checks") as progress:
-        plan = Enforcement(library, project, target if path else project.root, vault, progress)
-    for note in plan.notes:
-        _show_plan(note)
-    for origin, why in plan.left_out.items():
-        echo(f"{origin} is left out: {why}.", "yellow")
-    warn(plan.problems)
-    if not agrees(f"Make {count(len(plan.notes), 'file')} required in {project.name}?", yes):
-        echo(
-            "Nothing was changed." if on_terminal() else "Nothing was changed. To go ahead, run this again with --yes."
-        )
-        raise typer.Exit(0 if on_terminal() else 1)
-    plan.write()
+        plan.settle(writing.ready_checks(), progress)
+    audit = auditing.audit_of(plan.scope_to_be()) if reads else None
+    show_plan(plan, audit)
+    _tell_of_the_unproved(writing)
+    choice = ask_for_the_yes(plan, project.name, yes)
+    plan.write(*choice)
+    writing.note_as_answered()
     scope = Scope(library.rulebook, project)
-    confirmed = [checked.rule.id for note in plan.notes for checked in note.checked]
-    trusting.offer(library.journal, scope, confirmed, may_ask=not yes)
-    _tell_of(library, scope, plan)
+    _tell_of_the_notes(library, scope, plan)
+    confirmed = [checked.rule.id for note in plan.notes for checked in note.checked if checked.rule.unconfirmed]
+    trusting.offer(library.journal, scope, confirmed, may_ask)
+    _end(scope, audit, choice.drop, has_unasked_rules=not agent and bool(writing.first_questions))
+    if writing.failures:
+        raise typer.Exit(1)
 
 
-def _tell_of(library: Library, scope: Scope, plan: Enforcement) -> None:
+def _tell_of_the_unproved(writing: CheckWriting) -> None:
+    for failure in dict.fromkeys(writing.failures):
+        echo(failure, "red", error=True)
+    if writing.failures:
+        echo("What was proved is kept, and `palace enforce --agent` goes on from here.", "yellow", error=True)
+    if unproved := writing.unproved():
+        echo(f"Left out, since the agent's check is not proved: {count(unproved, 'rule')}.", "yellow")
+
+
+def _tell_of_the_notes(library: Library, scope: Scope, plan: Enforcement) -> None:
     for note in plan.notes:
         echo(f"Required: {note.standard.follows}, whose checks are in {note.change.key}.")
         if waiting := batches.items_of(library.journal, note.change.key, "source"):
@@ -100,49 +144,15 @@ def _tell_of(library: Library, scope: Scope, plan: Enforcement) -> None:
             echo(f"The vault {alias!r} does not bind here. Run `palace vault pin {alias}`.", "yellow")
     if any(library.config.vault(alias).sync for alias in aliases):
         echo("To give it to the team, run `palace sync`, or `palace sync --branch` for a pull request.")
-    if all(len(note.checked) == len(note.standard.rules) for note in plan.notes):
-        return
-    echo("\nTo get the other rules checked, say to your agent:\n\n    Make Palace enforce my rules.\n")
-    echo("Then approve its checks, in the client or with `palace review`.")
 
 
-def try_rules(
-    note: Annotated[str | None, typer.Argument(help="One standard; by default all that apply here.")] = None,
-    rule: Annotated[str | None, typer.Option(metavar="ID", help="Only this rule.")] = None,
-    commits: Annotated[
-        int, typer.Option(min=0, max=trials.MAX_COMMITS, help="How many recent commits.")
-    ] = trials.USUAL_COMMITS,
-    as_json: Json = False,
-) -> None:
-    """Show what each check would hit in this project's files, commits and recorded commands. Changes nothing.
-
-    Example: palace try --rule 9d2c41aa --commits 100
-    """
-    library, scope = here()
-    standards = standards_named(scope.rulebook.standards, note) if note else scope.standards
-    rules = [
-        (standard, own) for standard in standards for own in standard.rules if own.checks and rule in (None, own.id)
-    ]
-    if rule and not rules:
-        raise one_of(
-            "checked rule",
-            rule,
-            [own.id for standard in standards for own in standard.rules if own.checks][:_MAX_NAMED],
-        )
-    with progress_bar("Trying the checks") as progress:
-        candidates = [Candidate(standard, own.checks) for standard, own in rules]
-        tried = list(zip(rules, trials.try_checks(library.journal, scope, candidates, commits, progress), strict=True))
-    if as_json:
-        rows = [
-            {"rule_id": own.id, "standard": standard.path, "vault": standard.vault, "requirement": own.text, **trial}
-            for (standard, own), trial in tried
-        ]
-        show_json({"trials": rows})
-        return
-    for at, ((standard, own), trial) in enumerate(tried):
-        if at == 0 or standard is not rules[at - 1][0]:
-            echo(standard.key, "cyan")
-        _show_trial(own, trial, samples=9 if rule else 3)
-    if not tried:
-        echo("No rule here has a check. `palace enforce` starts from the project's rule files.")
-    warn(scope.problems())
+def _end(scope: Scope, audit: AuditReport | None, dropped: list[str], has_unasked_rules: bool) -> None:
+    rules = [rule for standard in scope.standards if standard.follows for rule in standard.rules]
+    if has_unasked_rules and not all(rule.checks for rule in rules):
+        echo("\nTo get the other rules checked, run `palace enforce --agent`, or say to your agent:")
+        echo("    Make Palace enforce my rules.")
+    if audit and audit["conversations"]:
+        audit = audit | {"rules": [row for row in audit["rules"] if row["rule_id"] not in dropped]}
+        keep_for_the_report(scope.root, audit)
+        echo()
+        auditing.show_the_broken(audit, _RULES_AT_THE_END, samples=0)

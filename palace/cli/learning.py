@@ -1,11 +1,12 @@
 """`palace learn`."""
 
+from palace.cli.auditing import tell_of_the_skipped
 from palace.cli.output import Json, count, echo, here, show_json
 from palace.cli.reporting import Since
 from palace.errors import PalaceError
 from palace.insights.figures import moment_of
 from palace.learning import history
-from palace.learning.transcripts import Transcripts
+from palace.transcripts.reading import Transcripts
 
 
 def learn(since: Since = None, as_json: Json = False) -> None:
@@ -19,11 +20,9 @@ def learn(since: Since = None, as_json: Json = False) -> None:
     if not scope.project:
         raise PalaceError("There is no project here. Run this in the project whose conversations you mean.")
     transcripts = Transcripts(scope.project, moment_of(since) if since else 0)
-    history.learn(library, scope, transcripts)
+    history.learn(library, scope, (step for steps in transcripts for step in steps if step.kind == "prompt"))
     found = history.candidates(library, scope)
-    if transcripts.skipped:
-        skipped = ", ".join(f"{what} ({times:,})" for what, times in transcripts.skipped.items())
-        echo(f"Skipped: {skipped}.", "yellow", error=True)
+    tell_of_the_skipped(transcripts)
     if as_json:
         show_json({"candidates": found, "conversations": len(transcripts.sessions), "skipped": transcripts.skipped})
         return

@@ -17,6 +17,7 @@ def build_app() -> "typer.Typer":
 
     from palace.cli import (
         agent_commands,
+        auditing,
         backing_up,
         checking,
         clients,
@@ -34,6 +35,7 @@ def build_app() -> "typer.Typer":
         sharing,
         starting,
         trusting,
+        trying,
         vaults,
         waiving,
     )
@@ -62,7 +64,7 @@ def build_app() -> "typer.Typer":
         *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
         *(joining.join, sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
         *(reading.standards, reading.search, reporting.log, reporting.report),
-        *(enforcing.enforce, enforcing.try_rules, trusting.trust),
+        *(enforcing.enforce, trying.try_rules, auditing.audit, trusting.trust),
         *(checking.check, linting.lint, recipes.recipes, agent_commands.ack),
         *(clients.install, clients.uninstall),
         *(learning.learn, reviewing.review, waiving.allow, waiving.mute, waiving.pause, waiving.resume),

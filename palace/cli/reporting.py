@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from palace import saving
+from palace.audit.auditing import latest
 from palace.cli.output import Json, echo, here, show_json, table, warn
 from palace.insights import page
 from palace.insights import report as reports
@@ -75,7 +76,7 @@ def report(
     figures = reports.gather(library, scope, read_filter(scope, since))
     written = [reports.write_note(library, figures)] if note else []
     if html:
-        saving.write(str(html), page.render(figures).encode("utf-8", "replace"))
+        saving.write(str(html), page.render(figures, latest(scope.root)).encode("utf-8", "replace"))
         written.append(str(html))
     if as_json:
         show_json({**figures, "written": written})

@@ -125,6 +125,19 @@ def _task_gate(task: Task, session: str) -> QualityGate:
     return QualityGate(TASK_GATE, GateStanding(state, evidence, fix), holds)
 
 
+def gates_in(scope: Scope, work: Work) -> list[QualityGate]:
+    """How each of the project's gates stands, whenever it is due."""
+    scope = scope.about(work.changed)
+    triggers = set(map(Work.trigger_before, get_args(Moment)))
+    return [
+        _gate(scope, standard, rule, cast(GateCheck, check), work)
+        for standard in scope.standards
+        if standard.binding != "optional"
+        for rule, check in standard.checks_triggered_by(triggers)
+        if check.get("outcome") != "remind"
+    ]
+
+
 def evaluate(journal: Journal, scope: Scope, changed: ChangeTimes, session: str, budget: Budget) -> list[QualityGate]:
     root = scope.project.root if scope.project else ""
     records = slots.CHANGED_FILES.of(session).all(journal)
@@ -134,15 +147,7 @@ def evaluate(journal: Journal, scope: Scope, changed: ChangeTimes, session: str,
     actions = {path: done.get(path, "modify") for path in changed}
     contents = WorkTreeContents(budget.git(root), session)
     work = Work(changed, runs.recorded(journal, session, root), actions, contents=contents)
-    scope = scope.about(changed)
-    triggers = set(map(Work.trigger_before, get_args(Moment)))
-    gates = [
-        _gate(scope, standard, rule, cast(GateCheck, check), work)
-        for standard in scope.standards
-        if standard.binding != "optional"
-        for rule, check in standard.checks_triggered_by(triggers)
-        if check.get("outcome") != "remind"
-    ]
+    gates = gates_in(scope, work)
     if task := slots.TASK.get(journal, root):
         gates.append(_task_gate(task, session))
     return gates

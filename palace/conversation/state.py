@@ -74,10 +74,16 @@ class Conversation(NamedTuple):
         events.record(self.journal, kind, *(shared | entry for entry in entries))
 
 
-def leave_notice(journal: Journal, text: str) -> None:
-    """Keep a message for the user until a hook can show it."""
-    slots.NOTICES.put(journal, text, True)
+def leave_notice(journal: Journal, text: str, about: str = "") -> None:
+    """Keep a message for the user until a hook can show it. One `about` a waiting change lapses with that."""
+    slots.NOTICES.put(journal, text, about or True)
+
+
+def _still_holds(journal: Journal, about: bool | str | None) -> bool:
+    if isinstance(about, str):
+        return bool(slots.BATCHES.get(journal, about) or slots.AWAITING.get(journal, about))
+    return bool(about)
 
 
 def take_notices(journal: Journal) -> list[str]:
-    return [text for text in slots.NOTICES.all(journal) if slots.NOTICES.take(journal, text)]
+    return [text for text in slots.NOTICES.all(journal) if _still_holds(journal, slots.NOTICES.take(journal, text))]

@@ -13,7 +13,7 @@ from palace.files import is_within
 from palace.standards.rulebook import Rulebook
 
 _USERS_COMMANDS = (
-    *("allow", "enforce", "join", "learn", "mute", "pause", "trust", "uninstall", "restore"),
+    *("allow", "audit", "enforce", "join", "learn", "mute", "pause", "trust", "uninstall", "restore"),
     *("vault add", "vault pin", "vault remove"),
 )
 _USERS_OPTIONS = {

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from palace import files
 from palace.completion import quality, runs
 from palace.completion.failures import GateHistory, first_change_of
+from palace.completion.last_message import Ending, due_by_the_message
 from palace.completion.quality import QualityGate
 from palace.completion.trust import Trust
 from palace.conversation.state import Conversation
 from palace.decision.waivers import Waivers
 from palace.enforcement.users_word import UsersSay
-from palace.english.reports import Claim, admits_a_failure, claims_in
 from palace.journal import slots
 from palace.journal.records import GateToRun
 from palace.tracking.work import ChangeTimes
@@ -20,51 +20,6 @@ class DueGates(NamedTuple):
     due: list[QualityGate]  # Also those that are met.
     unmet: list[QualityGate]  # The agent is sent back for the required ones, and the user is told of the rest.
     to_run: list[GateToRun]
-
-
-class Ending(NamedTuple):
-    """How a turn ends."""
-
-    began: float  # In logical time.
-    last_message: str | None  # None if the client does not give it.
-
-    def may_make_a_gate_due(self, conversation: Conversation) -> bool:
-        """Even though the turn has changed nothing."""
-        return bool(self.last_message and claims_in(self.last_message)) and bool(conversation.root)
-
-
-def _is_about(claim: Claim, gate: QualityGate) -> bool:
-    sorts = (gate.name, quality.name_for(gate.commands[:1]))
-    return claim.sort in sorts and claim.only in " ".join(gate.commands[:1])
-
-
-def _has_run_some_tests(there: Conversation, since: float) -> bool:
-    later = (run for run in runs.recorded(there.journal, there.session, there.root) if run.at >= since)
-    return any(run.status != "failed" and quality.name_for([run.line]) == "tests" for run in later)
-
-
-def _claimed(gates: list[QualityGate], message: str, has_run_some_tests: bool) -> list[QualityGate]:
-    """For each claim that no run bears out, the gate that it is about."""
-    claimed = []
-    for claim in sorted(claim for claim in claims_in(message) if not (claim.is_counted and has_run_some_tests)):
-        meant = [gate for gate in gates if gate.commands and _is_about(claim, gate)]
-        if not any(gate.state == "passed" or gate.standing.is_unconfirmed for gate in meant):
-            claimed += meant[:1]
-    return claimed
-
-
-def _due_by_the_message(gates: list[QualityGate], ending: Ending, has_run_some_tests: bool) -> dict[int, str]:
-    """By the gate's place in the list: why the last message makes it due."""
-    message = ending.last_message
-    if message is None:
-        return {}
-    failed = [gate for gate in gates if gate.standing.last_failure > ending.began and not admits_a_failure(message)]
-    failed = [gate for gate in failed if not (gate.name == "tests" and has_run_some_tests)]
-    # One command may meet several gates.
-    by_run = {gate.standing.last_failure: gate for gate in reversed(failed)}
-    reasons = {gates.index(gate): "Its last run failed, and you did not say so." for gate in by_run.values()}
-    claimed = _claimed(gates, message, has_run_some_tests)
-    return reasons | {gates.index(gate): "You said that it passes." for gate in claimed}
 
 
 def due_gates(there: Conversation, changed: ChangeTimes, ending: Ending) -> DueGates:
@@ -77,7 +32,8 @@ def due_gates(there: Conversation, changed: ChangeTimes, ending: Ending) -> DueG
         if not waivers.is_muted_for(gate.rule, (this_turn.keys() or changed.keys()) & (gate.relevant or changed.keys()))
     ]
     concerned = [gate for gate in gates if gate.concerns(changed)]
-    reasons = _due_by_the_message(concerned, ending, _has_run_some_tests(there, max(changed.values())))
+    recorded = runs.recorded(there.journal, there.session, there.root)
+    reasons = due_by_the_message(concerned, ending, [run for run in recorded if run.at >= max(changed.values())])
     found = DueGates([gate for gate in gates if this_turn and "finish" in gate.before], [], [])
     trust = Trust(there.journal, there.root)
     say = UsersSay(there)

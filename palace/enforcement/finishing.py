@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from palace.completion.last_message import Ending
 from palace.completion.quality import QualityGate
 from palace.conversation.reply import GO_ON, SEND_BACK, Reply
 from palace.conversation.state import Conversation
@@ -10,7 +11,7 @@ from palace.decision.verdict import Violation
 from palace.decision.waivers import Waivers
 from palace.enforcement import open_violations
 from palace.enforcement.changed_files import NewViolation, new_violations
-from palace.enforcement.due_gates import DueGates, Ending, due_gates
+from palace.enforcement.due_gates import DueGates, due_gates
 from palace.enforcement.explaining import explain
 from palace.enforcement.open_violations import identity
 from palace.journal import clock, slots
@@ -38,7 +39,7 @@ def end_turn(conversation: Conversation, again: bool, last_message: str | None, 
     ending = Ending(slots.TURN_ENDED.get(session.journal, session.name) or 0, last_message)
     projects = _projects_changed(conversation, ending.began)
     is_mending = slots.GATE_SEND_BACKS.get(session.journal, session.name)
-    if not (projects or is_mending or ending.may_make_a_gate_due(conversation)):
+    if not (projects or is_mending or (conversation.root and ending.makes_a_claim)):
         return TurnEnd(GO_ON, [])
     found: list[NewViolation] = []
     gates = DueGates([], [], [])

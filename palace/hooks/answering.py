@@ -29,7 +29,8 @@ RulebookSource = Callable[[Journal, float], Loaded]  # It gets the seconds that 
 def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     """The whole reply, with what is remarked and with the hook's own faults. It raises nothing."""
     ends_a_look = event.kind == "after" and not (tool_calls.may_write(event) or event.ended_tasks)
-    if event.tool == "lookup" or ends_a_look:
+    answers_palace = "PALACE_JOB" in os.environ  # A client that Palace started, by a command that left its hooks on.
+    if event.tool == "lookup" or ends_a_look or answers_palace:
         return GO_ON
     event.cwd = event.cwd or client_folder() or os.getcwd()
     journal = Journal(_JOURNAL_WAIT)

@@ -7,8 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from palace.insights.report import EMPTY, MOST_BROKEN, InsightsReport, ReportTable, tables
+from palace.journal.records import AuditReport
 
 _COLUMNS = 30
+_WEEKS = 12
+_AUDITED_RULES = 15
+_RULE_CHARACTERS = 120
 
 
 class _Bar(NamedTuple):
@@ -129,11 +133,40 @@ def _runs_by_agent(report: InsightsReport) -> list[_Bar]:
     ]
 
 
-def render(report: InsightsReport) -> str:
+def _audit(audit: AuditReport | None) -> str:
+    """A row for each rule that was broken, with a column for each week."""
+    if not audit:
+        return _section("Past conversations", "", "Run palace audit to see what your rules would have caught.")
+    broken = [row for row in audit["rules"] if row["broken"]][:_AUDITED_RULES]
+    mondays = [date.fromisoformat(week) for row in broken for week in row["weeks"]] or [date.today()]
+    weeks = [max(mondays) - timedelta(weeks=back) for back in reversed(range(_WEEKS))]
+    weeks = [week for week in weeks if week >= min(mondays)]
+    top = max((times for row in broken for times in row["weeks"].values()), default=1)
+    head = "".join(f"<th>{week:%d %b}</th>" for week in weeks)
+    rows = [
+        f"<tr>{_cell('td', row['requirement'][:_RULE_CHARACTERS])}<td>{row['broken']:,} of {row['applied']:,}</td>"
+        + "".join(_column(row["weeks"].get(str(week), 0), top) for week in weeks)
+        + "</tr>"
+        for row in broken
+    ]
+    chart = f'<table class="weeks"><tr><th>Rule</th><th>Broken</th>{head}</tr>{"".join(rows)}</table>' if rows else ""
+    return _section(
+        f"What the rules would have caught in {audit['conversations']:,} past conversations", chart, "Nothing."
+    )
+
+
+def _column(times: int, top: int) -> str:
+    return (
+        f'<td><small>{times}</small><i style="height:{2 + 26 * times / top:.0f}px"></i></td>' if times else "<td></td>"
+    )
+
+
+def render(report: InsightsReport, audit: AuditReport | None) -> str:
     body = [
         f"<h1>Palace report</h1><p>{escape(report['made'])}. Each rule and standard links to its note in Obsidian.</p>",
         _section("No history yet", "", EMPTY.replace("`", "")) if report["empty"] else "",
         f'<div class="tiles">{_tiles(report["totals"])}</div>',
+        _audit(audit),
         _section("Blocks and repeated corrections", _timeline(report["daily"])),
         f'<div class="pair">{_charts(report)}</div><div id="agents"></div>',
         *(_table(table) for table in tables(report) if table.title != MOST_BROKEN),

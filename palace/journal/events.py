@@ -8,7 +8,7 @@ from palace.journal.database import Journal
 
 EventKind = Literal[
     "start", "delivered", "acknowledged", "unacknowledged", "refused", "asked", "blocked", "warned", "fixed", "waived",
-    "paused", "resumed", "corrected", "run", "gate", "habit", "used", "standard",
+    "paused", "resumed", "corrected", "run", "gate", "habit", "used", "standard", "consulted",
 ]  # fmt: skip
 
 _COLUMNS = ("session", "agent", "project", "standard", "rule")
@@ -23,7 +23,7 @@ class Details(TypedDict, total=False):
     standard: str
     rule: str
     category: str  # The kind of task, on whatever happens in a turn.
-    tokens: int  # delivered
+    tokens: int  # delivered, consulted
     standards: int  # acknowledged
     file: str  # blocked, warned
     found: str
@@ -33,7 +33,9 @@ class Details(TypedDict, total=False):
     by: Literal["gate", "guard"]
     how: Literal["allow", "mute"]
     lesson: str  # corrected
-    seconds: float | None  # start, run
+    job: str  # consulted
+    is_estimate: bool  # Of its tokens.
+    seconds: float | None  # start, run, consulted
     failed: bool
     gates: int
     passed: int

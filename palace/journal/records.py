@@ -193,6 +193,19 @@ class Trial(TypedDict):
     samples: list[Sample]
 
 
+class TriedCheck(TypedDict):
+    reading: str  # It starts with the outcome.
+    trial: Trial | None
+
+
+class WrittenChecks(TypedDict):
+    """What the user's agent made of one rule."""
+
+    checks: list[dict[str, Any]] | None  # Those that were proved. None leaves the rule as Palace reads it.
+    given: Any  # As the agent wrote them.
+    doubts: list[str]  # Why the agent is to look at them again; empty once it has.
+
+
 class BatchItem(TypedDict):
     rule_id: str
     text: str
@@ -202,6 +215,7 @@ class BatchItem(TypedDict):
     was: str
     reading: str
     trial: Trial | None
+    tried: NotRequired[list[TriedCheck]]  # Each check by itself.
     clashes: NotRequired[list[str]]  # With other rules, in words.
     replaces: NotRequired[list[str]]  # The blocks that stood under the rule when this was proposed.
 
@@ -223,3 +237,25 @@ class Lesson(TypedDict, total=False):
     projects: list[str]
     superseded: bool
     captured: bool
+
+
+class AuditSample(TypedDict):
+    conversation: str
+    where: str
+    actual: str
+
+
+class AuditedRule(TypedDict):
+    rule_id: str
+    standard: str
+    vault: str
+    requirement: str
+    applied: int
+    broken: int
+    samples: list[AuditSample]
+    weeks: dict[str, int]  # How often it was broken, by each week's Monday.
+
+
+class AuditReport(TypedDict):
+    conversations: int
+    rules: list[AuditedRule]

@@ -23,7 +23,8 @@ SENT_BACK: Slot[bool] = Slot("sent back")  # A session that was sent back in thi
 SERVER_ANSWERED: Slot[int] = Slot("server answered")  # A session: the process that answered its hooks in this turn.
 SUBAGENT_BEGAN: Slot[float] = Slot("subagent began")  # A conversation.
 SAID: SlotPerOwner[bool] = SlotPerOwner("said")  # Of a conversation: what is said only once.
-NOTICES: Slot[bool] = Slot("notice")  # A message that waits for a hook to show it to the user.
+# A message that waits for a hook to show it: the key of the batch or the approval that it is about, or else True.
+NOTICES: Slot[bool | str] = Slot("notice")
 
 # Acknowledgment
 RECEIPTS: Slot[records.Receipt] = Slot("token")  # A token.
@@ -90,6 +91,8 @@ BATCHES: Slot[records.Batch] = Slot("batch", "decisions")  # Its origin, a space
 FOLLOWED_TEXT: Slot[str] = Slot("followed", "decisions")  # A standard's key: the text that 1.1 copied into it.
 TOLD_OF_RULES: Slot[bool] = Slot("told of rules", "decisions")  # A hash of a project's name, a rule, and the news.
 CHECKED_RULES: Slot[dict[str, str]] = Slot("checked", "decisions")  # A standard's key: what the user knows is checked.
+# A hash of a project's name and a rule file: by rule id.
+WRITTEN_CHECKS: Slot[dict[str, records.WrittenChecks]] = Slot("written", "decisions")
 REJECTED_IMPORTS: Slot[bool] = Slot("rejected import", "decisions")  # A note's `source`, a space, and its scope.
 LESSONS: Slot[records.Lesson] = Slot("lesson", "decisions")  # A lesson's id.
 SUGGESTIONS: Slot[bool] = Slot("suggestion", "decisions")  # A suggestion's id: whether it was accepted.

@@ -11,12 +11,12 @@ from palace.learning import clauses, lessons
 from palace.learning.clauses import ENOUGH_CONVERSATIONS, PromptClause
 from palace.learning.detection import Message
 from palace.learning.promotion import best_wording
-from palace.learning.transcripts import Said
 from palace.learning.wording import clean_rule
 from palace.redact import excerpt
 from palace.standards import likeness
 from palace.standards.library import Library
 from palace.standards.scope import Scope
+from palace.transcripts.steps import Step
 
 REQUEST = (
     "Turn what I keep repeating into rules. Call palace_reflect with source: history. If it has no candidates, ask me "
@@ -56,12 +56,12 @@ class _StatedRules:
         self.groups.setdefault(first, {}).setdefault(session, rule)
 
 
-def _repeats(library: Library, scope: Scope, past: Iterable[Said]) -> dict[str, Quotes]:
+def _repeats(library: Library, scope: Scope, past: Iterable[Step]) -> dict[str, Quotes]:
     """By lesson."""
     stated = _StatedRules()
     seen: dict[str, dict[str, list[int]]] = defaultdict(dict)
     riders: dict[str, Quotes] = defaultdict(dict)
-    for session, text in past:
+    for session, text in ((step.session, step.text) for step in past):
         message = Message(text)
         if message.rule and likeness.stance(message.rule).topic:
             stated.add(session, excerpt(message.rule, lessons.QUOTE_CHARACTERS))
@@ -80,7 +80,7 @@ def _repeats(library: Library, scope: Scope, past: Iterable[Said]) -> dict[str, 
     return found
 
 
-def learn(library: Library, scope: Scope, past: Iterable[Said]) -> None:
+def learn(library: Library, scope: Scope, past: Iterable[Step]) -> None:
     """Keep the repeats as sightings, in place of those from the last time."""
     found = [
         Sighting(time.time(), lesson, "history", session, scope.name, clean_rule(quote), quote)

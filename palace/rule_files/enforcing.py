@@ -2,15 +2,18 @@
 
 import math
 import os
+from collections.abc import Collection, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from palace import files, globs, project
 from palace.checks import engine
+from palace.checks.kinds.base import Check
 from palace.checks.schema import JUDGEMENT
 from palace.decision import trials
-from palace.decision.trials import Candidate
+from palace.decision.rule_trials import RuleTrial, try_rules
 from palace.errors import PalaceError, Problem
-from palace.journal.records import BatchItem, Trial
+from palace.journal.records import BatchItem
 from palace.progress import Progress
 from palace.project import Project
 from palace.rule_files import migrating, telling
@@ -19,6 +22,7 @@ from palace.rule_files.migrating import Migration
 from palace.rule_formats.reading import RuleFileReader
 from palace.standards import batches, changes, check_notes, conflicts, history, trial_results
 from palace.standards.changes import NoteChange
+from palace.standards.compile import with_rules
 from palace.standards.editing import source_of
 from palace.standards.in_place import finding, nearness, privacy
 from palace.standards.in_place.compiling import IN_PLACE, read_file
@@ -31,13 +35,13 @@ from palace.vault.properties import set_properties
 
 class CheckedRule(NamedTuple):
     rule: Rule
-    trial: Trial
+    tried: RuleTrial
 
     @property
     def is_doubtful(self) -> bool:
-        """An inferred check that most recent commits would break is more likely a misreading than a rule."""
-        blocks = not self.rule.soft and all(check.get("outcome", "block") == "block" for check in self.rule.checks)
-        return blocks and not self.rule.explicit and trial_results.breaks_most_commits(self.trial)
+        """A new check that most recent commits would break is more likely a misreading than a rule."""
+        blocks = not self.rule.soft and any(check.get("outcome", "block") == "block" for check in self.rule.checks)
+        return blocks and not self.rule.explicit and trial_results.breaks_most_commits(self.tried.whole)
 
 
 class PlannedNote(NamedTuple):
@@ -45,16 +49,14 @@ class PlannedNote(NamedTuple):
     migration: Migration | None
     standard: Standard  # The rule file, with the checks that it has so far.
     checked: list[CheckedRule]
-    overruling: list[Rule]  # They have no check, and are to win over one in a file above.
+    for_judgement: list[Rule]  # They get an empty block: to win over a check in a file above, or to lose their own.
     remarks: list[str]
 
 
 class Enforcement:
-    """Plans on creation, and writes only when told to. The rule files themselves are only read."""
+    """Finds the rule files on creation, and only reads them. It writes their notes when told to."""
 
-    def __init__(
-        self, library: Library, here: Project, path: str, alias: str | None, progress: Progress | None = None
-    ) -> None:
+    def __init__(self, library: Library, here: Project, path: str, alias: str | None) -> None:
         self._library = library
         self._project = here
         self._scope = Scope(library.rulebook, here)
@@ -76,6 +78,15 @@ class Enforcement:
             raise PalaceError(
                 f"There is no AGENTS.md, CLAUDE.md or other rule file at {path}.{causes} Write one, or name it."
             )
+        self.notes = drafts
+
+    def try_rules(self, rules: list[tuple[Standard, Rule]], progress: Progress) -> list[RuleTrial]:
+        running = partial(trials.try_checks, self._library.journal, self._scope, progress=progress)
+        return try_rules(self._project.root, rules, running)
+
+    def settle(self, written: Mapping[str, Mapping[str, list[Check]]], progress: Progress) -> None:
+        """Give the rules the checks that were `written` for them, by standard and rule id, and try them all."""
+        drafts = [_with_checks(note, written.get(note.standard.key, {})) for note in self.notes]
         self.notes = self._with_overrulings(self._tried(drafts, progress))
         for note in self.notes:
             for rule, _ in note.checked:
@@ -194,10 +205,9 @@ class Enforcement:
             self.problems.append(Problem("", standard.follows, None, message))
         return [rule for rule in rules if rule.checks and rule.id not in private]
 
-    def _tried(self, drafts: list[PlannedNote], progress: Progress | None) -> list[PlannedNote]:
+    def _tried(self, drafts: list[PlannedNote], progress: Progress) -> list[PlannedNote]:
         to_check = [(draft, self._to_check(draft.standard)) for draft in drafts]
-        candidates = [Candidate(draft.standard, rule.checks) for draft, rules in to_check for rule in rules]
-        tried = iter(trials.try_checks(self._library.journal, self._scope, candidates, progress=progress))
+        tried = iter(self.try_rules([(draft.standard, rule) for draft, rules in to_check for rule in rules], progress))
         return [draft._replace(checked=[CheckedRule(rule, next(tried)) for rule in rules]) for draft, rules in to_check]
 
     def _with_overrulings(self, notes: list[PlannedNote]) -> list[PlannedNote]:
@@ -208,23 +218,35 @@ class Enforcement:
             if nearer.key in by_key and not privacy.kept_from_the_vault(self._library.config, nearer, [rule.id]):
                 note = by_key[nearer.key]
                 note.remarks.append(f"Here “{rule.text}” wins over “{overruled.text}” in {farther.follows}.")
-                note.overruling.extend([] if rule.checks else [rule])
+                note.for_judgement.extend([] if rule.checks else [rule])
         return notes
 
-    def write(self) -> None:
+    def scope_to_be(self) -> Scope:
+        """The project's scope as the yes would leave it."""
+        planned = [
+            with_rules(note.standard, [rule._replace(unconfirmed=False) for rule in note.standard.rules])
+            for note in self.notes
+        ]
+        keys = {standard.key for standard in planned}
+        standards = [*nearness.with_exceptions(planned), *(own for own in self._scope.standards if own.key not in keys)]
+        return self._scope.narrowed(lambda there, _: standards if there.root == self._project.root else [])
+
+    def write(self, drop: Collection[str] = (), warn: Collection[str] = ()) -> None:
+        """The new checks of the rules in `drop` are left out, and those in `warn` only warn."""
         for note in self.notes:
             with write.locked(self._library.vault(note.change.vault).root):
-                self._write(note)
+                self._write(note, drop, warn)
         project.remember_names(self._project)
         self._library.refresh()
 
-    def _write(self, note: PlannedNote) -> None:
+    def _write(self, note: PlannedNote, drop: Collection[str], warn: Collection[str]) -> None:
         library, change = self._library, note.change
         vault = library.vault(change.vault)
-        confirmed = [checked for checked in note.checked if checked.rule.unconfirmed]
-        sources = {rule.id: [f"check: {JUDGEMENT}\n"] for rule in note.overruling}
+        confirmed = [checked for checked in note.checked if checked.rule.unconfirmed and checked.rule.id not in drop]
+        dropped = [checked.rule for checked in note.checked if checked.rule.unconfirmed and checked.rule.id in drop]
+        sources = {rule.id: [f"check: {JUDGEMENT}\n"] for rule in (*note.for_judgement, *dropped)}
         for checked in confirmed:
-            softening = {"outcome": "warn"} if checked.is_doubtful else {}
+            softening = {"outcome": "warn"} if checked.is_doubtful or checked.rule.id in warn else {}
             blocks = [
                 source_of(block | softening) for block in check_notes.as_strict_as(checked.rule, checked.rule.checks)
             ]
@@ -244,6 +266,17 @@ class Enforcement:
             batches.add(library.journal, note.standard, "trial", batches.made_for(text, doubtful))
 
 
+def _with_checks(note: PlannedNote, written: Mapping[str, list[Check]]) -> PlannedNote:
+    rules = [
+        rule._replace(checks=written[rule.id], unconfirmed=True, explicit=False, fault="")
+        if rule.id in written
+        else rule
+        for rule in note.standard.rules
+    ]
+    emptied = [rule for rule in rules if written.get(rule.id) == []]
+    return note._replace(standard=with_rules(note.standard, rules), for_judgement=emptied) if written else note
+
+
 def _confirmation(checked: CheckedRule) -> BatchItem:
     rule = checked.rule
     checks = check_notes.as_strict_as(rule, rule.checks)
@@ -254,6 +287,7 @@ def _confirmation(checked: CheckedRule) -> BatchItem:
         checks=checks,
         removes=False,
         was="it only warns",
-        reading="; ".join(map(engine.describe, rule.checks)),
-        trial=checked.trial,
+        reading=engine.describe_all(rule.checks),
+        trial=checked.tried.whole,
+        tried=checked.tried.checks,
     )

@@ -28,7 +28,7 @@ def offer(journal: Journal, scope: Scope, sleeper: Sleeper) -> bool:
         checks=blocks,
         removes=False,
         was=f"asleep, under “{sleeper.text}”",
-        reading="; ".join(map(engine.describe, sleeper.checks)),
+        reading=engine.describe_all(sleeper.checks),
         trial=None,
     )
     items = batches.made_for(files.text_or_none(scope.rulebook.file_of(standard)) or "", [item])

@@ -12,14 +12,17 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from palace.authoring import proposing, status_note
-from palace.authoring.guide import REQUEST, guide
+from palace.authoring.guide import REQUEST, WITH_THE_TOOLS, guide
 from palace.authoring.proposing import Proposal
 from palace.conversation.state import leave_notice
 from palace.errors import PalaceError, Problem
 from palace.journal.records import BatchItem
 from palace.server import paging
-from palace.server.request import NotAsked, ThisRequest, ToolRequest, can_ask
+from palace.server.forms import NotAsked, can_ask
+from palace.server.request import ThisRequest, ToolRequest
 from palace.standards import batches, changes
+from palace.standards.model import Standard
+from palace.standards.scope import Scope
 from palace.vault import write
 
 Proposer = Callable[[], Proposal]
@@ -39,9 +42,14 @@ def enforce() -> str:
     return REQUEST
 
 
+def _the_projects_own(scope: Scope, standards: list[Standard]) -> list[Standard]:
+    config = scope.rulebook.config
+    return [standard for standard in standards if config.is_a_projects(standard.vault, standard.contexts)]
+
+
 def palace_rules(
     request: ThisRequest,
-    path: Annotated[str | None, Field(description="One standard")] = None,
+    path: Annotated[str | None, Field(description="One standard, also a general one")] = None,
     vault: str | None = None,
     all: Annotated[bool, Field(description="Also the rules that have a check block")] = False,
     cursor: str | None = None,
@@ -51,10 +59,12 @@ def palace_rules(
     scope = request.thorough_scope()
     alias = scope.rulebook.config.vault(vault).alias if vault else None
     standards = proposing.standards_named(scope.visible if path else scope.standards, path, alias)
+    if not (path or vault) and (own := _the_projects_own(scope, standards)):
+        standards = own
     # The project's own rule files lead, from its root down.
     in_order = sorted(standards, key=lambda standard: (not standard.follows, standard.follows.count("/")))
     rules = proposing.list_rules(request.journal, in_order, all)
-    opening = {} if cursor else {"guide": guide()}
+    opening = {} if cursor else {"guide": WITH_THE_TOOLS + guide()}
     page = paging.paged({"rules": rules}, ("rules",), cursor, taken=paging.size(opening))
     return paging.answer(opening | page, request.problems() + ([] if rules else [Problem.general(_NO_RULES)]))
 
@@ -87,6 +97,7 @@ def _ask_about_checks(
 ) -> Elicit[BatchApproval] | NotAsked:
     if not (apply and can_ask(ctx) and _needs_approval(request, proposal := proposer())):
         return NotAsked()
+    request.state.forms.note_sent(request.conversation)
     return Elicit(
         f"The agent proposes these checks for {batches.describe(proposal.standard.key, proposal.items)}", BatchApproval
     )
@@ -103,7 +114,8 @@ def _write(request: ToolRequest, proposal: Proposal, items: list[BatchItem]) -> 
 
 def _apply(request: ToolRequest, proposal: Proposal, answer: ElicitationResult[BatchApproval]) -> dict[str, object]:
     given = answer.data if isinstance(answer, AcceptedElicitation) else None
-    if answer.action == "decline" or (isinstance(given, BatchApproval) and not given.approve):
+    was_declined = request.state.forms.was_declined_by_the_user(request.conversation, answer.action)
+    if was_declined or (isinstance(given, BatchApproval) and not given.approve):
         raise PalaceError("The user declined these checks, so nothing was written. Do not try it another way.")
     if isinstance(given, BatchApproval):
         drop, warn = (re.findall(r"\w+", ids) for ids in (given.drop, given.warn))
@@ -114,7 +126,9 @@ def _apply(request: ToolRequest, proposal: Proposal, answer: ElicitationResult[B
         return {"awaiting_approval": False}
     key = proposal.standard.key
     batch_id = batches.add(request.journal, proposal.standard, "agent", proposal.items)
-    leave_notice(request.journal, f"Palace: checks for {key} wait for your yes in `palace review`.")
+    leave_notice(
+        request.journal, f"Palace: checks for {key} wait for your yes in `palace review`.", about=f"agent {key}"
+    )
     return {"awaiting_approval": True, "message": f"Ask the user to run `palace review` (id {batch_id})."}
 
 

@@ -14,7 +14,8 @@ from palace.learning import capture, history, observations, reflection, updating
 from palace.learning.capture import Capture
 from palace.rule_files.exporting import keep_current
 from palace.server import paging
-from palace.server.request import NotAsked, ThisRequest, ToolRequest, can_ask
+from palace.server.forms import NotAsked, can_ask
+from palace.server.request import ThisRequest, ToolRequest
 from palace.standards import changes
 from palace.standards.plans import Plan
 from palace.vault import write
@@ -30,6 +31,7 @@ class ApprovalForm(BaseModel):
 def _question(ctx: Context[Any, Any], request: ToolRequest, planner: Planner) -> Elicit[ApprovalForm] | NotAsked:
     if not can_ask(ctx) or not (plan := planner()).approval:
         return NotAsked()
+    request.state.forms.note_sent(request.conversation)
     return Elicit(
         f"The agent asks for a change that {plan.approval}.\n\n{changes.describe(request.library, plan.changes)}",
         ApprovalForm,
@@ -39,7 +41,8 @@ def _question(ctx: Context[Any, Any], request: ToolRequest, planner: Planner) ->
 def _carry_out(request: ToolRequest, planner: Planner, answer: Any, pending: dict[str, Any]) -> CallToolResult:
     """`pending` holds the result's fields for a change that is not made yet."""
     library, given = request.library, answer.data if isinstance(answer, AcceptedElicitation) else None
-    if answer.action == "decline" or given == ApprovalForm(approve=False):
+    was_declined = request.state.forms.was_declined_by_the_user(request.conversation, answer.action)
+    if was_declined or given == ApprovalForm(approve=False):
         raise PalaceError("The user declined this change, so nothing was written. Do not try it another way.")
     vault = library.vault(planner().vault)
     with write.locked(vault.root):
@@ -49,7 +52,7 @@ def _carry_out(request: ToolRequest, planner: Planner, answer: Any, pending: dic
         if plan.approval and not isinstance(given, ApprovalForm):
             approval_id = changes.await_approval(library, plan.changes, plan.approval)
             message = f"A change that {plan.approval} waits for the user: `palace review`, id {approval_id}."
-            leave_notice(request.journal, f"Palace: {message}")
+            leave_notice(request.journal, f"Palace: {message}", about=approval_id)
             return paging.answer({**plan.result, **pending, "awaiting_approval": True, "message": message}, problems)
         done = changes.Applied()
         for change in plan.changes:

@@ -7,7 +7,6 @@ from urllib.request import url2pathname
 
 from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.types import ListRootsResult
-from pydantic import BaseModel
 
 from palace.conversation.receipts import Receipts
 from palace.errors import PalaceError, Problem
@@ -102,13 +101,3 @@ def current_request(ctx: Context[Any, Any], roots: Annotated[ListRootsResult, Re
 
 
 ThisRequest = Annotated[ToolRequest, Resolve(current_request)]
-
-
-class NotAsked(BaseModel):
-    """Nobody was asked: there was no need, or the client cannot ask."""
-
-
-def can_ask(ctx: Context[Any, Any]) -> bool:
-    """Whether the client can show the user a form."""
-    asking = ctx.client_capabilities.elicitation if ctx.client_capabilities else None
-    return asking is not None and (asking.form is not None or asking.url is None)

@@ -11,6 +11,7 @@ from palace.conversation.receipts import new_token
 from palace.journal.database import Journal
 from palace.project import Project, client_folder, find_project
 from palace.search.indexer import Indexer
+from palace.server.forms import OpenForms
 from palace.server.housekeeping import keep_house
 from palace.server.keeper import Keeper
 from palace.standards.library import Library
@@ -27,6 +28,7 @@ class SharedState:
         self.shared = shared  # Over HTTP, the working directory says nothing about the caller.
         self.name = f"server-{new_token()}"
         self.latest_calls: deque[str] = deque(maxlen=_CALLS_REMEMBERED)  # Those that a hook has announced.
+        self.forms = OpenForms()
         self._indexer = Indexer(self.keeper.library)
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []

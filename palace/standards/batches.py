@@ -12,7 +12,7 @@ from palace.checks.schema import JUDGEMENT
 from palace.errors import PalaceError, one_of
 from palace.journal import slots
 from palace.journal.database import Journal
-from palace.journal.records import Batch, BatchItem, BatchOrigin
+from palace.journal.records import Batch, BatchItem, BatchOrigin, TriedCheck
 from palace.standards import changes, check_notes, editing, rewriting, trial_results
 from palace.standards.changes import NoteChange
 from palace.standards.editing import EditableNote
@@ -74,14 +74,9 @@ def describe(standard: str, items: list[BatchItem]) -> str:
         lines += ["", f"{item['rule_id']}  {item['text'][:_RULE_CHARACTERS]}"]
         if item["was"]:
             lines.append(f"    now:   {item['was']}")
-        lines.append(f"    check: {item['reading']}")
+        for check in item.get("tried") or [TriedCheck(reading=item["reading"], trial=item["trial"])]:
+            lines += [f"    {line}" for line in trial_results.lines_about(check, _MAX_SAMPLES)]
         lines += [f"    clash: {clash}" for clash in item.get("clashes", ())]
-        if trial := item["trial"]:
-            lines.append(f"    trial: {trial_results.in_words(trial)}")
-            lines += [
-                f"           {sample['where']}: {sample['actual'][:_SHORT_CHARACTERS]}"
-                for sample in trial["samples"][:_MAX_SAMPLES]
-            ]
     return "\n".join(lines)
 
 

@@ -6,6 +6,8 @@ import pytest
 from box import block, snapshot
 from mcp.types import ElicitResult
 
+from palace.server import forms
+
 RULES = """\
 # Shop
 
@@ -113,7 +115,7 @@ def test_checks_go_under_their_rules_wherever_those_stand_after_one_yes(enforced
         assert snapshot(enforced.vault) == notes
         assert enforced.bash("pip list").refusal
         (batch,) = waiting(enforced)
-        assert "check: forbids running `mail`" in batch["change"]
+        assert "check: blocks: forbids running `mail`" in batch["change"]
         enforced.cli("review", "--accept", batch["id"])
         assert ids(server, all=True) == before
         assert ids(server).keys() == before.keys() - checks.keys()
@@ -150,7 +152,8 @@ def test_a_corrected_check_replaces_the_waiting_one_and_the_user_can_drop_or_sof
 
 
 @pytest.mark.parametrize("action", ["accept", "decline"])
-def test_the_client_asks_once_for_the_whole_batch(enforced, action):
+def test_the_client_asks_once_for_the_whole_batch(enforced, action, monkeypatch):
+    monkeypatch.setattr(forms, "READING_SECONDS", 0)
     asked = []
 
     async def answer(context, question):
@@ -366,3 +369,23 @@ def test_commits_of_a_lock_file_are_no_evidence_against_a_ban_on_editing_it_by_h
         open_box.commit()
     assert "only warns" not in open_box.cli("enforce", "--yes").out
     assert open_box.bash("echo 1 > uv.lock").refusal
+
+
+def test_a_form_that_the_client_declines_unseen_waits_in_review(enforced):
+    async def decline(context, question):
+        return ElicitResult(action="decline")
+
+    with enforced.server(elicitation_callback=decline) as server:
+        assert propose(server, {"Keep it simple.": ban("clever")}, apply=True)["awaiting_approval"]
+    assert len(waiting(enforced)) == 1
+
+
+def test_each_check_is_shown_with_its_own_outcome_and_hits(enforced):
+    enforced.file("a.py", "zebra = 1\n")
+    enforced.commit()
+    text = {"check": "text", "paths": "*.py", "forbid": "zebra", "bad": "zebra", "good": "x", "outcome": "warn"}
+    with enforced.server() as server:
+        propose(server, {"Keep it simple.": [ban("clever"), text]}, apply=True)
+    _, blocking, warning = waiting(enforced)[0]["change"].split("check: ")
+    assert (blocking.split(":")[0], warning.split(":")[0]) == ("blocks", "only warns")
+    assert ("a.py:1" in blocking, "a.py:1" in warning) == (False, True)

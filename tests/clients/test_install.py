@@ -222,7 +222,7 @@ def test_property_json_edits_give_the_wanted_data_and_keep_comments():
 def test_the_demo_runs_and_shows_its_report(box):
     before = snapshot(box.home)
     out = box.cli("demo", "--report").out
-    assert all(words in out for words in ("Palace blocked this", "It replaces", "report.html"))
+    assert all(words in out for words in ("Palace blocked this", "would have caught", "report.html"))
     assert snapshot(box.home) == before
 
 

@@ -10,6 +10,7 @@ from mcp.types import ElicitResult
 
 from palace.learning.detection import Message
 from palace.redact import redact
+from palace.server import forms
 from palace.standards import likeness
 from palace.vault.properties import read_frontmatter, set_properties
 
@@ -381,7 +382,8 @@ def test_adding_or_weakening_a_required_rule_waits_for_the_user(box, server, too
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_the_user_is_asked_where_the_client_can_ask(box, mode):
+def test_the_user_is_asked_where_the_client_can_ask(box, mode, monkeypatch):
+    monkeypatch.setattr(forms, "READING_SECONDS", 0)
     answers, asked = [ElicitResult(action="decline"), ElicitResult(action="accept", content={"approve": True})], []
 
     async def ask(_, request):

@@ -27,12 +27,17 @@ def _is_in_a_real_folder(root: str, path: str) -> bool:
 
 def kept_from_the_vault(config: Config, standard: Standard, wanted: Collection[str]) -> set[str]:
     """Those of a rule file's rules, by id, that its note may not list: the vault is a team's, and they are personal."""
-    root = standard.root
-    if not (root and wanted and config.is_a_teams(standard.vault)):
+    if not (standard.root and wanted and config.is_a_teams(standard.vault)):
         return set()
+    return set(wanted) & private_rule_ids(standard)
+
+
+def private_rule_ids(standard: Standard) -> set[str]:
+    """The rules that come from a private file, also through an import."""
+    root = standard.root
 
     def unless_private(file: str) -> str | None:
         path = project.relative(root, file)
         return on_disk(file) if path and os.path.isfile(file) and not private_files(root, [path]) else None
 
-    return set(wanted) - rule_ids(root, standard, unless_private)
+    return {rule.id for rule in standard.rules} - rule_ids(root, standard, unless_private)

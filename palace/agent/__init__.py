@@ -1,0 +1,1 @@
+"""Ask the user's own agent, headless and with no tools."""

@@ -1,0 +1,1 @@
+"""The whole product in five scenes, in a temporary folder."""
