@@ -12,10 +12,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
+import history
 import psutil
 import rule_files
 from figures import missed, show
@@ -27,12 +28,6 @@ no-broad-except no-type-suppressions no-print no-debugger no-todo line-length fu
 no-mutable-defaults use-pathlib no-secrets
 """.split()
 
-PEAK_MEMORY = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
-"""
-
 
 @contextmanager
 def one_core() -> Iterator[None]:
@@ -43,39 +38,6 @@ def one_core() -> Iterator[None]:
     os.sched_setaffinity(0, {min(cores)})
     yield
     os.sched_setaffinity(0, cores)
-
-
-def add_events(rig: Rig, count: int) -> None:
-    chance, now = random.Random(3), time.time()
-    kinds = ["delivered"] * 12 + ["blocked", "warned", "fixed", "run", "gate", "used", "start", "acknowledged"]
-    data = json.dumps(
-        {"category": "fix", "tokens": 90, "gates": 1, "passed": 1, "seconds": 1, "name": "python", "state": "passed"}
-    )
-    rows = (
-        (
-            now - 86400 * 90 * (1 - at / count),
-            chance.choice(kinds),
-            f"s{at // 200}",
-            f"v:Standards/Standard {chance.randrange(200)}.md",
-            data,
-        )
-        for at in range(count)
-    )
-    columns = "at, kind, session, standard, data, agent, project, rule"
-    with closing(sqlite3.connect(rig.journal)) as db, db:
-        db.executemany(f"INSERT INTO events ({columns}) VALUES (?, ?, ?, ?, ?, 'codex', 'shop', '')", rows)
-
-
-def write_transcripts(rig: Rig, count: int) -> None:
-    """Conversations of Claude Code, each with ten of the practice messages and 200 KB of tool output."""
-    lines = (Path(__file__).parent / "sets/practice/prompts.jsonl").read_text("utf-8").splitlines()
-    chance, texts = random.Random(5), [json.loads(line)["text"] for line in lines]
-    for number in range(count):
-        said = [f"{text} Then tidy module{chance.randrange(10**6)}." for text in chance.sample(texts, 10)]
-        output = [[{"type": "tool_result", "content": "output " * 3000}]] * 10
-        common = {"type": "user", "cwd": str(rig.project), "sessionId": f"s{number}"}
-        records = (json.dumps(common | {"message": {"content": content}}) for content in (*said, *output))
-        write(rig.home / f".claude/projects/shop/s{number}.jsonl", "\n".join(records))
 
 
 def hook_calls(rig: Rig, suffix: str = "") -> dict:
@@ -105,7 +67,7 @@ class Benchmarks:
     def hook(self) -> None:
         rig, crowded = self.rig, self.make_rig("crowded")
         calls, with_history = hook_calls(rig), hook_calls(crowded, " (full)")
-        add_events(crowded, 1_000_000)
+        history.add_events(crowded, 1_000_000)
         prompt = "Can you look at why the orders page is slow? Start with the query in views.py."
         with one_core():
             times = medians(
@@ -343,23 +305,13 @@ class Benchmarks:
             show(f"Ten times the vault: hook {name}", times[name + " (ten)"], times[name], 2)
 
     def report(self) -> None:
-        rig, times = Rig(self.folder / "report", None, 0, 200), {}
-        rig.open_gate()
-        for name, count in (("small", 100_000), ("large", 900_000)):
-            add_events(rig, count)
-            times |= medians(3, **{name: lambda: rig.run(BIN / "palace", "report", "--html", "report.html")})
-        show("A report over 1,000,000 events / 100,000", times["large"], times["small"], 12)
+        history.measure_report(self.folder)
 
     def learn(self) -> None:
-        seconds, memory = {}, {}
-        for name, conversations in (("few", 100), ("many", 1000)):
-            rig = Rig(self.folder / f"learn-{name}", None, 0, 200)
-            write_transcripts(rig, conversations)
-            began = time.perf_counter()
-            memory[name] = float(rig.run(sys.executable, "-c", PEAK_MEMORY, BIN / "palace", "learn"))
-            seconds[name] = time.perf_counter() - began
-        show("Ten times the transcripts: time", seconds["many"], seconds["few"], 12, "s")
-        show("Ten times the transcripts: memory", memory["many"], memory["few"], 2, "MB")
+        history.measure_reading(self.folder, "learn", standards=200)
+
+    def audit(self) -> None:
+        history.measure_reading(self.folder, "audit", standards=10)
 
     def imports(self) -> None:
         folder = self.options.rule_files
@@ -407,6 +359,7 @@ def main() -> None:
         "trial",
         "report",
         "learn",
+        "audit",
         "imports",
         "scale",
     )

@@ -30,6 +30,9 @@ class SettingsConfig(TypedDict):
     agent: str | list[str]
     agent_model: str
     agent_seconds: int
+    judge: bool
+    judge_seconds: int
+    daily_tokens: int
 
 
 class ProjectConfig(TypedDict):
@@ -37,6 +40,7 @@ class ProjectConfig(TypedDict):
     contexts: list[str]
     vault: NotRequired[str | None]
     enabled: NotRequired[bool]
+    judge: NotRequired[bool | None]
     given_by: NotRequired[str]  # The vault whose .palace.yaml has this entry.
 
 
@@ -87,6 +91,10 @@ class Config(NamedTuple):
     @property
     def learns(self) -> bool:
         return os.environ.get("PALACE_LEARN", "").lower() not in ("0", "false", "no", "off")
+
+    @property
+    def judges_anywhere(self) -> bool:
+        return self.settings["judge"] or any(entry.get("judge") for entry in self.projects)
 
     def plain(self) -> tuple[Any, ...]:
         return [tuple(vault) for vault in self.vaults.values()], *self[1:]

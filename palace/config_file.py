@@ -103,6 +103,9 @@ class Settings(Section):
     )
     agent_model: str = Field("", description="Passed to the client. By default, the client's own choice.")
     agent_seconds: int = Field(180, gt=0, description="How long one answer may take.")
+    judge: bool = Field(False, description="Have the agent judge each turn that changed files.")
+    judge_seconds: int = Field(90, gt=0, le=300, description="How long that may hold up a turn.")
+    daily_tokens: int = Field(1_000_000, ge=0, description="What judging and learning may spend in a day.")
 
 
 class SharedProject(Section):
@@ -113,6 +116,7 @@ class SharedProject(Section):
 class ProjectEntry(SharedProject):
     vault: str | None = None
     enabled: bool = True
+    judge: bool | None = Field(None, description="By default, as `settings.judge`.")
 
 
 class ConfigFile(Section):

@@ -62,6 +62,12 @@ def excerpt(text: str, length: int = 200) -> str:
     return line if len(line) <= length else line[: length - 1] + "…"
 
 
+def both_ends(message: str, length: int = 6000) -> str:
+    """A message with its secrets masked, and without its middle if it is long."""
+    masked = redact(message if len(message) <= 4 * length else message[: 2 * length] + message[-2 * length :])
+    return masked if len(masked) <= length else f"{masked[: length // 2]}\n[…]\n{masked[-length // 2 :]}"
+
+
 def secret_line(text: str) -> int | None:
     """The line of the first thing that is very likely a secret."""
     lines = text.split("\n")

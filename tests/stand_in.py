@@ -69,3 +69,19 @@ class ClaudeConversation:
 
     def writes(self, path, content):
         return self.calls("Write", file_path=str(self.cwd / path), content=content)
+
+
+class Judge(StandIn):
+    def __init__(self, box, **settings):
+        super().__init__(box, **{"judge": True} | settings)
+        self.finds()
+
+    def finds(self, *findings, first=""):
+        """Each finding is a part of a rule's text, a quote, and what else differs from a sure one in `app.py`."""
+        self.does(
+            f"{first}\n"
+            "def finding(words, quote, more={}):\n"
+            "    rule_id = next((rules[text] for text in rules if words in text), words)\n"
+            "    return {'rule_id': rule_id, 'file': 'app.py', 'quote': quote, 'why': 'Zebra.', 'sure': True} | more\n"
+            f"print(json.dumps({{'findings': [finding(*given) for given in {findings!r}]}}))\n"
+        )

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
@@ -18,7 +19,7 @@ from palace.agent.headless import CLIENTS, Headless, Printed
 from palace.config import SettingsConfig
 from palace.config_file import explain
 from palace.errors import PalaceError
-from palace.journal import events, slots
+from palace.journal import events, slots, totals
 from palace.journal.database import Journal
 from palace.redact import excerpt, redact
 from palace.supervised import Ended, ProgramToRun
@@ -26,6 +27,7 @@ from palace.supervised import Ended, ProgramToRun
 JOB_VARIABLE = "PALACE_JOB"
 _CHARACTERS_A_TOKEN = 4
 _QUOTED_CHARACTERS = 200
+_LIMITED_JOBS = {"judge", "lessons"}
 _NO_LOGIN = re.compile(r"(?i)\b40[13]\b|not logged in|log ?in\b|authenticat|unauthori[sz]ed|api key|auth method")
 _RATE_LIMIT = re.compile(r"(?i)\b429\b|rate.?limit|usage limit|quota|overloaded|too many requests")
 
@@ -99,6 +101,7 @@ class UsersAgent:
 
     def ask(self, job: AgentJob, question: str, form: type[Form], is_wanted: Callable[[], bool] = lambda: True) -> Form:
         """Secrets in the question are masked. Raises `AgentFailed`."""
+        self._refuse_past_the_daily_limit(job)
         question = redact(question)
         began = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="palace-agent-", ignore_cleanup_errors=True) as folder:
@@ -110,6 +113,15 @@ class UsersAgent:
         if not has_answered:
             raise self._failure(ended, printed)
         return self._validated(printed.text, form)
+
+    def _refuse_past_the_daily_limit(self, job: AgentJob) -> None:
+        midnight = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
+        costs = totals.cost_by_job(self._journal, totals.Filter(since=midnight))
+        limit = self._settings["daily_tokens"]
+        if job in _LIMITED_JOBS and sum(costs[name].tokens for name in costs.keys() & _LIMITED_JOBS) >= limit:
+            raise AgentUnavailable(
+                f"Today's limit of {limit:,} tokens is reached. Wait for tomorrow, or raise `settings.daily_tokens`."
+            )
 
     def _program(self, job: AgentJob, question: str, folder: str) -> ProgramToRun:
         program = ProgramToRun(self._command, folder, {JOB_VARIABLE: job}, question, merges_streams=False)

@@ -129,6 +129,7 @@ class Audit:
             "broken": weeks.total(),
             "samples": self._samples[key],
             "weeks": {week: times for week, times in sorted(weeks.items()) if week},
+            "judged": False,
         }
 
 

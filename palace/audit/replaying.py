@@ -84,7 +84,7 @@ class Replay:
         self._now += 1
         folder = WorkingFolder(self._root, step.cwd, self._places)
         shell = shell_action(folder, step.line)
-        edited = list(filter(None, (self._file_after(edit, folder) for edit in step.edits)))
+        edited = self.edited_by(step)
         read = [File(path, "read") for path in [step.reads and folder.locate(step.reads)] if path]
         subjects = [ToolUse(step.tool), *edited, *read, *shell.subjects(), *self._of_git(shell, step)]
         shown = [subject for subject in subjects if isinstance(subject, File)]
@@ -94,6 +94,10 @@ class Replay:
         if step.status != "declined" and not (edited and step.status == "failed"):
             self._take_in(step, shell, shown)
         return Action(folder, what=step.line or step.tool, given=subjects)
+
+    def edited_by(self, step: Step) -> list[File]:
+        folder = WorkingFolder(self._root, step.cwd, self._places)
+        return list(filter(None, (self._file_after(edit, folder) for edit in step.edits)))
 
     def _is_unread(self, path: str) -> bool:
         return path not in self._read and os.path.isfile(os.path.join(self._root, path))

@@ -1,6 +1,11 @@
 """`palace audit`."""
 
+from typing import Annotated
+
+import typer
+
 from palace.audit.auditing import Audit, keep_for_the_report
+from palace.cli import judging
 from palace.cli.output import Json, count, echo, here, progress_bar, show_json, warn
 from palace.cli.reporting import Since
 from palace.decision.asking import root_of
@@ -43,23 +48,35 @@ def sample_in_words(sample: AuditSample) -> str:
     return sample["actual"] if sample["actual"] in sample["where"] else f"{sample['where']}: {sample['actual']}"
 
 
-def audit(since: Since = None, as_json: Json = False) -> None:
+def audit(
+    since: Since = None,
+    judge: Annotated[bool, typer.Option("--judge", help="Also have your agent judge a sample of the turns.")] = False,
+    turns: Annotated[int, typer.Option(min=1, max=500, help="The size of that sample.")] = 20,
+    as_json: Json = False,
+) -> None:
     """Hold this project's past Claude Code and Codex conversations to its rules. Runs and changes nothing.
 
     Example: palace audit --since 30d
     """
-    _, scope = here()
-    report = audit_of(scope, moment_of(since) if since else 0)
+    library, scope = here()
+    start = moment_of(since) if since else 0
+    report = audit_of(scope, start)
     keep_for_the_report(scope.root, report)
+    whole = judging.of_past_turns(library.journal, scope, start, turns, report) if judge else report
     if as_json:
-        show_json(report)
-        return
-    if not report["conversations"]:
+        show_json(whole)
+    elif not report["conversations"]:
         echo(f"No conversation of {scope.name} was found in Claude Code's or Codex's folders.")
-        return
+    else:
+        _show(report)
+        if judge:
+            judging.show_the_sample(whole)
+        warn(scope.problems())
+
+
+def _show(report: AuditReport) -> None:
     show_the_broken(report, len(report["rules"]), samples=3)
     kept = [row for row in report["rules"] if row["applied"] and not row["broken"]]
     idle = [row for row in report["rules"] if not row["applied"]]
     echo(f"\nAlways kept: {count(len(kept), 'rule')}. Never came up: {len(idle):,}. --json lists them.")
     echo("`palace report --html report.html` now shows this by week.")
-    warn(scope.problems())

@@ -10,13 +10,15 @@ import typer
 from palace import files
 from palace.checks import diffs, gather
 from palace.checks.subjects import Branch, Subject
+from palace.cli import judging
 from palace.cli.formats import VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, count, echo, show_json, tell_of_a_pause, warn
-from palace.cli.sarif import sarif
+from palace.cli.sarif import advice_on, sarif
 from palace.config_file import NotConfigured
 from palace.decision.asking import action_in, latest_actor, note_subject, root_of
 from palace.decision.deciding import decide
 from palace.decision.report import Broken, Report, report_of
+from palace.decision.waivers import is_on
 from palace.errors import PalaceError, Problem, Unreadable
 from palace.git import Git
 from palace.project import current_branch, git_folder
@@ -105,6 +107,7 @@ def check(
     hook: Annotated[
         bool, typer.Option("--hook", help="For git hooks: quiet, passes a merge, fails only on an error.")
     ] = False,
+    judge: Annotated[bool, typer.Option("--judge", help="Also have your agent judge the files' changes.")] = False,
     vault: VaultOption = None,
     style: Annotated[str, typer.Option("--format", help="text, json, github or sarif.")] = "text",
     as_json: Json = False,
@@ -117,6 +120,8 @@ def check(
         raise PalaceError("Name what to check: files, --command, --commit-message, --branch, --staged or --diff.")
     if commits and diff is None:
         raise PalaceError("--commits needs a range. Add --diff REV, such as --diff origin/main.")
+    if judge and not (names or staged or diff):
+        raise PalaceError("--judge needs a change to judge. Add --diff REV, --staged or some files.")
     style = chosen_format(style, as_json, "sarif")
     try:
         library, scope = opened(vault)
@@ -134,6 +139,8 @@ def check(
     message = _message_in(commit_message_file) if commit_message_file else commit_message
     action = action_in(scope, os.getcwd(), subjects, command, message, branch)
     report = report_of(decide(action, scope, latest_actor(library.journal, scope, os.getcwd())))
+    if judge and is_on(library.journal, scope):
+        report = judging.of_a_change(library.journal, scope, subjects, report)
     if not hook:
         tell_of_a_pause(library, scope)
     raise typer.Exit(_tell_git(report, style) if hook else _tell(report, style))
@@ -169,8 +176,9 @@ def _show_violation(broken: Broken, style: str) -> None:
     severity, file, line = broken["severity"], broken["file"], broken["line"]
     source = f"{broken['vault']}:{broken['standard']}, rule {broken['rule_id']}" if broken["standard"] else "Palace"
     if style == "github":
-        echo(annotation(severity, file, line, f"{broken['requirement']} ({source}) Fix: {broken['fix']}"))
+        echo(annotation(severity, file, line, f"{broken['requirement']} ({source}) {advice_on(broken)}"))
         return
     where = "".join(f"{part}:" for part in (file, line) if file and part)
     echo(f"{where} {severity}: {broken['requirement']}".lstrip(), "red" if severity == "error" else "yellow")
-    echo(f"  found: {broken['actual']}\n  fix:   {broken['fix']}\n  from:  {source}")
+    advice = "judge:" if broken["judged"] else "fix:  "
+    echo(f"  found: {broken['actual']}\n  {advice} {broken['fix']}\n  from:  {source}")

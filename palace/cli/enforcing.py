@@ -11,7 +11,7 @@ from palace.agent.asking import AgentUnavailable, UsersAgent, tokens_in
 from palace.audit.auditing import keep_for_the_report
 from palace.authoring import status_note
 from palace.authoring.writing import CheckWriting
-from palace.cli import auditing, clients, trusting, vaults
+from palace.cli import auditing, clients, judging, trusting, vaults
 from palace.cli.approving import ask_for_the_yes, show_plan
 from palace.cli.output import Yes, count, echo, on_terminal, progress_bar
 from palace.errors import PalaceError
@@ -85,6 +85,9 @@ def enforce(
     with_audit: Annotated[
         bool | None, typer.Option("--audit/--no-audit", help="Try the checks on the project's past conversations.")
     ] = None,
+    with_judge: Annotated[
+        bool | None, typer.Option("--judge/--no-judge", help="Have your agent judge each turn that changes files.")
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Set Palace up for this project: make its AGENTS.md, CLAUDE.md and other rule files required, and checked.
@@ -118,6 +121,10 @@ def enforce(
     _tell_of_the_notes(library, scope, plan)
     confirmed = [checked.rule.id for note in plan.notes for checked in note.checked if checked.rule.unconfirmed]
     trusting.offer(library.journal, scope, confirmed, may_ask)
+    if with_judge is None:
+        judging.offer(library.journal, scope, may_ask)
+    else:
+        judging.switch(scope, with_judge)
     _end(scope, audit, choice.drop, has_unasked_rules=not agent and bool(writing.first_questions))
     if writing.failures:
         raise typer.Exit(1)

@@ -19,12 +19,12 @@ Since = Annotated[str | None, typer.Option(help="A date, or a span such as 7d.")
 
 
 def _details(event: Event, delivered: list[str]) -> str:
-    words = [event.get("how"), event["standard"]]
+    words = [event.get("how") or event.get("state"), event["standard"]]
     if len(delivered) > 1:
         words.append(f"and {len(delivered) - 1} more")
     if event["rule"]:
         words.append(f"rule {event['rule']}")
-    words.append(event.get("what") or event.get("found"))
+    words.append(event.get("what") or event.get("found") or event.get("file"))
     if "by" in event:
         words.append(f"(by the {event['by']})")
     return " ".join(filter(None, words))

@@ -6,6 +6,10 @@ import palace
 from palace.decision.report import Broken, Report
 
 
+def advice_on(broken: Broken) -> str:
+    return f"{'The judge' if broken['judged'] else 'Fix'}: {broken['fix']}"
+
+
 def _result(broken: Broken) -> dict[str, object]:
     # Code scanning wants a place for every result, so one about a message or a command gets its note's.
     place: dict[str, object] = {
@@ -13,7 +17,7 @@ def _result(broken: Broken) -> dict[str, object]:
     }
     if broken["file"] and broken["line"]:
         place["region"] = {"startLine": broken["line"]}
-    message = f"{broken['requirement']}\nFound: {broken['actual']}\nFix: {broken['fix']}"
+    message = f"{broken['requirement']}\nFound: {broken['actual']}\n{advice_on(broken)}"
     return {
         "ruleId": broken["rule_id"],
         "level": broken["severity"],

@@ -1,7 +1,9 @@
 """Split a task into requirements."""
 
 import re
+from collections.abc import Iterable
 
+from palace.english.orders import gives_order
 from palace.english.stems import keywords
 from palace.english.words import listed
 
@@ -18,6 +20,16 @@ _CUT = re.compile(
     rf"[,;] (?:and |then |plus )?(?:also )?|: | (?:and|then|plus) (?=(?:also )?(?:{'|'.join(VERBS)}|an?|the)\b)"
 )
 _CONTINUES = re.compile(r"(?:if|when|which|so|because|but|not|e\.g|i\.e|like|such|as)\b")
+_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_STEP = re.compile(r"(?i)#{2,6} +(?:step |phase |task )?\d+\w?[.:)] +(.+)")
+_BACKGROUND = re.compile(
+    r"(?i)(?:the )?(?:context|background|problem(?: statement)?|motivation|why|rationale|root cause|analysis|notes?"
+    r"|current \w+|(?:bug|error) (?:location|report|output)|steps to reproduce|(?:actual|observed) \w+|references?"
+    r"|out of scope|non-goals|alternatives.*|risks?|verification)"
+)
+_FILE_LIST = re.compile(r"(?i)(?:\w+ )?files(?: to \w+| changed| modified)?")
+_WISH = re.compile(r"(?i)\b(?:(?:i|we)(?:['’]d| would| also)? (?:want|need|like)|(?:can|could|would) you|let['’]?s)\b")
+_INTRODUCES_A_PLAN = re.compile(r"(?i)\b(?:following|this|the) plan\b")
 _COURTESIES = ("thanks", "thank you", "hi", "hey", "hello", "ok")
 
 
@@ -47,23 +59,59 @@ def _split_sentence(sentence: str) -> list[str]:
     return [*pieces, sentence[start:]]
 
 
-def _split_line(line: str, task_has_list: bool) -> list[str]:
-    if bullet := BULLET.match(line):
-        return [] if bullet[1].rstrip().endswith(":") else [bullet[1]]
-    if line.lstrip().startswith("#"):
-        return []
-    sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z`])", line.strip())
-    wanted = [sentence for sentence in sentences if not (task_has_list and sentence.endswith(":"))]
-    return [piece for sentence in wanted for piece in _split_sentence(sentence)]
+def _asks(sentence: str) -> bool:
+    opening = re.match(r"(?i)(?:(?:also|then|and|now|first|finally),? )*(\w*)", sentence)
+    return bool(opening and opening[1].lower() in VERBS) or gives_order(sentence) or bool(_WISH.search(sentence))
+
+
+def _sentences(line: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+(?=[A-Z`])", line.strip())
+
+
+def _without_background(lines: list[str]) -> list[str]:
+    """Drop a plan's sections that only explain, with those below them, and its list of files."""
+    kept = []
+    skipped_depth = 0
+    lists_files = False
+    for line in lines:
+        heading = _HEADING.match(line)
+        if heading and not 0 < skipped_depth < len(heading[1]):
+            title = heading[2].strip("*: ")
+            skipped_depth = len(heading[1]) if _BACKGROUND.fullmatch(title) else 0
+            lists_files = bool(_FILE_LIST.fullmatch(title))
+        if not (skipped_depth or lists_files):
+            kept.append(line)
+    return kept
+
+
+def _from_prose(lines: list[str]) -> list[str]:
+    """Each item of a list, and each sentence that asks for something. If nothing plainly does, every sentence."""
+    has_list = any(map(BULLET.match, lines))
+    asked: list[str] = []
+    told: list[str] = []
+    for line in lines:
+        if bullet := BULLET.match(line):
+            asked += [] if bullet[1].rstrip().endswith(":") else [bullet[1]]
+        elif not line.lstrip().startswith(("#", "|")):
+            for sentence in _sentences(line):
+                if not (sentence.endswith(":") and (has_list or _INTRODUCES_A_PLAN.search(sentence))):
+                    (asked if _asks(sentence) else told).extend(_split_sentence(sentence))
+    return asked or told
+
+
+def tidied(pieces: Iterable[str]) -> list[str]:
+    bare = (" ".join(piece.split()).strip(" .:;?") for piece in pieces)
+    orders = (re.sub(r"(?i)^(?:please|also|and|can you|could you) ", "", piece) for piece in bare)
+    kept = [order[:500] for order in orders if keywords(order) and order.lower().rstrip("!") not in _COURTESIES]
+    return list(dict.fromkeys(kept))
 
 
 def split_task(task: str) -> list[str]:
+    """Only what is asked for. Of a plan with numbered sections, that is their titles."""
     lines = [line for line in re.sub(r"(?s)```.*?```", "", task).splitlines() if line.strip()]
-    has_list = any(map(BULLET.match, lines))
-    pieces = [piece.strip(" .:;?") for line in lines for piece in _split_line(line, has_list)]
-    orders = [re.sub(r"(?i)^(?:please|also|and|can you|could you) ", "", piece) for piece in pieces]
-    kept = [order[:500] for order in orders if keywords(order) and order.lower().rstrip("!") not in _COURTESIES]
-    return list(dict.fromkeys(kept))
+    wanted = _without_background(lines)
+    steps = [step[1] for step in map(_STEP.match, wanted) if step]
+    return tidied(steps or _from_prose(wanted)) or tidied(_from_prose(lines))
 
 
 def closest(wanted: str, requirements: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypedDict
 
 from palace import files, project
@@ -9,7 +10,7 @@ from palace.checks.kinds import ran
 from palace.checks.subjects import Work
 from palace.completion import quality, runs
 from palace.completion.claims import claims
-from palace.completion.requirements import MAX_REQUIREMENTS, closest, split_task
+from palace.completion.requirements import MAX_REQUIREMENTS, closest, split_task, tidied
 from palace.errors import PalaceError
 from palace.journal import slots
 from palace.journal.database import Journal
@@ -20,6 +21,20 @@ MAX_TEXT_CHARACTERS = 50_000
 _PROVEN_BY_RUN: dict[str, Coverage] = {"passed": "covered", "unknown": "unconfirmed", "stale": "unconfirmed"}
 
 Evidence = dict[str, str]  # As an agent gives it: `requirement`, with `file` and `quote`, or `command`.
+
+
+RequirementsJudge = Callable[
+    [list[str], str, float], list[Requirement]
+]  # It also gets the summary, and the task's time.
+
+
+class Delivery(NamedTuple):
+    """What an agent gives."""
+
+    task: str | None
+    requirements: list[str]
+    summary: str
+    evidence: list[Evidence]
 
 
 class SpecResult(TypedDict):
@@ -64,11 +79,15 @@ class _Verifier:
         return _Proof("covered", f"the quote is in {path}, which changed") if quote else _NO_PROOF
 
 
-def _requirements(task: str | None, known: Task | None) -> list[str]:
-    registered = known["requirements"] if known else []
-    requirements = registered if task is None else split_task(redact(task))
+def _requirements(task: str | None, listed: list[str], known: Task | None) -> list[str]:
+    if listed:
+        requirements = tidied(map(redact, listed))
+    elif task is not None:
+        requirements = split_task(redact(task))
+    else:
+        requirements = known["requirements"] if known else []
     if not requirements:
-        raise PalaceError("There is no task to check. Give task_description: a list of requirements, or prose.")
+        raise PalaceError("There is no task to check. Give requirements, or the task's text in task_description.")
     if len(requirements) > MAX_REQUIREMENTS:
         raise PalaceError(f"The task has over {MAX_REQUIREMENTS} requirements. Check it a part at a time.")
     return requirements
@@ -101,15 +120,23 @@ def _verify(rows: dict[str, Requirement], evidence: list[Evidence], verifier: _V
                 disproven.add(text)
 
 
-def validate_spec(journal: Journal, root: str, task: str | None, summary: str, evidence: list[Evidence]) -> SpecResult:
-    if max(len(task or ""), len(summary)) > MAX_TEXT_CHARACTERS:
+def _is_admitted(row: Requirement) -> bool:
+    return (row["status"], row["basis"]) == ("gap", "claimed")
+
+
+def validate_spec(journal: Journal, root: str, given: Delivery, judge: RequirementsJudge | None) -> SpecResult:
+    task, listed, summary, evidence = given
+    if max(len(task or ""), len("".join(listed)), len(summary)) > MAX_TEXT_CHARACTERS:
         raise PalaceError(f"A task or a summary may have {MAX_TEXT_CHARACTERS:,} characters. Shorten it.")
     known = slots.TASK.get(journal, root)
-    requirements = _requirements(task, known)
+    requirements = _requirements(task, listed, known)
     if not known or known["requirements"] != requirements:
         known = Task(requirements=requirements, rows=[], open=[], at=time.time(), judged=False, session="")
     rows = _claimed(requirements, summary, known["rows"])
     _verify(rows, evidence, _Verifier(journal, root, known["at"]))
+    undecided = [text for text, row in rows.items() if row["basis"] != "verified" and not _is_admitted(row)]
+    if judge and undecided and (summary or evidence):
+        rows |= {row["text"]: row for row in judge(undecided, summary, known["at"])}
     known["rows"] = list(rows.values())
     known["open"] = [text for text, row in rows.items() if row["status"] != "covered"]
     known["judged"] |= bool(summary or evidence)

@@ -33,14 +33,18 @@ def excuse_in(line: str) -> Excuse | None:
     return Excuse(found["id"], found["reason"].strip(': "\\,')) if found else None
 
 
-def is_excused(violation: Violation) -> bool:
-    """By a comment on its line, or by a comment that has the line above to itself."""
-    if not (isinstance(violation.subject, File) and violation.finding.line):
-        return False
-    *earlier, own = (violation.subject.text or "").split("\n")[: violation.finding.line]
+def excuses_line(text: str, line: int, rule_id: str) -> bool:
+    """By a comment on the line, or by a comment that has the line above to itself."""
+    *earlier, own = text.split("\n")[:line]
     above = [line for line in earlier[-1:] if _ONLY_A_COMMENT.match(line.lstrip(' "'))]
     excuses = filter(None, map(excuse_in, [own, *above]))
-    return any(excuse.rule_id == violation.rule.id and excuse.reason for excuse in excuses)
+    return any(excuse.rule_id == rule_id and excuse.reason for excuse in excuses)
+
+
+def is_excused(violation: Violation) -> bool:
+    if not (isinstance(violation.subject, File) and violation.finding.line):
+        return False
+    return excuses_line(violation.subject.text or "", violation.finding.line, violation.rule.id)
 
 
 def _excuses_in(text: str | None) -> Counter[Excuse]:
@@ -60,9 +64,10 @@ def _written_by(action: Action) -> Iterator[tuple[Subject, Excuse]]:
 
 
 def new_excuses(scope: Scope, action: Action) -> Iterator[Violation]:
-    """A question for each exception that an action adds to a checked rule."""
+    """A question for each exception that an action adds to a rule that is checked or judged."""
     for file, excuse in _written_by(action):
         for standard in scope.standards:
-            if rule := next((rule for rule in standard.rules if rule.id == excuse.rule_id and rule.checks), None):
+            held = (rule for rule in standard.rules if rule.checks or scope.is_judged)
+            if rule := next((rule for rule in held if rule.id == excuse.rule_id), None):
                 finding = Finding(f"an exception to rule {rule.id}: {excuse.reason[:_REASON_CHARACTERS]}")
                 yield Violation(scope, standard, rule, _ASKING, file, finding)

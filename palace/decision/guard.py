@@ -18,6 +18,7 @@ _USERS_COMMANDS = (
 )
 _USERS_OPTIONS = {
     "review": ("--accept", "--reject", "--require", "--edit", "--erase-sightings"),
+    "check": ("--judge",),
     "import": ("--activate",),
     "init": ("--yes", "-y"),
 }
@@ -38,8 +39,9 @@ def _is_the_users(command: Command) -> bool:
 def against_commands(action: Action) -> str:
     """Why an agent may not run one of the action's commands; empty if it may."""
     if command := next(filter(_is_the_users, action.commands), None):
+        options = [option for option in _USERS_OPTIONS.get(command.subcommand, ()) if command.has_option(option)]
         return (
-            f"`palace {command.subcommand}` is the user's decision, not an agent's. "
+            f"`palace {' '.join([command.subcommand, *options])}` is the user's decision, not an agent's. "
             "Ask them to run it in their own terminal."
         )
     return ""

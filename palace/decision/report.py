@@ -35,6 +35,7 @@ class Broken(Unchecked):
     file: str | None
     line: int | None
     fix: str
+    judged: Annotated[bool, Field(description="The judge found it; `fix` is then its reason.")]
 
 
 class Brief(TypedDict):
@@ -69,6 +70,7 @@ def _broken(violation: Violation) -> Broken:
         "file": violation.file,
         "line": violation.finding.line,
         "fix": violation.fix[:_FIX_CHARACTERS],
+        "judged": False,
     }
 
 
@@ -85,10 +87,11 @@ def _objected(objection: str) -> Broken:
         "file": None,
         "line": None,
         "fix": "Leave this to the user.",
+        "judged": False,
     }
 
 
-def _brief(broken: Broken) -> Brief:
+def brief_of(broken: Broken) -> Brief:
     requirement = broken["requirement"][:_BRIEF_RULE_CHARACTERS]
     actual = broken["actual"][:_BRIEF_ACTUAL_CHARACTERS]
     return {"standard": broken["standard"], "message": f"{requirement} ({actual})"}
@@ -121,7 +124,7 @@ def report_of(verdict: Verdict) -> Report:
         "compliant": not verdict.refuses and not missed_a_required,
         "complete": not verdict.misses and not has_gaps,
         "violations": violations,
-        "warnings": [_brief(broken) for broken in violations if broken["severity"] == "warning"],
+        "warnings": [brief_of(broken) for broken in violations if broken["severity"] == "warning"],
         "checked_against": [standard.path for _, standard in standards],
         "unchecked": left_to_judgement(standards, shown_files, due),
         "problems": list(map(_fault, dict.fromkeys(problems))),

@@ -36,6 +36,10 @@ def after_call(event: HookEvent, conversation: Conversation) -> None:
         slots.FIRST_CHANGE.add(conversation.journal, conversation.session, began)
     ran = _record_runs(event, conversation, action, began, began_by_the_clock)
     clock.tick(conversation.journal, began)
+    if action.line and conversation.scope.is_judged:
+        from palace.tracking.turn_notes import TurnNotes
+
+        TurnNotes(conversation.session).note_command(action.line, event.status)
     commands = action.commands if ran else []
     succeeded = set() if event.status == "failed" else {command.family for command in commands}
     open_violations.settle_retried(conversation, set(map(action.folder.locate, changed)), succeeded)

@@ -3,6 +3,7 @@
 import os
 import re
 
+from palace import project
 from palace.actions.action import Action
 from palace.checks.subjects import EditAfterReading
 from palace.clients.event import HookEvent
@@ -14,8 +15,9 @@ from palace.enforcement.hidden_status import warn_of_hidden_status
 from palace.enforcement.ruling import rule_on
 from palace.hooks import tool_calls
 from palace.hooks.faults import surviving
-from palace.journal import slots
+from palace.journal import clock, slots
 from palace.project import client_folder
+from palace.standards.scope import Scope
 from palace.tracking.tracker import Tracker
 
 _MAX_TOKEN_CHARACTERS = 5000
@@ -44,8 +46,18 @@ def before_call(event: HookEvent, conversation: Conversation) -> Reply:
         if any(scope.wants(EditAfterReading.TRIGGER) for scope in verdict.scopes):
             _note_what_is_read(conversation, action)
         if action.may_write and (verdict.scopes or is_on(conversation.journal, conversation.scope)):
+            _note_how_the_turn_began(conversation, action, [scope for scope in verdict.scopes if scope.is_judged])
             Tracker(conversation.tracked).before_call(event.call_key, action)
     return reply
+
+
+def _note_how_the_turn_began(conversation: Conversation, action: Action, judged: list[Scope]) -> None:
+    for root in {scope.root for scope in judged if scope.root}:
+        from palace.tracking.turn_notes import TurnNotes
+
+        named = filter(None, (project.relative(root, os.path.realpath(touch.path)) for touch in action.touched))
+        git = conversation.places.budget.git(root)
+        TurnNotes(conversation.session).note_start(git, clock.peek(conversation.journal), named)
 
 
 def _note_what_is_read(conversation: Conversation, action: Action) -> None:

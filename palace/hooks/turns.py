@@ -2,7 +2,6 @@
 
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 
 from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
@@ -14,9 +13,6 @@ from palace.learning import noticing
 from palace.learning.typed import typed_text
 from palace.tracking.change_log import ChangeLog
 from palace.tracking.tracker import Tracker
-
-if TYPE_CHECKING:
-    from palace.enforcement.finishing import GateRunner
 
 
 def prompt(event: HookEvent, conversation: Conversation) -> None:
@@ -32,11 +28,22 @@ def prompt(event: HookEvent, conversation: Conversation) -> None:
     if event.is_the_users_own:
         listening.note_declined_calls(conversation, never_ran)
         listening.listen(conversation, event.prompt, typed_text(event.prompt))
+    if event.is_the_users_own and conversation.config.judges_anywhere:
+        _begin_a_judged_turn(conversation, event.prompt)
     if conversation.config.learns:
         _notice_rewrites(conversation)
         if noticing.notice_prompt(conversation, event.prompt, never_ran):
             _export_again(conversation)
     conversation.tell_user(*take_notices(journal))
+
+
+def _begin_a_judged_turn(conversation: Conversation, request: str) -> None:
+    from palace.enforcement.findings import tell_of_the_waiting
+    from palace.tracking.turn_notes import TurnNotes
+
+    tell_of_the_waiting(conversation)
+    if conversation.scope.is_judged:
+        TurnNotes(conversation.session).begin(request)
 
 
 def _forget_the_last_turns_gates(conversation: Conversation) -> None:
@@ -52,16 +59,17 @@ def _forget_the_last_turns_gates(conversation: Conversation) -> None:
 
 
 def stop(event: HookEvent, conversation: Conversation) -> Reply:
-    from palace.hooks import gate_rounds  # A prompt need not wait for it.
+    from palace.hooks import slow_part  # A prompt need not wait for it.
 
     if event.gate_role == "follows":
-        return gate_rounds.follow(event, conversation)
+        return slow_part.follow(event, conversation)
+    reply = None
     try:
-        if _waits_for_its_own_work(event, conversation):
-            return GO_ON
-        return _end(event, conversation, partial(gate_rounds.start, event, conversation))
+        if not _waits_for_its_own_work(event, conversation):
+            reply = _end(event, conversation)
     finally:
-        gate_rounds.release_the_follower(event, conversation)
+        slow_part.release_the_follower(event, conversation, has_ended=reply == GO_ON)
+    return reply or GO_ON
 
 
 def _waits_for_its_own_work(event: HookEvent, conversation: Conversation) -> bool:
@@ -71,13 +79,18 @@ def _waits_for_its_own_work(event: HookEvent, conversation: Conversation) -> boo
     return "subagent" in running.values() or not gates.isdisjoint(running)
 
 
-def _end(event: HookEvent, conversation: Conversation, run_gates: "GateRunner") -> Reply:
+def _end(event: HookEvent, conversation: Conversation) -> Reply:
     from palace.enforcement.finishing import end_turn  # A prompt need not wait for these.
+    from palace.hooks import slow_part
     from palace.learning import habits
 
     tracker = Tracker(conversation.tracked)
     tracker.catch_up()
-    reply, gates = end_turn(conversation, event.again, event.last_message, run_gates)
+    reply, gates = end_turn(
+        conversation, event.again, event.last_message, partial(slow_part.start, event, conversation)
+    )
+    if not reply.send_back and event.gate_role == "runs":
+        reply = slow_part.judge(event, conversation)
     if reply.send_back:
         return reply
     tracker.hand_over(new_turn=False)

@@ -6,6 +6,7 @@ from palace.journal.events import Event, EventKind
 
 _LOGGED: tuple[EventKind, ...] = (
     "acknowledged", "unacknowledged", "refused", "asked", "blocked", "warned", "waived", "paused", "resumed",
+    "judged",
 )  # fmt: skip
 
 

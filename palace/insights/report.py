@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from palace.insights import figures
 from palace.insights.figures import AgentFigures, RuleFigures, StandardFigures
+from palace.insights.judge import JudgeFigures, judge_figures
 from palace.insights.suggestion import SuggestionRow
 from palace.insights.suggestions import suggestions
 from palace.journal.totals import Filter
@@ -46,6 +47,7 @@ class InsightsReport(TypedDict):
     most_broken: list[LinkedRule]
     costliest: list[LinkedStandard]
     agents: list[AgentFigures]
+    judge: JudgeFigures
     suggestions: list[SuggestionRow]
 
 
@@ -81,6 +83,7 @@ def gather(library: Library, scope: Scope, only: Filter) -> InsightsReport:
         "most_broken": sorted(broken, key=lambda rule: -rule["caught"])[:_TOP],
         "costliest": sorted((row for row in standards if row["tokens"]), key=lambda row: -row["tokens"])[:_TOP],
         "agents": agents,
+        "judge": judge_figures(library.journal, scope, only),
         "suggestions": [suggestion.row() for suggestion in suggestions(library, scope, only, measured)],
     }
 
@@ -129,6 +132,22 @@ def _suggestion_cells(row: SuggestionRow) -> list[object]:
     return [row["priority"], row["kind"], row["subject"], counts_in_words(row["evidence"]), row["change"]]
 
 
+def _judge_table(judge: JudgeFigures) -> ReportTable:
+    headers = ["Rule", "Id", "Findings", "Sent back", "Mended", "Dismissed", "Questions", "Tokens", "Seconds"]
+    rows: list[list[object]] = [
+        [
+            *(row["rule"], row["rule_id"], row["findings"], row["sent_back"], row["mended"], row["dismissed"]),
+            *(row["questions"], row["tokens"], row["seconds"]),
+        ]
+        for row in judge["rules"][:_TABLE_ROWS]
+    ]
+    if judge["questions"]:
+        rows.append(
+            ["In all", "", judge["findings"], "", "", "", judge["questions"], judge["tokens"], judge["seconds"]]
+        )
+    return ReportTable("The judge", headers, rows)
+
+
 def tables(report: InsightsReport) -> list[ReportTable]:
     """Those that have rows."""
     active = [row for row in report["standards"] if row["deliveries"] or row["caught"] or row["corrections"]]
@@ -136,6 +155,7 @@ def tables(report: InsightsReport) -> list[ReportTable]:
         ReportTable(
             MOST_BROKEN, ["Rule", "Id", "Caught", "Fixed", "Waived"], list(map(_rule_cells, report["most_broken"]))
         ),
+        _judge_table(report["judge"]),
         ReportTable(
             "Standards",
             ["Standard", "Deliveries", "Tokens", "Caught", "Fixed", "Corrections", "Score", "Trend"],

@@ -7,6 +7,7 @@ from typing import get_args
 from palace.english.words import tokens
 from palace.insights import figures
 from palace.insights.figures import ENOUGH, StandardFigures, Workflow
+from palace.insights.judge import mostly_dismissed
 from palace.insights.rule_advice import about_standard
 from palace.insights.suggestion import OFTEN, Priority, Suggestion
 from palace.insights.usage import HABITUAL
@@ -133,6 +134,7 @@ def suggestions(
     used = totals.tools_used(journal, only)
     found = [
         *_about_standards(library, scope, measured or figures.effectiveness(journal, scope, only), used),
+        *mostly_dismissed(journal, scope, only),
         *_about_pairs(library, scope),
         *_about_gaps(library, scope, used),
         *_about_health(journal, only),

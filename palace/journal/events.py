@@ -8,7 +8,7 @@ from palace.journal.database import Journal
 
 EventKind = Literal[
     "start", "delivered", "acknowledged", "unacknowledged", "refused", "asked", "blocked", "warned", "fixed", "waived",
-    "paused", "resumed", "corrected", "run", "gate", "habit", "used", "standard", "consulted",
+    "paused", "resumed", "corrected", "run", "gate", "habit", "used", "standard", "consulted", "heard", "judged",
 ]  # fmt: skip
 
 _COLUMNS = ("session", "agent", "project", "standard", "rule")
@@ -23,9 +23,9 @@ class Details(TypedDict, total=False):
     standard: str
     rule: str
     category: str  # The kind of task, on whatever happens in a turn.
-    tokens: int  # delivered, consulted
+    tokens: int  # delivered, consulted, heard
     standards: int  # acknowledged
-    file: str  # blocked, warned
+    file: str  # blocked, warned, judged
     found: str
     when: Literal["end"]
     refusal: str  # refused, blocked, waived
@@ -35,12 +35,13 @@ class Details(TypedDict, total=False):
     lesson: str  # corrected
     job: str  # consulted
     is_estimate: bool  # Of its tokens.
-    seconds: float | None  # start, run, consulted
+    seconds: float | None  # start, run, consulted, heard
     failed: bool
     gates: int
     passed: int
     name: str  # gate, used
-    state: str
+    state: str  # gate, judged
+    questions: int  # heard
     command: str  # habit
     change: Literal["added", "edited", "renamed", "removed"]  # standard
     binding: str

@@ -123,10 +123,31 @@ class GateRound(TypedDict):
     is_awaited: bool  # Whether the client holds the turn open meanwhile.
 
 
+class TurnDecided(TypedDict):
+    """What the first hook at a turn's end leaves to the second."""
+
+    round: GateRound
+    has_ended: bool  # Unless a gate or the judge sends the agent back.
+
+
+class RaisedFinding(TypedDict):
+    root: str
+    project: str
+    standard: str
+    rule_id: str
+    rule: str
+    file: str
+    line: int | None
+    quote: str
+    is_added: bool
+    why: str
+    sends_back: bool
+
+
 class Requirement(TypedDict):
     text: str
     status: Coverage
-    basis: Literal["claimed", "verified"]
+    basis: Literal["claimed", "verified", "judged"]
     reason: NotRequired[str]
 
 
@@ -243,6 +264,7 @@ class AuditSample(TypedDict):
     conversation: str
     where: str
     actual: str
+    why: NotRequired[str]  # The judge's reason.
 
 
 class AuditedRule(TypedDict):
@@ -254,8 +276,19 @@ class AuditedRule(TypedDict):
     broken: int
     samples: list[AuditSample]
     weeks: dict[str, int]  # How often it was broken, by each week's Monday.
+    judged: bool  # Then its figures are of the judged turns only.
+
+
+class JudgedSample(TypedDict):
+    turns: int
+    sent_back: int
+    questions: int
+    tokens: int
+    seconds: float
+    not_judged: list[str]
 
 
 class AuditReport(TypedDict):
     conversations: int
     rules: list[AuditedRule]
+    judge: NotRequired[JudgedSample]

@@ -56,12 +56,17 @@ GATE_RESULTS: SlotPerOwner[list[records.GateResult]] = SlotPerOwner(
     "results"
 )  # Of a clone: a hash of a gate's command.
 GATE_ROUND: Slot[records.GateRound] = Slot("gate round")  # A session. Taking it away cancels the round.
-TURN_DECIDED: Slot[records.GateRound] = Slot("decided")  # A session: what its first hook leaves to the second.
+TURN_DECIDED: Slot[records.TurnDecided] = Slot("left to follow")  # A session.
 GATE_SEND_BACKS: Slot[int] = Slot("gate send-backs")  # A session: how often a trusted gate sent it back in this turn.
 OLD_FAILURES_TOLD: Slot[bool] = Slot("old failures")  # A hash of a root, and of what fails there.
 FIRST_CHANGE: Slot[float] = Slot("first change")  # A session: when it first changed a file since the user spoke.
 COUNTER: Slot[float] = Slot("counter")  # Only the empty key.
 TASK: Slot[records.Task] = Slot("task")  # A project's root.
+
+# The judge
+FINDINGS_SENT_BACK: Slot[list[records.RaisedFinding]] = Slot("findings sent back")  # A session.
+FINDINGS_TO_TELL: Slot[list[records.RaisedFinding]] = Slot("findings to tell")  # A session.
+TASK_JUDGED: Slot[dict[str, list[records.Requirement]]] = Slot("task judged")  # A root: by a hash of the question.
 
 # Learning and insights
 TALLIES: Slot[records.Tally] = Slot("habit", record="Tally")  # A lesson's id.

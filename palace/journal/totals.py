@@ -57,6 +57,12 @@ class GateTurns(NamedTuple):
     unmet: float
 
 
+class Cost(NamedTuple):
+    questions: int = 0
+    tokens: int = 0
+    seconds: int = 0
+
+
 class Repeats(NamedTuple):
     what: str
     project: str
@@ -149,3 +155,20 @@ def behaviour(journal: Journal, only: Filter) -> list[Repeats]:
     """Each thing that agents keep doing, as a rule in words."""
     sql = "SELECT rule, project, count(*) FROM sightings WHERE signal = 'behaviour' AND at >= ? GROUP BY rule, project"
     return [Repeats(*row) for row in journal.run(sql, only.since)]
+
+
+def cost_by_job(journal: Journal, only: Filter) -> dict[str, Cost]:
+    sums = (_field("tokens"), _field("seconds"))
+    rows = _count(journal, ("consulted",), (_field("job"),), Filter(since=only.since), *sums)
+    return {job: Cost(*map(round, figures)) for job, *figures in rows}
+
+
+def cost_by_standard(journal: Journal, only: Filter) -> dict[str, Cost]:
+    """Of the judge's questions that held its rules."""
+    rows = _count(journal, ("heard",), ("standard",), only, *map(_field, Cost._fields))
+    return {standard: Cost(*map(round, figures)) for standard, _, *figures in rows}
+
+
+def findings(journal: Journal, only: Filter) -> list[tuple[str, str, str, int]]:
+    """A standard's key, a rule's id, what became of the judge's findings, and of how many."""
+    return _count(journal, ("judged",), ("standard", "rule", _field("state")), only)

@@ -7,9 +7,11 @@ from pydantic import Field
 
 from palace.budget import Budget
 from palace.completion import quality, spec
-from palace.errors import one_of
+from palace.decision.waivers import is_on
+from palace.errors import Problem, one_of
 from palace.insights import topics
 from palace.insights.figures import read_filter
+from palace.journal.records import Requirement
 from palace.rule_files import exporting
 from palace.rule_files import targets as target_formats
 from palace.server import paging
@@ -57,14 +59,29 @@ def palace_validate_spec(
             )
         ),
     ] = None,
+    requirements: Annotated[
+        list[str] | None, Field(description="Each thing that the user asked for; better than task_description")
+    ] = None,
     cursor: str | None = None,
 ) -> CallToolResult:
     """Check that no requirement of a task was dropped. At the start of a task with several parts, give just
-    task_description to register it. Before you finish, give your summary and evidence, then mend every gap."""
-    result = spec.validate_spec(
-        request.journal, request.root, task_description, deliverable_summary or "", evidence or []
-    )
-    return paging.answer(paging.paged(result, ("requirements",), cursor))
+    requirements to register it. Before you finish, give your summary and evidence, then mend every gap."""
+    problems: list[Problem] = []
+
+    def judge(undecided: list[str], summary: str, registered: float) -> list[Requirement]:
+        from palace.agent.asking import AgentFailed  # A server that never judges does not keep these in memory.
+        from palace.judging.task import decide_requirements
+
+        try:
+            return decide_requirements(request.journal, request.scope, undecided, summary, registered)
+        except AgentFailed as error:
+            problems.append(Problem.general(f"Not judged: {error}"))
+            return []
+
+    given = spec.Delivery(task_description, requirements or [], deliverable_summary or "", evidence or [])
+    is_judged = request.root and request.scope.is_judged and is_on(request.journal, request.scope)
+    result = spec.validate_spec(request.journal, request.root, given, judge if is_judged else None)
+    return paging.answer(paging.paged(result, ("requirements",), cursor), problems)
 
 
 def palace_insights(

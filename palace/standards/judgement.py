@@ -32,6 +32,10 @@ def naming(standard: Standard, rule: Rule) -> Unchecked:
     return {"standard": standard.path, "vault": standard.vault, "rule_id": rule.id, "requirement": rule.text[:1000]}
 
 
+def is_left_to_judgement(rule: Rule, root: str, languages: frozenset[str]) -> bool:
+    return rule.needs_judgement or covers_no_file(rule, root, languages)
+
+
 def _words(text: str) -> set[str]:
     """Of prose, paths and code alike: `loadUser` and `load_user` are both two words."""
     each_once = " ".join(set(text.split()))
@@ -59,7 +63,7 @@ class _RankedRule:
 @lru_cache(maxsize=4096)
 def _judged_in(standard: Standard, root: str, languages: frozenset[str], folders: Stamp) -> list[_RankedRule]:
     """`folders` is the root's stamp, so that a new folder is seen."""
-    judged = (rule for rule in standard.rules if rule.needs_judgement or covers_no_file(rule, root, languages))
+    judged = (rule for rule in standard.rules if is_left_to_judgement(rule, root, languages))
     return [_RankedRule(standard, rule) for rule in {rule.id: rule for rule in judged}.values()]
 
 

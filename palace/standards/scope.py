@@ -37,6 +37,8 @@ class Scope:
         entries = [entry for entry in entries if "given_by" not in entry or entry["given_by"] in self.vaults]
         self.lessons_vault: str = project_vault or config.default
         self.enabled = all(entry.get("enabled", True) for entry in entries)
+        self.judge_setting = next((entry["judge"] for entry in entries if entry.get("judge") is not None), None)
+        self.is_judged = config.settings["judge"] if self.judge_setting is None else self.judge_setting
         self.contexts = {value.lower().replace(" ", "") for entry in entries for value in entry["contexts"]}
         self._coming = set(filter(None, languages))
         self._admitted: dict[str, bool] = {}
