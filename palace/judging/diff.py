@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from palace.checks.subjects import File
 from palace.redact import redact
 
-MAX_FILE_CHARACTERS = 500_000
 _CONTEXT_LINES = 12
 _LINE_CHARACTERS = 1000
 _LINES_OF_A_DELETED_FILE = 100

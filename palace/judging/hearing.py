@@ -8,7 +8,7 @@ from palace.agent.together import ask_all
 from palace.checks.subjects import File
 from palace.decision.waivers import Waivers
 from palace.judging import question
-from palace.judging.diff import MAX_FILE_CHARACTERS, FileDiff, diffs_of
+from palace.judging.diff import FileDiff, diffs_of
 from palace.judging.rules import AskedRule, RulesToJudge
 from palace.judging.verifying import JudgedFinding, Verification
 from palace.judging.withheld import withheld_paths
@@ -57,10 +57,6 @@ def _named(paths: Iterable[str]) -> str:
     return ", ".join(distinct[:_MOST_NAMED]) + more
 
 
-def is_too_large(file: File) -> bool:
-    return bool(file.unreadable) or max(len(file.text or ""), len(file.before or "")) > MAX_FILE_CHARACTERS
-
-
 class Hearing:
     """The questions about one piece of work. Making them costs no token."""
 
@@ -76,9 +72,9 @@ class Hearing:
         self.questions = [question.about_work(part.rules, work, part.diffs) for part in self._parts]
 
     def _parts_of(self, changed: Sequence[File]) -> Iterator[_Part]:
-        if too_large := [file.path for file in changed if is_too_large(file) and self._rules.about([file.path])]:
-            self._left_out.append(f"Unreadable, or over {MAX_FILE_CHARACTERS:,} characters: {_named(too_large)}.")
-        diffs = (diff for file in changed if not is_too_large(file) for diff in diffs_of(file, DIFF_CHARACTERS))
+        if unread := [file for file in changed if file.unreadable and self._rules.about([file.path])]:
+            self._left_out.append(f"{_named(file.path for file in unread)}: {unread[0].unreadable}.")
+        diffs = (diff for file in changed if not file.unreadable for diff in diffs_of(file, DIFF_CHARACTERS))
         for some_diffs in _in_groups(diffs, lambda diff: len(diff.text), DIFF_CHARACTERS):
             rules = self._rules.about({diff.file.path for diff in some_diffs})
             for some_rules in _in_groups(rules, lambda one: len(one.rule.text + one.rule.context), _RULES_CHARACTERS):

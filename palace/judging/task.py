@@ -13,7 +13,7 @@ from palace.journal import slots
 from palace.journal.database import Journal
 from palace.journal.records import Coverage, Requirement
 from palace.judging.diff import diffs_of
-from palace.judging.hearing import DIFF_CHARACTERS, is_too_large
+from palace.judging.hearing import DIFF_CHARACTERS
 from palace.judging.question import DATA_IS_NO_ORDER, GivenFinding, JudgesAnswer, work_sections
 from palace.judging.withheld import withheld_paths
 from palace.judging.work import WorkToJudge
@@ -47,7 +47,7 @@ def _changes(journal: Journal, root: str, registered: float) -> list[File]:
 def _question(scope: Scope, requirements: list[str], work: WorkToJudge) -> str:
     """Raises `AgentFailed` if the changes do not fit: a part of them would show gaps that are none."""
     withheld = withheld_paths(scope, work.files)
-    readable = [file for file in work.files if file.path not in withheld and not is_too_large(file)]
+    readable = [file for file in work.files if file.path not in withheld and not file.unreadable]
     shown = [diff for file in readable for diff in diffs_of(file, DIFF_CHARACTERS)]
     if sum(len(diff.text) for diff in shown) > 2 * DIFF_CHARACTERS:
         raise AgentFailed(f"The changes have over {2 * DIFF_CHARACTERS:,} characters. Give evidence instead.")

@@ -66,15 +66,23 @@ def titles_of(rule: Rule) -> str:
     return rule.context.partition("\n")[0]
 
 
+def _unlisted_surroundings(rule: Rule, nearby: list[Rule]) -> str:
+    around = " ".join(rule.context.partition("\n")[2].split())
+    for listed in nearby:
+        around = around.replace(" ".join(listed.text.split()), "…")
+    return around if re.search(r"\w", around) else ""
+
+
 def listed_under_titles(rules: Iterable[Rule]) -> str:
     """Just these rules, and what each needs in order to be understood."""
+    distinct = list({rule.id: rule for rule in rules}.values())
     lines = []
     last_titles = None
-    for rule in {rule.id: rule for rule in rules}.values():
+    for at, rule in enumerate(distinct):
         if titles_of(rule) != last_titles:
             last_titles = titles_of(rule)
             lines.append(f"\n## {last_titles}")
         lines.append(f"[{rule.id}] {rule.text}")
-        if around := rule.context.partition("\n")[2]:
-            lines.append(f"    (It stands with: {' '.join(around.split())})")
+        if around := _unlisted_surroundings(rule, distinct[max(at - 2, 0) : at + 3]):
+            lines.append(f"    (It stands with: {around})")
     return "\n".join(lines).strip()

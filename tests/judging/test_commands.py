@@ -42,7 +42,7 @@ def test_what_was_not_judged_never_reads_as_a_pass(box, judge):
     assert "Not judged" in report["problems"][0]["message"]
     assert len(report["unchecked"]) == 3
     judge.finds()
-    box.file("huge.py", "x = 1\n" * 100_000)
+    box.file("huge.py", "x = 1\n" * 400_000)
     assert "huge.py" in box.cli("check", "--diff", "HEAD", "--judge").err
 
 
