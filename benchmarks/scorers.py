@@ -11,7 +11,7 @@ from typing import Any
 from rig import write
 from scratch import Scratch, scratch
 
-from palace.completion.spec import validate_spec
+from palace.completion.spec import Delivery, validate_spec
 from palace.journal import sightings
 from palace.journal.database import Journal
 from palace.learning.detection import Message
@@ -161,7 +161,8 @@ def specs(items: list[Item]) -> Score:
     """From the summary alone, a dropped requirement must be listed, and not as covered."""
     score = Score()
     for item in items:
-        rows = validate_spec(Journal(in_memory=True), "", item["task"], item["summary"], [])["requirements"]
+        delivery = Delivery(item["task"], [], item["summary"], [])
+        rows = validate_spec(Journal(in_memory=True), "", delivery, judge=None)["requirements"]
         for phrase in item["missing"]:
             raised = any(row["status"] != "covered" for row in rows if _is_about(row["text"], phrase))
             score.counts["gaps raised"].append(raised)

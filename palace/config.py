@@ -41,6 +41,7 @@ class ProjectConfig(TypedDict):
     vault: NotRequired[str | None]
     enabled: NotRequired[bool]
     judge: NotRequired[bool | None]
+    learn: NotRequired[bool | None]
     given_by: NotRequired[str]  # The vault whose .palace.yaml has this entry.
 
 

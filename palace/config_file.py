@@ -117,6 +117,7 @@ class ProjectEntry(SharedProject):
     vault: str | None = None
     enabled: bool = True
     judge: bool | None = Field(None, description="By default, as `settings.judge`.")
+    learn: bool | None = Field(None, description="Have the agent draw lessons daily, in the background.")
 
 
 class ConfigFile(Section):

@@ -1,12 +1,15 @@
 """Put several questions to the user's agent, a few at a time."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
 
 from palace.agent.asking import AgentFailed, AgentJob, AgentUnavailable, Form, UsersAgent
 
 _AT_A_TIME = 4
+
+Item = TypeVar("Item")
 
 
 def ask_all(
@@ -39,3 +42,18 @@ def ask_all(
     finally:
         abandoned.set()
         pool.shutdown(cancel_futures=True)
+
+
+def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
+    """Cut material into parts that each fit one question."""
+    group: list[Item] = []
+    room = most
+    for item in items:
+        if group and size_of(item) > room:
+            yield group
+            group = []
+            room = most
+        group.append(item)
+        room -= size_of(item)
+    if group:
+        yield group

@@ -34,3 +34,16 @@ def edit_config(change: Callable[[dict[str, Any]], object], *, dry_run: bool = F
         if changed != original and not dry_run:
             replace_with_backup(path, original, changed)
     return config
+
+
+def set_for_project(name: str, key: str, value: object) -> None:
+    """Set a key in the project's own entry, which comes before any that has a wider `match`."""
+
+    def change(config: dict[str, Any]) -> None:
+        config["projects"] = config.get("projects") or []
+        if entry := next((entry for entry in config["projects"] if entry.get("match") == name), None):
+            entry[key] = value
+        else:
+            config["projects"].insert(0, {"match": name, key: value})
+
+    edit_config(change)

@@ -1,7 +1,6 @@
 """The judge's part in `palace check`, `audit` and `enforce`."""
 
 from functools import partial
-from typing import Any
 
 import typer
 
@@ -9,14 +8,14 @@ from palace.agent.asking import AgentUnavailable, Spent, UsersAgent, tokens_in
 from palace.audit.judged import JudgedAudit, sample_of
 from palace.checks.diffs import tracked_files
 from palace.checks.subjects import File, Subject
-from palace.cli.config_edit import edit_config
+from palace.cli.config_edit import set_for_project
 from palace.cli.output import count, echo, progress_bar
 from palace.decision.report import Report
 from palace.decision.waivers import Waivers
 from palace.journal.database import Journal
 from palace.journal.records import AuditReport
 from palace.judging.hearing import Hearing
-from palace.judging.question import rules_section
+from palace.judging.question import about_work
 from palace.judging.reporting import with_judgement
 from palace.judging.rules import RulesToJudge
 from palace.judging.work import WorkToJudge
@@ -70,14 +69,7 @@ def show_the_sample(report: AuditReport) -> None:
 
 
 def switch(scope: Scope, is_on: bool) -> None:
-    def change(config: dict[str, Any]) -> None:
-        config["projects"] = config.get("projects") or []
-        if entry := next((entry for entry in config["projects"] if entry.get("match") == scope.name), None):
-            entry["judge"] = is_on
-        else:
-            config["projects"].append({"match": scope.name, "judge": is_on})
-
-    edit_config(change)
+    set_for_project(scope.name, "judge", is_on)
     undoing = "--no-judge" if is_on else "--judge"
     echo(f"The judge is {'on' if is_on else 'off'} in {scope.name}. `palace enforce {undoing}` undoes that.")
 
@@ -92,10 +84,11 @@ def offer(journal: Journal, scope: Scope, may_ask: bool) -> None:
         agent = UsersAgent(journal, settings, scope.name)
     except AgentUnavailable:
         return
+    tokens = tokens_in(about_work(rules, WorkToJudge([]), []))
     echo(
         f"\nNo program can check {count(len(rules), 'rule')}. {agent.title} can judge each turn that changes files"
-        f"{agent.terms}. It is sent {WHAT_IS_SENT}.\nThat is about {tokens_in(rules_section(rules)):,} tokens a turn "
-        f"beside the diff, and at most {settings['daily_tokens']:,} a day. "
+        f"{agent.terms}. It is sent {WHAT_IS_SENT}.\nThat is about {tokens:,} "
+        f"tokens a turn beside the diff, and at most {settings['daily_tokens']:,} a day. "
         "`palace audit --judge` tries it on past turns."
     )
     if may_ask:

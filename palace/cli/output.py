@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -28,8 +30,24 @@ def printable(text: object) -> str:
     return _CONTROL.sub("?", str(text))
 
 
+def _wrapped(text: str) -> str:
+    """A terminal would break a long line in the middle of a word."""
+    width = shutil.get_terminal_size().columns
+    return "\n".join(
+        textwrap.fill(
+            line,
+            width,
+            subsequent_indent=" " * (len(line) - len(line.lstrip())),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in text.split("\n")
+    )
+
+
 def echo(text: object = "", colour: str | None = None, *, error: bool = False) -> None:
-    typer.secho(printable(text), fg=None if os.environ.get("NO_COLOR") else colour, err=error)
+    shown = _wrapped(printable(text)) if (sys.stderr if error else sys.stdout).isatty() else printable(text)
+    typer.secho(shown, fg=None if os.environ.get("NO_COLOR") else colour, err=error)
 
 
 def show_json(value: Any) -> None:

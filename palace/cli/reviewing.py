@@ -24,6 +24,7 @@ from palace.search.meaning import Meaning
 from palace.standards import batches
 from palace.standards.library import Library
 from palace.standards.scope import Scope
+from palace.standards.trial_results import lines_about
 
 Answer = Literal["accept", "require", "reject"]
 
@@ -95,7 +96,8 @@ def _waiting(queue: _Queue) -> Iterator[_Item]:
         if proposal["status"] == "proposed":
             quotes = "".join(f"\n  > {seen['quote']}" for seen in proposal["sightings"][-3:])
             source = proposal["note"] or "from past conversations"
-            yield _Item(proposal["id"], f"Proposed: {proposal['rule']} ({source}){quotes}", is_rule=True)
+            check = "".join(f"\n  {line}" for line in lines_about(proposal["check"], 3)) if proposal["check"] else ""
+            yield _Item(proposal["id"], f"Proposed: {proposal['rule']} ({source}){quotes}{check}", is_rule=True)
     for row in queue["suggestions"]:
         heading = f"Suggestion ({row['priority']}), {row['kind']}: {row['subject']}"
         yield _Item(row["id"], f"{heading}\n  {counts_in_words(row['evidence'])}. {row['change']}")

@@ -1,10 +1,12 @@
 """Keep each violation that was raised open until it is fixed or allowed."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from palace import files
 from palace.checks.shell.commands import Command
+from palace.checks.subjects import Branch, Commit, PullRequest, Subject, Work
 from palace.conversation.state import Conversation
 from palace.decision.verdict import Violation
 from palace.journal import slots
@@ -18,6 +20,12 @@ _FOUND_CHARACTERS = 120
 _RULE_CHARACTERS = 400
 _FIX_CHARACTERS = 200
 _MAX_WARNINGS = 50
+_DEEDS: dict[str, tuple[str, ...]] = {
+    "create": ("git switch", "git checkout", "git branch"),
+    "commit": ("git commit",),
+    "push": ("git push",),
+    "pr": ("gh pr",),
+}
 
 
 def identity(violation: Violation) -> str:
@@ -49,11 +57,29 @@ def record(
         slots.OPEN_VIOLATIONS.of(conversation.session).put(conversation.journal, identity(violation), opened)
 
 
+def _deed_of(command: Command) -> str:
+    return f"{command.family} {command.subcommand}".strip()
+
+
+def _refused_deeds(subject: Subject) -> tuple[str, ...]:
+    if isinstance(subject, Command):
+        return (_deed_of(subject),)
+    if isinstance(subject, Work):
+        return _DEEDS.get(subject.moment, ())
+    if isinstance(subject, Branch):
+        return _DEEDS[subject.action]
+    return _DEEDS["commit"] if isinstance(subject, Commit) else _DEEDS["pr"] if isinstance(subject, PullRequest) else ()
+
+
 def _menders(violation: Violation) -> list[str]:
-    """The programs that a later command may run to mend a blocked one: the same, or one that the rule names."""
-    program = violation.actual.partition(" ")[0] if isinstance(violation.subject, Command) else "git"
+    """What a later command may do to mend a refused one: the same deed, or what the rule says to use instead."""
+    deeds = _refused_deeds(violation.subject)
+    if not isinstance(violation.subject, Command):
+        return list(deeds)
     advice = f"{violation.rule.text[:_RULE_CHARACTERS]} {violation.fix[:_FIX_CHARACTERS]}"
-    return [program, *(word.strip("`.,;") for word in advice.split())]
+    named = re.findall(r"(?:`|\b(?i:use) )([\w-]+)(?: ([a-z][\w-]*))?", advice)
+    own = violation.subject.family
+    return [*deeds, *(f"{program} {then}" if program == own else program for program, then in named)]
 
 
 def still_open(conversation: Conversation) -> dict[str, "OpenViolation"]:
@@ -65,11 +91,12 @@ def settle(conversation: Conversation, key: str) -> None:
         conversation.record("fixed", {"standard": fixed["standard"], "rule": fixed["rule"]})
 
 
-def settle_retried(conversation: Conversation, written: set[str | None], programs: set[str]) -> None:
-    """Count a blocked action as fixed once the agent has written that file, or run such a program, another way."""
+def settle_retried(conversation: Conversation, written: set[str | None], succeeded: list[Command]) -> None:
+    """Count a blocked action as fixed once the agent has done it another way."""
+    deeds = {name for command in succeeded for name in (command.family, _deed_of(command))}
     for key, raised in still_open(conversation).items():
         was_refused = raised["kind"] == "blocked" and "when" not in raised
-        is_retried = raised["file"] in written if raised["file"] else not programs.isdisjoint(raised["about"])
+        is_retried = raised["file"] in written if raised["file"] else not deeds.isdisjoint(raised["about"])
         if was_refused and is_retried:
             settle(conversation, key)
 

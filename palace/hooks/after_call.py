@@ -41,13 +41,12 @@ def after_call(event: HookEvent, conversation: Conversation) -> None:
 
         TurnNotes(conversation.session).note_command(action.line, event.status)
     commands = action.commands if ran else []
-    succeeded = set() if event.status == "failed" else {command.family for command in commands}
+    succeeded = [] if event.status == "failed" else commands
     open_violations.settle_retried(conversation, set(map(action.folder.locate, changed)), succeeded)
     usage.note_tools(conversation, changed, commands)
     if conversation.config.learns:
         status = ran[-1].status if ran else event.status
-        tool = "" if action.line else event.tool_name
-        for command in habits.notice_call(conversation, commands, tool, status == "failed", bool(changed)):
+        for command in habits.notice_call(conversation, commands, status == "failed", bool(changed)):
             usage.note_habit(conversation, command)
 
 

@@ -6,6 +6,7 @@ from palace import cache, folders
 from palace.authoring import coverage, status_note
 from palace.clients.event import HookEvent
 from palace.conversation.state import Conversation, take_notices
+from palace.hooks import daily_learning
 from palace.hooks.contexts import brief
 from palace.insights import usage
 from palace.journal import slots, upkeep
@@ -41,6 +42,8 @@ def start(event: HookEvent, conversation: Conversation, library: Library | None)
     if library:
         status_note.keep_current(library)
         conversation.tell_user(*keep_current(library, conversation.scope.project))
+    if conversation.scope.learn_setting:
+        daily_learning.start_if_due(conversation)
     has_a_faulty_vault = any(not problem.path for problem in conversation.scope.problems())
     usage.note_start_up(conversation, time.time() - event.began, failed=has_a_faulty_vault)
     upkeep.prune(journal, conversation.config.settings["history_days"])

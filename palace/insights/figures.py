@@ -69,7 +69,7 @@ class AgentFigures(TypedDict):
 
 
 class Workflow(NamedTuple):
-    kind: Literal["after edits", "sequence", "failure and fix"]
+    kind: Literal["after edits", "failure and fix"]
     commands: list[str]
     project: str
     times: int
@@ -223,8 +223,7 @@ def workflows(journal: Journal, only: Filter) -> list[Workflow]:
         for what, project, times in totals.commands_after_edits(journal, only)
     ]
     for rule, project, times in totals.behaviour(journal, only):
-        commands = re.findall("`([^`]+)`", rule)
-        found.append(Workflow("sequence" if rule.startswith("Run") else "failure and fix", commands, project, times))
+        found.append(Workflow("failure and fix", re.findall("`([^`]+)`", rule), project, times))
     found = [workflow for workflow in found if only.alone_in in (None, workflow.project)]
     return sorted(found, key=lambda workflow: -workflow.times)
 

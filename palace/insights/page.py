@@ -92,7 +92,7 @@ def _tiles(totals: dict[str, int]) -> str:
         (f"{totals['blocked']:,}", "blocked"),
         (f"{totals['warned']:,}", "warned"),
         (f"{totals['fixed']:,}", "then fixed"),
-        (f"{totals['waivers']:,}", "waived"),
+        (f"{totals['corrections']:,}", "corrected despite a rule"),
         (f"{totals['tokens']:,}", f"tokens in {totals['deliveries']:,} deliveries"),
         (share, f"checked: {totals['checked_rules']:,} of {totals['all_rules']:,} rules"),
     ]

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypedDict
 from palace.insights import figures
 from palace.insights.figures import AgentFigures, RuleFigures, StandardFigures
 from palace.insights.judge import JudgeFigures, judge_figures
+from palace.insights.projects import StandardInProject, by_project
 from palace.insights.suggestion import SuggestionRow
 from palace.insights.suggestions import suggestions
 from palace.journal.totals import Filter
@@ -18,10 +19,7 @@ from palace.vault import write
 from palace.vault.folder import OWN_FOLDER
 from palace.vault.properties import compose_note
 
-EMPTY = (
-    "Nothing has been recorded yet. Run `palace install claude-code` (or another client), work with your agent, "
-    "and come back."
-)
+EMPTY = "Nothing has been recorded yet. Work with your agent, and come back; `palace install` connects one."
 MOST_BROKEN = "Most broken rules"
 _TOP = 10
 _TABLE_ROWS = 25
@@ -44,7 +42,9 @@ class InsightsReport(TypedDict):
     totals: dict[str, int]
     daily: dict[str, Counter[str]]
     standards: list[LinkedStandard]
+    projects: list[StandardInProject]
     most_broken: list[LinkedRule]
+    most_corrected: list[LinkedRule]
     costliest: list[LinkedStandard]
     agents: list[AgentFigures]
     judge: JudgeFigures
@@ -66,12 +66,13 @@ def gather(library: Library, scope: Scope, only: Filter) -> InsightsReport:
     standards: list[LinkedStandard] = [
         {**row, "link": scope.rulebook.link_to(row["vault"], row["standard"])} for row in measured
     ]
-    broken: list[LinkedRule] = [
+    rules: list[LinkedRule] = [
         {**rule, "standard": row["standard"], "vault": row["vault"], "link": row["link"]}
         for row in standards
         for rule in row["rules"]
-        if rule["caught"]
     ]
+    broken = [rule for rule in rules if rule["caught"]]
+    corrected = [rule for rule in rules if rule["corrections"]]
     totals = {name: _total(standards, name) for name in (*_ACTIVITY, "checked_rules", "all_rules")}
     agents = figures.agents(library.journal, only)
     return {
@@ -81,6 +82,8 @@ def gather(library: Library, scope: Scope, only: Filter) -> InsightsReport:
         "daily": figures.daily(library.journal, only),
         "standards": standards,
         "most_broken": sorted(broken, key=lambda rule: -rule["caught"])[:_TOP],
+        "most_corrected": sorted(corrected, key=lambda rule: -rule["corrections"])[:_TOP],
+        "projects": by_project(library.journal, scope, only),
         "costliest": sorted((row for row in standards if row["tokens"]), key=lambda row: -row["tokens"])[:_TOP],
         "agents": agents,
         "judge": judge_figures(library.journal, scope, only),
@@ -108,18 +111,9 @@ def _rule_cells(row: RuleFigures) -> list[object]:
     return [row["rule"], row["rule_id"], row["caught"], row["fixed"], row["waivers"]]
 
 
-def _standard_cells(row: StandardFigures) -> list[object]:
-    score = "too little data" if row["score"] is None else row["score"]
-    return [
-        row["title"],
-        row["deliveries"],
-        row["tokens"],
-        row["caught"],
-        row["fixed"],
-        row["corrections"],
-        score,
-        row["trend"],
-    ]
+def _project_cells(row: StandardInProject) -> list[object]:
+    counts = (row["caught"], row["fixed"], row["corrections"], row["deliveries"], row["tokens"])
+    return [row["project"] or "(none)", row["title"], *counts]
 
 
 def _agent_cells(row: AgentFigures) -> list[object]:
@@ -150,16 +144,29 @@ def _judge_table(judge: JudgeFigures) -> ReportTable:
 
 def tables(report: InsightsReport) -> list[ReportTable]:
     """Those that have rows."""
-    active = [row for row in report["standards"] if row["deliveries"] or row["caught"] or row["corrections"]]
+    scored = [row for row in report["standards"] if row["score"] is not None]
     made = [
         ReportTable(
             MOST_BROKEN, ["Rule", "Id", "Caught", "Fixed", "Waived"], list(map(_rule_cells, report["most_broken"]))
         ),
+        ReportTable(
+            "Corrected despite a rule",
+            ["Rule", "Id", "Corrections", "Checked"],
+            [
+                [row["rule"], row["rule_id"], row["corrections"], "yes" if row["checked"] else "no"]
+                for row in report["most_corrected"]
+            ],
+        ),
+        ReportTable(
+            "By project",
+            ["Project", "Standard", "Caught", "Fixed", "Corrections", "Deliveries", "Tokens"],
+            list(map(_project_cells, report["projects"][: 2 * _TABLE_ROWS])),
+        ),
         _judge_table(report["judge"]),
         ReportTable(
-            "Standards",
-            ["Standard", "Deliveries", "Tokens", "Caught", "Fixed", "Corrections", "Score", "Trend"],
-            list(map(_standard_cells, active[:_TABLE_ROWS])),
+            "Scores",
+            ["Standard", "Score", "Trend"],
+            [[row["title"], row["score"], row["trend"]] for row in scored[:_TABLE_ROWS]],
         ),
         ReportTable(
             "Agents",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from palace import languages
+from palace.completion.trust import Trust, in_words, runnable_in
 from palace.english.words import tokens
 from palace.inference.infer import checks_of
 from palace.inference.statement import Statement
@@ -17,24 +18,27 @@ from palace.standards.changes import NoteChange
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.rewriting import Blocks
+from palace.standards.scope import Scope
 
 _COSTLY_TOKENS = 300
 
 
 def about_standard(
-    library: Library, standard: Standard, row: StandardFigures, used: dict[str, int]
+    library: Library, scope: Scope, standard: Standard, row: StandardFigures, used: dict[str, int]
 ) -> Iterator[Suggestion]:
     """`used` says in how many conversations each language and tool was used."""
     rules = {rule.id: rule for rule in standard.rules}
     for counts in row["rules"]:
-        yield from _about_rule(library, standard, rules[counts["rule_id"]], counts)
+        yield from _about_rule(library, scope, standard, rules[counts["rule_id"]], counts)
     costly = row["deliveries"] >= 2 * ENOUGH and row["tokens"] >= _COSTLY_TOKENS * row["deliveries"]
     scoped = standard.languages or standard.contexts or standard.paths
     if costly and not (scoped or row["caught"] or row["corrections"]):
         yield from _about_cost(library, standard, row, used)
 
 
-def _about_rule(library: Library, standard: Standard, rule: Rule, counts: RuleFigures) -> Iterator[Suggestion]:
+def _about_rule(
+    library: Library, scope: Scope, standard: Standard, rule: Rule, counts: RuleFigures
+) -> Iterator[Suggestion]:
     evidence = {
         key: value for key, value in counts.items() if key in ("rule_id", "caught", "fixed", "waivers", "corrections")
     }
@@ -52,13 +56,24 @@ def _about_rule(library: Library, standard: Standard, rule: Rule, counts: RuleFi
             changes.with_properties, library, standard, {"ai_binding": "required"}, "raised, as it was often broken"
         )
         yield Suggestion("raise", "medium", rule.text, evidence, f"Make {standard.path} required.", plan)
-    if counts["corrections"] < OFTEN or rule.checks:
-        return
-    if checks := _checks_from_quotes(library.journal, rule):
+    if counts["corrections"] >= OFTEN and not rule.checks and (checks := _checks_from_quotes(library.journal, rule)):
         change = "Add the check that your own corrections spell out."
         yield Suggestion("add check", "high", rule.text, evidence, change, partial(with_checks, checks))
-    else:
-        yield Suggestion("add check", "high", rule.text, evidence, "Add a palace-check block under this rule.")
+    elif counts["corrections"] and (change := prevention_for(library.journal, scope, standard, rule)):
+        yield Suggestion("prevent", "high", rule.text, evidence, change)
+
+
+def prevention_for(journal: Journal, scope: Scope, standard: Standard, rule: Rule) -> str:
+    """What would have kept the user from correcting something that this rule says; empty if all is in place."""
+    if not (scope.root and standard in scope.standards):
+        return ""
+    trust = Trust(journal, scope.root)
+    untrusted = [own for own in runnable_in(scope, standard, rule) if not trust.covers(own["command"], own["folder"])]
+    if untrusted:
+        return f"Let Palace run {in_words(untrusted[0])} after each turn: `palace trust {rule.id}`."
+    if rule.needs_judgement and not scope.is_judged:
+        return "No program checks this. Have each turn judged by it: `palace enforce --judge`."
+    return "" if standard.required else f"It only warns. Set `ai_binding: required` in {standard.key}."
 
 
 def _narrowed(journal: Journal, rule: Rule) -> tuple[Blocks, str]:

@@ -29,7 +29,8 @@ def _about_standards(
 ) -> Iterator[Suggestion]:
     for row in measured:
         if standard := scope.rulebook.find(f"{row['vault']}:{row['standard']}"):
-            yield from (found._replace(standard=standard.key) for found in about_standard(library, standard, row, used))
+            for found in about_standard(library, scope, standard, row, used):
+                yield found._replace(standard=standard.key)
 
 
 def _reaches_as_far(library: Library, kept: Standard, other: Standard) -> bool:
@@ -98,24 +99,19 @@ def _about_health(journal: Journal, only: Filter) -> Iterator[Suggestion]:
         yield Suggestion("failing start-up", "high", "start-up", evidence, "Run `palace doctor`.")
     for name, turns, unmet in totals.gate_turns(journal, only):
         if turns >= ENOUGH and unmet * 2 > turns:
-            change = "Mend its command, or narrow it with `when`."
+            change = "Let Palace run it (`palace trust`), or narrow it with `when`."
             yield Suggestion("failing gate", "high", name, {"turns": turns, "unmet": int(unmet)}, change)
 
 
-def _as_rule(library: Library, scope: Scope, workflow: Workflow) -> Suggestion:
-    steps = ", then ".join(f"`{command}`" for command in workflow.commands)
-    priority: Priority
-    if workflow.kind == "after edits":
-        kind, priority, rule = "gate", "medium", f"Run {steps} before you finish."
-        block = editing.block({"check": "ran", "command": workflow.commands})
-    else:
-        kind, priority, rule, block = "workflow", "low", f"The usual order of work is {steps}.", ""
+def _as_gate(library: Library, scope: Scope, workflow: Workflow) -> Suggestion:
+    (command,) = workflow.commands
+    rule = f"Run `{command}` before you finish."
+    body = f"- {rule}\n{editing.block({'check': 'ran', 'command': [command]})}"
     applies_to = f"project:{workflow.project}" if workflow.project else "all"
     values = {"ai_binding": "recommended", "applies_to": [applies_to], "domain": ["workflow"]}
-    plan = partial(rewriting.new_standard, library, scope, rule, values, f"- {rule}\n{block}")
-    return Suggestion(
-        kind, priority, f"{steps} in {workflow.project}", {"times": workflow.times}, f"Add the rule: {rule}", plan
-    )
+    plan = partial(rewriting.new_standard, library, scope, rule, values, body)
+    subject = f"`{command}` in {workflow.project}"
+    return Suggestion("gate", "medium", subject, {"times": workflow.times}, f"Add the rule: {rule}", plan)
 
 
 def _about_habits(library: Library, scope: Scope, only: Filter) -> Iterator[Suggestion]:
@@ -123,8 +119,14 @@ def _about_habits(library: Library, scope: Scope, only: Filter) -> Iterator[Sugg
     known = " ".join(rule.text + str(rule.checks) for standard in active for rule in standard.rules)
     for workflow in figures.workflows(library.journal, only):
         is_new = any(command not in known for command in workflow.commands)
-        if is_new and workflow.times >= HABITUAL and workflow.kind != "failure and fix":
-            yield _as_rule(library, scope, workflow)
+        if is_new and workflow.times >= HABITUAL and workflow.kind == "after edits":
+            yield _as_gate(library, scope, workflow)
+
+
+def _can_be_acted_on(library: Library, suggestion: Suggestion) -> bool:
+    """A note in a read-only vault is somebody else's to change."""
+    vault = library.vaults.get(suggestion.standard.partition(":")[0])
+    return not vault or vault.writable or suggestion.kind in ("prevent", "stop judging")
 
 
 def suggestions(
@@ -142,5 +144,5 @@ def suggestions(
     ]
     by_id = {suggestion.id: suggestion for suggestion in found if only.standard in ("", suggestion.standard)}
     answered = slots.SUGGESTIONS.keys(journal)
-    unanswered = [suggestion for name, suggestion in by_id.items() if name not in answered]
+    unanswered = [one for name, one in by_id.items() if name not in answered and _can_be_acted_on(library, one)]
     return sorted(unanswered, key=lambda suggestion: get_args(Priority).index(suggestion.priority))

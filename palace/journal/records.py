@@ -6,7 +6,7 @@ RunStatus = Literal["passed", "failed", "unknown", "unconfirmed"]  # The last, i
 Coverage = Literal["covered", "gap", "unconfirmed"]
 LessonStatus = Literal["seen", "proposed", "learned", "rejected"]
 SyncState = Literal["current", "pinned", "busy", "offline", "stopped"]
-BatchOrigin = Literal["agent", "source", "trial"]
+BatchOrigin = Literal["agent", "source", "trial", "corrections"]
 
 
 class Turn(TypedDict):
@@ -50,7 +50,7 @@ class OpenViolation(TypedDict):
     file: str
     found: str
     kind: Literal["blocked", "warned"]
-    about: list[str]  # The programs that a command mending it may run.
+    about: list[str]  # The programs, or programs with their subcommands, that would mend it.
     when: NotRequired[Literal["end"]]  # If it was raised at the end of a turn.
 
 
@@ -177,9 +177,7 @@ class Tally(NamedTuple):
 class Activity(TypedDict):
     """What an agent did last, as the shapes of its commands."""
 
-    recent: list[str]
     failed: str | None
-    failures: dict[str, int]
     edited: bool
 
 
@@ -258,6 +256,20 @@ class Lesson(TypedDict, total=False):
     projects: list[str]
     superseded: bool
     captured: bool
+
+
+class DrawnLesson(TypedDict):
+    """One that the user's agent drew from past conversations."""
+
+    rule: str
+    project: str
+    check: dict[str, Any] | None  # Proved by its examples.
+    tried: TriedCheck | None
+
+
+class DrawnFrom(TypedDict):
+    messages: list[str]  # A hash of each that the agent has read.
+    is_merged: bool  # Whether it has seen all the lessons together.
 
 
 class AuditSample(TypedDict):

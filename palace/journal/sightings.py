@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from palace.journal import slots
 from palace.journal.database import Journal
 
-Signal = Literal["explicit", "implicit", "violations", "behaviour", "repeated", "history"]
+Signal = Literal["explicit", "implicit", "violations", "behaviour", "history", "drawn"]
 
 _COLUMNS = "at, lesson, signal, session, project, rule, quote"
 
@@ -58,7 +58,8 @@ def erase(journal: Journal) -> int:
     journal.run("PRAGMA secure_delete = ON")
     journal.run("DELETE FROM sightings")
     slots.TALLIES.clear(journal)
-    slots.CLAUSES.clear(journal)
+    slots.DRAWN.clear(journal)
+    slots.DRAWN_FROM.clear(journal)
     slots.INTERRUPTED.clear(journal)
     journal.run("PRAGMA wal_checkpoint(TRUNCATE)")
     journal.insist()

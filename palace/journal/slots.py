@@ -70,8 +70,9 @@ TASK_JUDGED: Slot[dict[str, list[records.Requirement]]] = Slot("task judged")  #
 
 # Learning and insights
 TALLIES: Slot[records.Tally] = Slot("habit", record="Tally")  # A lesson's id.
-CLAUSES: Slot[dict[str, list[int]]] = Slot("clause")  # A hash of project and clause: its message's hashes, by session.
 ACTIVITY: Slot[records.Activity] = Slot("doing")  # A conversation.
+LEARNED_TODAY: Slot[bool] = Slot("learned today")  # A project's name, a space, and a date.
+NEWS_OF_LEARNING: Slot[str] = Slot("news of learning")  # A project's name: a line for its next conversation.
 INTERRUPTED: Slot[str] = Slot("interrupted")  # A session: the command that the user stopped.
 BACKLOG: Slot[int] = Slot("backlog")  # A vault's alias: how many observations wait.
 TOLD_OF_BACKLOG: Slot[bool] = Slot("told of backlog")  # A session.
@@ -100,5 +101,7 @@ CHECKED_RULES: Slot[dict[str, str]] = Slot("checked", "decisions")  # A standard
 WRITTEN_CHECKS: Slot[dict[str, records.WrittenChecks]] = Slot("written", "decisions")
 REJECTED_IMPORTS: Slot[bool] = Slot("rejected import", "decisions")  # A note's `source`, a space, and its scope.
 LESSONS: Slot[records.Lesson] = Slot("lesson", "decisions")  # A lesson's id.
+DRAWN: Slot[records.DrawnLesson] = Slot("drawn", "decisions")  # A lesson's id.
+DRAWN_FROM: Slot[records.DrawnFrom] = Slot("drawn from", "decisions")  # A project's name.
 SUGGESTIONS: Slot[bool] = Slot("suggestion", "decisions")  # A suggestion's id: whether it was accepted.
 GATES_OFFERED: Slot[bool] = Slot("offered", "decisions")  # A project's name, a space, and a command.

@@ -152,8 +152,11 @@ def commands_after_edits(journal: Journal, only: Filter) -> list[Repeats]:
 
 
 def behaviour(journal: Journal, only: Filter) -> list[Repeats]:
-    """Each thing that agents keep doing, as a rule in words."""
-    sql = "SELECT rule, project, count(*) FROM sightings WHERE signal = 'behaviour' AND at >= ? GROUP BY rule, project"
+    """Each failure and fix that agents keep going through, as a rule in words."""
+    sql = (
+        "SELECT rule, project, count(*) FROM sightings"
+        " WHERE signal = 'behaviour' AND rule LIKE 'When %' AND at >= ? GROUP BY rule, project"
+    )
     return [Repeats(*row) for row in journal.run(sql, only.since)]
 
 
@@ -172,3 +175,9 @@ def cost_by_standard(journal: Journal, only: Filter) -> dict[str, Cost]:
 def findings(journal: Journal, only: Filter) -> list[tuple[str, str, str, int]]:
     """A standard's key, a rule's id, what became of the judge's findings, and of how many."""
     return _count(journal, ("judged",), ("standard", "rule", _field("state")), only)
+
+
+def by_project(journal: Journal, only: Filter) -> list[tuple[str, str, EventKind, int, float]]:
+    """A project, a standard's key, a kind of event, how many there were, and their tokens."""
+    kinds: tuple[EventKind, ...] = ("delivered", "blocked", "warned", "fixed", "corrected")
+    return _count(journal, kinds, ("project", "standard", "kind"), only, _field("tokens"))

@@ -1,10 +1,10 @@
 """Put a piece of work to the judge, in as few questions as its size allows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from palace.agent.asking import AgentFailed, AgentUnavailable, Spent, UsersAgent
-from palace.agent.together import ask_all
+from palace.agent.together import ask_all, in_groups
 from palace.checks.subjects import File
 from palace.decision.waivers import Waivers
 from palace.judging import question
@@ -18,8 +18,6 @@ from palace.standards.scope import Scope
 DIFF_CHARACTERS = 80_000  # In one question.
 _RULES_CHARACTERS = 80_000
 _MOST_NAMED = 5
-
-Item = TypeVar("Item")
 
 
 class _Part(NamedTuple):
@@ -35,20 +33,6 @@ class Judgement(NamedTuple):
     left_out: list[str]  # What was not judged, and why.
     spent: Spent = Spent()
     is_unavailable: bool = False  # Whether another question would fail too.
-
-
-def _in_groups(items: Iterable[Item], size_of: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
-    group: list[Item] = []
-    room = most
-    for item in items:
-        if group and size_of(item) > room:
-            yield group
-            group = []
-            room = most
-        group.append(item)
-        room -= size_of(item)
-    if group:
-        yield group
 
 
 def _named(paths: Iterable[str]) -> str:
@@ -75,9 +59,9 @@ class Hearing:
         if unread := [file for file in changed if file.unreadable and self._rules.about([file.path])]:
             self._left_out.append(f"{_named(file.path for file in unread)}: {unread[0].unreadable}.")
         diffs = (diff for file in changed if not file.unreadable for diff in diffs_of(file, DIFF_CHARACTERS))
-        for some_diffs in _in_groups(diffs, lambda diff: len(diff.text), DIFF_CHARACTERS):
+        for some_diffs in in_groups(diffs, lambda diff: len(diff.text), DIFF_CHARACTERS):
             rules = self._rules.about({diff.file.path for diff in some_diffs})
-            for some_rules in _in_groups(rules, lambda one: len(one.rule.text + one.rule.context), _RULES_CHARACTERS):
+            for some_rules in in_groups(rules, lambda one: len(one.rule.text + one.rule.context), _RULES_CHARACTERS):
                 yield _Part(some_rules, some_diffs)
 
     def hold(self, find_agent: Callable[[], UsersAgent], is_wanted: Callable[[], bool] = lambda: True) -> Judgement:

@@ -54,7 +54,7 @@ class JudgesAnswer(BaseModel):
     findings: list[GivenFinding]
 
 
-def rules_section(rules: Sequence[AskedRule]) -> str:
+def _rules_section(rules: Sequence[AskedRule]) -> str:
     sections = []
     for standard, own in groupby(rules, key=lambda asked: asked.standard):
         limits = ", ".join([*standard.paths, *standard.languages])
@@ -89,5 +89,5 @@ def work_sections(work: WorkToJudge, diffs: Sequence[FileDiff]) -> str:
 
 
 def about_work(rules: Sequence[AskedRule], work: WorkToJudge, diffs: Sequence[FileDiff]) -> str:
-    parts = [_TASK, _ANSWER, rules_section(rules), DATA_IS_NO_ORDER, work_sections(work, diffs)]
+    parts = [_TASK, _ANSWER, _rules_section(rules), DATA_IS_NO_ORDER, work_sections(work, diffs)]
     return "\n\n".join([*parts, "# Your answer\n\nOnly the JSON object, with the findings that the rules bear out.\n"])

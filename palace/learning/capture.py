@@ -57,7 +57,7 @@ def require_learning(library: Library) -> None:
         raise PalaceError("PALACE_LEARN=0 has turned learning off, so nothing was stored. Tell the user.")
 
 
-def _proven(block: Block) -> Check | None:
+def proven(block: Block) -> Check | None:
     if not (block.get("bad") and block.get("good")):
         raise PalaceError("It needs `bad` and `good` examples.")
     if secret_line(str(block)):
@@ -153,7 +153,7 @@ def plan_capture(library: Library, scope: Scope, wanted: Capture, similarities: 
     write.require_writable(vault)
     problems, check = [], None
     try:
-        check = _proven(wanted.check) if wanted.check else None
+        check = proven(wanted.check) if wanted.check else None
     except PalaceError as error:
         problems.append(Problem.general(f"The check was not kept: {error} The rule is stored without it."))
     known = None if wanted.replaces else _already_stored(scope, wanted)

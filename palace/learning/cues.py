@@ -9,7 +9,7 @@ from palace.learning.vocabulary import Phrases
 
 _BREAKS = listed(", ; : ( ) . ! ?")
 _FILLERS = listed("please so and but also ok okay oh btw hey yeah yes again")
-_NEGATIONS = listed("not never no stop only without")
+_DIRECTIVE = listed("not never no only must should always use are is")
 _PLAIN_CHOICE_WORDS = 14
 
 
@@ -48,7 +48,7 @@ class Sentence:
 
 
 def _is_verb(word: str) -> bool:
-    inflected = word.endswith(("ed", "ing")) or (word.endswith("s") and not word.endswith("ss"))
+    inflected = word.endswith(("ed", "ing", "ally")) or (word.endswith("s") and not word.endswith("ss"))
     return word not in known.NOT_VERBS and not inflected
 
 
@@ -61,7 +61,7 @@ def _says_that_it_lasts(sentence: Sentence) -> bool:
     marks = [phrase.split() for phrase in known.FROM_NOW_ON if sentence.says((phrase,))]
     openers = [clause[0] for clause in sentence.clauses]
     openers += [word for mark in marks for word in sentence.after(*mark)]
-    orders = not (known.ORDER_VERBS - known.TASK_VERBS).isdisjoint(openers) or sentence.says(known.ADDRESSES)
+    orders = not known.ORDER_VERBS.isdisjoint(openers) or sentence.says(known.ADDRESSES)
     return bool(marks) and (orders or sentence.has(known.WORK)) and not sentence.has(known.HEDGES)
 
 
@@ -78,7 +78,7 @@ def _orders_a_stop(sentence: Sentence) -> bool:
 
 def _tells_our_way(sentence: Sentence) -> bool:
     following = [*sentence.after("we"), *sentence.after("we", "do", "not"), *sentence.after("note", "that", "we")]
-    return not known.WAYS_OF_WORKING.isdisjoint(following)
+    return not known.WAYS_OF_WORKING.isdisjoint(following) and not sentence.text.startswith("(")
 
 
 def _chooses_a_tool(sentence: Sentence) -> bool:
@@ -90,35 +90,30 @@ def _chooses_a_tool(sentence: Sentence) -> bool:
 
 
 def _complains_again(sentence: Sentence) -> bool:
-    did_it_again = any(clause[0] == "you" and "again" in clause for clause in sentence.clauses)
+    did_it_again = any(clause[0] == "you" and clause[-1] == "again" for clause in sentence.clauses)
     return did_it_again or sentence.says(known.TOLD_BEFORE)
-
-
-def _keeps_a_job(sentence: Sentence) -> bool:
-    return sentence.says(known.MY_JOB) or (sentence.opens("leave") and sentence.says((" to me $ ",)))
 
 
 def _speaks_of_a_kind(sentence: Sentence) -> bool:
     """As in "commit messages must…" and "every branch needs…", and unlike "the message must…"."""
-    for clause in sentence.clauses:
-        subject = clause[1:5] if clause[0] in ("all", "every", "any", "each", "new") else clause[:2]
-        general = (
-            not known.WORK.isdisjoint(subject)
-            and clause[0] not in known.TASK_VERBS
-            and {"the", "my", "our"}.isdisjoint(clause[:3])
-        )
-        general = general and not sentence.has(known.QUESTION_WORDS - {"is", "are", "should", "do"})
-        if general and any(phrase in f" {' '.join(clause[:7])} " for phrase in (*known.OBLIGED, " go ", " needs ")):
-            return True
-    return False
+    clause = sentence.clauses[0]
+    is_about_all = clause[0] in ("all", "every", "any", "each", "new")
+    subject = clause[1:5] if is_about_all else [word for word in clause[:2] if word.endswith("s")]
+    is_obliged = any(phrase in f" {' '.join(clause[:7])} " for phrase in known.OBLIGED)
+    is_definite = clause[0] in known.TASK_VERBS or not {"the", "my", "our", "these", "those"}.isdisjoint(clause[:3])
+    return is_obliged and not is_definite and not known.WORK.isdisjoint(subject)
 
 
 def _holds_everywhere(sentence: Sentence) -> bool:
-    directs = sentence.has(_NEGATIONS) or sentence.says(known.OBLIGED) or sentence.has(listed("use are is with"))
-    directs = directs and sentence.words[0] not in ("the", "there", "it")
-    only_here = sentence.says((" here $ ",)) and not sentence.has(listed("are we"))
-    task = sentence.words[0] in known.TASK_VERBS and not sentence.opens("do", "that")
-    return sentence.says(known.WHOLE_PROJECT) and directs and not only_here and not task
+    directs = sentence.has(_DIRECTIVE) and sentence.words[0] not in {
+        "the",
+        "there",
+        "it",
+        "i",
+        "can",
+        *known.TASK_VERBS,
+    }
+    return directs and sentence.says(known.WHOLE_PROJECT)
 
 
 def _bans_a_kind(sentence: Sentence) -> bool:
@@ -169,8 +164,6 @@ CUES = (
     Cue("bans it", _saying(known.BANNED), "no product"),
     Cue("has said it before", _complains_again, "no product"),
     Cue("speaks of each time", _saying(known.WHENEVER), "no product"),
-    Cue("keeps a job for themselves", _keeps_a_job, "no product"),
-    Cue("states a firm taste", _saying(known.STRONG_TASTE), "no product"),
     Cue("chooses between tools", _chooses_a_tool, "no product"),
     Cue("tells what the team always or never does", _saying(known.NOT_OUR_WAY), "no product"),
     Cue("tells how the team works", _tells_our_way, "work"),
@@ -184,9 +177,14 @@ CUES = (
 def _is_a_question(sentence: Sentence) -> bool:
     words = sentence.words
     polite = words[:1] in (["can"], ["could"], ["would"]) and words[1:2] in (["you"], ["we"])
-    reproach = sentence.says((" how many times ", *known.TOLD_BEFORE)) or words[-1] in ("right", "ok", "okay")
+    reproach = (
+        sentence.says((" how many times ", *known.TOLD_BEFORE))
+        or words[-1] in ("ok", "okay")
+        or (words[-1] == "right" and sentence.says(known.BANNED))
+    )
+    muses = words[:2] == ["i", "wonder"]
     inverted = words[0] in known.QUESTION_WORDS or (words[0] == "do" and words[1:2] in (["we"], ["you"], ["i"]))
-    return (inverted or sentence.text.endswith("?")) and not (polite or reproach)
+    return (inverted or sentence.text.endswith("?")) and not (polite or reproach or muses)
 
 
 def _wishes_a_behaviour(sentence: Sentence) -> bool:

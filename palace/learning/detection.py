@@ -42,7 +42,18 @@ class Message:
         self.asks_to_remember = any(judged.is_request for judged in self.judgements)
         chosen = self._places_of_the_rule()
         self.rule = " ".join(self.judgements[at].sentence.text for at in chosen) or None
-        self.rest = [judged.sentence for at, judged in enumerate(self.judgements) if at not in chosen]
+
+    @property
+    def directions(self) -> list[str]:
+        """What it says about how to work, be it only for this task."""
+        sentences = (judged.sentence for judged in self.judgements if not judged.sentence.text.endswith("?"))
+        told = [
+            " ".join(clause)
+            for sentence in sentences
+            for clause in sentence.clauses
+            if not vocabulary.DIRECTING.isdisjoint(clause)
+        ]
+        return [self.rule] if self.rule else told
 
     def _places_of_the_rule(self) -> list[int]:
         found = [at for at, judged in enumerate(self.judgements) if judged.is_rule]

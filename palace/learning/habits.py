@@ -4,12 +4,11 @@ import time
 from typing import TYPE_CHECKING
 
 from palace import files
-from palace.checks.shell import tools
 from palace.checks.shell.commands import Command
 from palace.conversation.state import Conversation
 from palace.journal import slots
 from palace.journal.records import Activity, Tally
-from palace.learning.shapes import shape
+from palace.learning.shapes import shapes_of_work
 
 if TYPE_CHECKING:
     from palace.decision.verdict import Violation
@@ -18,17 +17,8 @@ if TYPE_CHECKING:
 # How often, and in how many conversations, before it counts.
 _ENOUGH: dict["Signal", tuple[int, int]] = {"violations": (3, 1), "behaviour": (5, 2)}
 _MAX_SIGHTINGS = 50
-_SEQUENCE = 3
 _BACKLOG = 5
-_ROUTINE = frozenset("mkdir touch cp mv rm chmod export set source palace".split())
 _VERIFYING = ("test", "spec", "jest", "lint", "ruff", "mypy", "tsc", "clippy", "check")
-
-
-def _is_work(command: Command) -> bool:
-    """As opposed to reading and housekeeping."""
-    if command.family == "git":
-        return command.subcommand not in (*tools.GIT_READERS, "add")
-    return bool(command.program) and command.family not in tools.READERS and command.family not in _ROUTINE
 
 
 def _tally(conversation: Conversation, signal: "Signal", rule: str, quote: str) -> str | None:
@@ -58,50 +48,18 @@ def notice_violations(conversation: Conversation, violations: list["Violation"])
         _tally(conversation, "violations", rule.text, f"Rule {rule.id} was broken.")
 
 
-def _steps(commands: list[Command]) -> list[str]:
-    wrappers = [command.wrapper for command in commands]
-    work = [
-        command
-        for command in filter(_is_work, commands)
-        if command not in wrappers or command.program in ("uv", "poetry")
-    ]
-    return [step for step in map(shape, work[:10]) if not step.endswith(" run")]
-
-
-def notice_call(
-    conversation: Conversation, commands: list[Command], tool: str, failed: bool, edited: bool
-) -> list[str]:
-    """`tool` is empty for the shell. Returns the commands with which the agent verified an edit."""
-    journal, steps = conversation.journal, _steps(commands)
-    activity = slots.ACTIVITY.get(journal, conversation.key) or Activity(
-        recent=[], failed=None, failures={}, edited=False
-    )
-    if failed and steps:
-        activity["failed"] = steps[-1]
-        if not any(word in steps[-1] for word in _VERIFYING):  # A test that fails is no puzzle to record.
-            _notice_failure(conversation, activity, steps[-1])
-    elif failed and tool:
-        _notice_failure(conversation, activity, tool)
-    elif steps and activity["failed"]:
-        if not activity["edited"]:
-            _notice_fix(conversation, activity["failed"], steps[0])
-        activity["failed"] = None
-    verified = [step for step in steps if activity["edited"] and any(word in step for word in _VERIFYING)]
-    for step in steps:
-        _notice_sequence(conversation, activity, step)
-    activity["edited"] = not steps and (activity["edited"] or edited)
-    if steps or failed or edited:
-        slots.ACTIVITY.put(journal, conversation.key, activity)
-    return verified
-
-
-def _notice_failure(conversation: Conversation, activity: Activity, name: str) -> None:
-    activity["failures"][name] = activity["failures"].get(name, 0) + 1
-    if activity["failures"][name] > 1 and conversation.first_time(f"observe {name}"):
-        conversation.tell_agent(
-            f"Palace: `{name}` has failed more than once. When you know the cause and the fix, record "
-            "them with palace_observe."
-        )
+def notice_call(conversation: Conversation, commands: list[Command], failed: bool, edited: bool) -> list[str]:
+    """Returns the commands with which the agent verified an edit."""
+    journal = conversation.journal
+    steps = shapes_of_work(commands)
+    if not (steps or edited):
+        return []
+    before = slots.ACTIVITY.get(journal, conversation.key) or Activity(failed=None, edited=False)
+    if steps and before["failed"] and not (failed or before["edited"]):
+        _notice_fix(conversation, before["failed"], steps[0])
+    now = Activity(failed=steps[-1] if failed else None, edited=False) if steps else before | {"edited": True}
+    slots.ACTIVITY.put(journal, conversation.key, now)
+    return [step for step in steps if before["edited"] and any(word in step for word in _VERIFYING)]
 
 
 def _notice_fix(conversation: Conversation, failure: str, fix: str) -> None:
@@ -112,15 +70,6 @@ def _notice_fix(conversation: Conversation, failure: str, fix: str) -> None:
         from palace.learning.ripening import promote_if_due
 
         promote_if_due(conversation, lesson, "behaviour")
-
-
-def _notice_sequence(conversation: Conversation, activity: Activity, step: str) -> None:
-    if step in activity["recent"][-1:]:
-        return
-    activity["recent"] = [*activity["recent"], step][-_SEQUENCE:]
-    if len(set(activity["recent"])) == _SEQUENCE:
-        steps = ", then ".join(f"`{recent}`" for recent in activity["recent"])
-        _tally(conversation, "behaviour", f"Run {steps}.", f"The agent ran {steps}.")
 
 
 def remind_at_end(conversation: Conversation) -> None:

@@ -11,12 +11,15 @@ from palace.journal.records import Lesson
 from palace.journal.sightings import Sighting, Signal
 from palace.redact import excerpt
 from palace.standards import likeness
+from palace.standards.clashes import Owned
+from palace.standards.scope import Scope
 
 QUOTE_CHARACTERS = 200
+FROM_THE_PAST = ("history", "drawn")
 _COMPARED = 1000  # The latest wordings that a new one is compared with.
 _SAME_MEANING = 0.7
-# From how many conversations the sightings must come to make a note. Behaviour and repeats are counted beforehand.
-_ENOUGH: dict[Signal, int] = {"explicit": 3, "implicit": 3, "behaviour": 2, "repeated": 1}
+# From how many conversations the sightings must come to make a note. Behaviour is counted beforehand.
+_ENOUGH: dict[Signal, int] = {"explicit": 3, "implicit": 3, "behaviour": 2}
 
 Similarities = Callable[[str, list[str]], list[float]]
 
@@ -38,6 +41,11 @@ def wordings(journal: Journal) -> dict[str, list[str]]:
         else:
             found.setdefault(lesson, []).append(decided["rule"])
     return found
+
+
+def rule_that_says(scope: Scope, said: str) -> Owned | None:
+    owned = (Owned(standard, rule) for standard in scope.standards for rule in standard.rules)
+    return next((one for one in owned if likeness.covers(one.rule.text, said)), None)
 
 
 def lesson_for(journal: Journal, rule: str) -> str:

@@ -11,13 +11,10 @@ from palace.conversation.state import Conversation
 from palace.english.rivals import TOOL_NAMES
 from palace.english.words import tokens
 from palace.journal import slots
-from palace.learning import clauses
 from palace.learning.detection import Message
 
 if TYPE_CHECKING:
     from palace.journal.sightings import Signal
-
-_MAX_CONVERSATIONS = 50
 
 
 def _sight(conversation: Conversation, lesson: str, signal: "Signal", rule: str, quote: str) -> bool:
@@ -33,34 +30,17 @@ def notice_prompt(conversation: Conversation, prompt: str, unrun: list[str]) -> 
     journal, session = conversation.journal, conversation.session
     interrupted = slots.INTERRUPTED.get(journal, session) and slots.INTERRUPTED.take(journal, session)
     message = Message(prompt)
-    _silence_contraries(conversation, message.rule or message.typed[:300])
+    _silence_contraries(conversation, message)
     if message.asks_to_remember:
         conversation.tell_agent(
             "Palace: the user wants this to be remembered. Store it with palace_capture, so that it holds in every "
             "later conversation and can be checked."
         )
-    promoted = _notice_repeats(conversation, message)
     if message.rule:
-        return _notice_rule(conversation, message.rule, reminds=not message.asks_to_remember) or promoted
+        return _notice_rule(conversation, message.rule, reminds=not message.asks_to_remember)
     if refused := unrun[-1] if unrun else interrupted:
-        return _notice_refusal(conversation, message.typed[:500], refused) or promoted
-    return promoted
-
-
-def _notice_repeats(conversation: Conversation, message: Message) -> bool:
-    """Only hashes are kept until a clause comes in its third conversation."""
-    journal, promoted = conversation.journal, False
-    for clause in clauses.instructions_in(message):
-        lesson = clause.lesson(conversation.scope.name)
-        seen = slots.CLAUSES.get(journal, lesson) or {}
-        if len(seen) >= _MAX_CONVERSATIONS or not clauses.count(seen, conversation.session, clause):
-            continue
-        slots.CLAUSES.put(journal, lesson, seen)
-        if len(seen) >= clauses.ENOUGH_CONVERSATIONS and not clause.is_said_by(conversation.scope.standards):
-            from palace.learning.wording import clean_rule
-
-            promoted |= _sight(conversation, lesson, "repeated", clean_rule(clause.text), clause.text)
-    return promoted
+        return _notice_refusal(conversation, message.typed[:500], refused)
+    return False
 
 
 def _notice_rule(conversation: Conversation, said: str, reminds: bool) -> bool:
@@ -72,11 +52,10 @@ def _notice_rule(conversation: Conversation, said: str, reminds: bool) -> bool:
     if not likeness.stance(rule).topic:
         return False
     lesson = lessons.lesson_for(conversation.journal, rule)
-    for standard in conversation.scope.standards:
-        if known := next((own for own in standard.rules if likeness.covers(own.text, rule)), None):
-            conversation.record("corrected", {"standard": standard.key, "rule": known.id, "lesson": lesson})
-            lessons.sight(conversation, lesson, "explicit", rule, said)
-            return False
+    if known := lessons.rule_that_says(conversation.scope, rule):
+        conversation.record("corrected", {"standard": known.standard.key, "rule": known.rule.id, "lesson": lesson})
+        lessons.sight(conversation, lesson, "explicit", rule, said)
+        return False
     conversation.record("corrected", {"lesson": lesson})
     if _sight(conversation, lesson, "explicit", rule, said):
         return True
@@ -88,15 +67,15 @@ def _notice_rule(conversation: Conversation, said: str, reminds: bool) -> bool:
     return False
 
 
-def _silence_contraries(conversation: Conversation, said: str) -> None:
+def _silence_contraries(conversation: Conversation, message: Message) -> None:
+    """A direction against a lesson silences it for this conversation. To mention its subject does not."""
     standards = conversation.scope.rulebook.standards
     learned = [standard for standard in standards if standard.is_lesson and standard.triggers and not standard.required]
-    if learned and not said.rstrip().endswith("?"):
+    for said in message.directions if learned else ():
         from palace.standards import likeness
 
-        contrary = [
-            rule.id for standard in learned for rule in standard.rules if not likeness.may_agree(said, rule.text)
-        ]
+        rules = (rule for standard in learned for rule in standard.rules)
+        contrary = [rule.id for rule in rules if not likeness.may_agree(said, rule.text)]
         slots.SILENCED.of(conversation.session).put_all(conversation.journal, dict.fromkeys(contrary, True))
 
 

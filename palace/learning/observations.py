@@ -22,31 +22,13 @@ FOLDER = f"{OWN_FOLDER}/Observations"
 CONTEXT_KEYS = ("tool", "error", "before", "after")
 
 
-class _ArtifactKind(NamedTuple):
-    name: str
-    suggested_by: str
-    advice: str
-
-
-# The first that fits.
-_ARTIFACTS = (
-    _ArtifactKind(
-        "hook",
-        r"automatic|\bhook|\b(?:after|before|on) (?:every|each)\b|\bblock(?:ed)?\b|\bprevent|\bon save",
-        "Enforce it with a check or a hook.",
-    ),
-    _ArtifactKind(
-        "agent",
-        r"sub-?agent|\bdelegat|\bspecialist|\bin parallel|\binvestigat|\baudit|\bresearch",
-        "Hand this kind of work to a subagent.",
-    ),
-    _ArtifactKind(
-        "skill",
-        r"\bsteps?\b|\bworkflow|\bprocedure|\bchecklist|\bhow to\b|\bfirst\b.*\bthen\b|\bthen\b.*\bthen\b",
-        "Write the steps down as a skill.",
-    ),
-    _ArtifactKind("rule", "", "If the user agrees that it should last, store it with palace_capture."),
-)
+# By the kind of artifact: the words that ask for one, and the advice. The first that fits is taken.
+_ARTIFACTS = {
+    "hook": (r"^automatically\b|\b(?:add|write|needs?) a hook", "Enforce it with a check or a hook."),
+    "agent": (r"sub-?agent", "Hand this kind of work to a subagent."),
+    "skill": (r"\b(?:steps|procedure|checklist)\b", "Write the steps down as a skill."),
+    "rule": ("", "If the user agrees that it should last, store it with palace_capture."),
+}
 
 
 class Observed(TypedDict):
@@ -133,15 +115,15 @@ def observe(library: Library, scope: Scope, summary: str, tags: list[str], conte
     require_learning(library)
     summary, vault = one_line(summary), library.vault(scope.lessons_vault)
     write.require_writable(vault)
-    artifact = next(artifact for artifact in _ARTIFACTS if re.search(artifact.suggested_by, summary, re.I))
+    artifact = next(kind for kind, (words, _) in _ARTIFACTS.items() if re.search(words, summary, re.I))
     with write.locked(vault.root):
         library.refresh()
         twin = next((known for known in stored(library, scope) if known.says(summary)), None)
-        name = twin.id if twin else _write(vault, scope.name, summary, artifact.name, tags, context)
+        name = twin.id if twin else _write(vault, scope.name, summary, artifact, tags, context)
     return {
         "id": name,
         "duplicate": bool(twin),
-        "artifact_type": artifact.name,
-        "recommendation": artifact.advice,
+        "artifact_type": artifact,
+        "recommendation": _ARTIFACTS[artifact][1],
         "backlog": count_backlog(library, scope),
     }

@@ -2,7 +2,7 @@
 
 from palace.inference.infer import checks_of
 from palace.inference.statement import Statement
-from palace.journal import sightings
+from palace.journal import sightings, slots
 from palace.journal.records import LessonStatus
 from palace.journal.sightings import Sighting
 from palace.learning import lessons, notes
@@ -86,8 +86,9 @@ def promote(library: Library, project: Project | None, lesson: str, *, accepted:
 
 def _write(library: Library, scope: Scope, vault: Vault, lesson: str, accepted: bool) -> str:
     seen = [sighting for sighting in sightings.of_lesson(library.journal, lesson) if sighting.project == scope.name]
-    rule = best_wording(seen)
-    if not accepted and any(likeness.covers(own.text, rule) for standard in scope.standards for own in standard.rules):
+    drawn = slots.DRAWN.get(library.journal, lesson) if accepted else None
+    rule = drawn["rule"] if drawn else best_wording(seen)
+    if not accepted and lessons.rule_that_says(scope, rule):
         return ""
     opposed = contraries(scope, rule)
     older = [standard for standard in opposed if is_untouched(library, standard)]
@@ -111,7 +112,7 @@ def _write(library: Library, scope: Scope, vault: Vault, lesson: str, accepted: 
     }
     quotes = [] if vault.config.sync else list(dict.fromkeys(sighting.quote for sighting in seen))[:5]
     why = "seen again and again"
-    change = notes.new_note(vault, rule, properties, why, evidence=quotes)
+    change = notes.new_note(vault, rule, properties, why, check=drawn["check"] if drawn else None, evidence=quotes)
     supersede(library, replaced.ended, change)
     status: LessonStatus = "learned" if binds else "proposed"
     lessons.decide(

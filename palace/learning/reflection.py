@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
@@ -20,6 +21,7 @@ from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.properties import set_properties
 
+_COMPARED_CHARACTERS = 20_000
 _CLAUDE_FILES = {"rule": ("CLAUDE.md", "rules/**/*.md"), "skill": ("skills/*/SKILL.md",), "agent": ("agents/*.md",)}
 
 
@@ -40,7 +42,11 @@ class Group(TypedDict):
 
 class _ExistingArtifact(NamedTuple):
     target: UpdateTarget
-    words: set[str]
+    text: str
+
+    def words_shared_with(self, core: set[str]) -> int:
+        """By its closest line: a long file shares some words with anything."""
+        return max(len(core & keywords(line)) for line in self.text[:_COMPARED_CHARACTERS].split("\n"))
 
 
 def _hook_commands(settings: Path) -> list[str]:
@@ -53,18 +59,16 @@ def _hook_commands(settings: Path) -> list[str]:
 def _artifacts_in(folder: Path) -> Iterator[_ExistingArtifact]:
     for kind, patterns in _CLAUDE_FILES.items():
         for path in [path for pattern in patterns for path in sorted(folder.glob(pattern))][:200]:
-            text = f"{path.parent.name} {path.stem} {(files.text_or_none(str(path)) or '')[:4000]}"
-            yield _ExistingArtifact({"type": kind, "path": str(path)}, keywords(text))
+            yield _ExistingArtifact({"type": kind, "path": str(path)}, files.text_or_none(str(path)) or "")
     for command in _hook_commands(settings := folder / "settings.json"):
         if "palace-hook" not in command:
-            yield _ExistingArtifact({"type": "hook", "path": str(settings)}, keywords(command))
+            yield _ExistingArtifact({"type": "hook", "path": str(settings)}, command)
 
 
 def _artifacts(scope: Scope) -> Iterator[_ExistingArtifact]:
     """What exists already. The user's Claude files are only read."""
     for standard in scope.standards:
-        text = f"{standard.title} {' '.join(standard.domain)} {standard.content[:4000]}"
-        yield _ExistingArtifact({"type": "standard", "vault": standard.vault, "path": standard.path}, keywords(text))
+        yield _ExistingArtifact({"type": "standard", "vault": standard.vault, "path": standard.path}, standard.content)
     yield from _artifacts_in(Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"))
     if scope.project:
         yield from _artifacts_in(Path(scope.project.root, ".claude"))
@@ -97,8 +101,8 @@ def _described(group: list[Observation], artifacts: list[_ExistingArtifact]) -> 
     said = [word for observation in group for word in dict.fromkeys(tokens(observation.summary))]
     words = _commonest([word for word in said if word.isalpha() and word not in STOP_WORDS], 8)
     core = set(map(stem, words)) | keywords(" ".join(tags))
-    closest = sorted(artifacts, key=lambda artifact: -len(core & artifact.words))[:3]
-    targets = [artifact.target for artifact in closest if len(core & artifact.words) >= max(2, len(core) // 3)]
+    fitting = (artifact for artifact in artifacts if artifact.words_shared_with(core) >= max(3, len(core) // 3))
+    targets = [artifact.target for artifact in islice(fitting, 3)]
     return {
         "suggested_name": "-".join(list(dict.fromkeys([*tags[:2], *words[:3]]))[:3]),
         "artifact_type": _commonest([observation.artifact_type for observation in group], 1)[0],

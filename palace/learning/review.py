@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 from palace.errors import PalaceError
 from palace.files import fingerprint
 from palace.journal import sightings, slots
-from palace.journal.records import AwaitingApproval, BatchItem, Lesson, LessonStatus
+from palace.journal.records import AwaitingApproval, BatchItem, Lesson, LessonStatus, TriedCheck
 from palace.journal.sightings import Sighting, Signal
 from palace.learning import lessons, notes, promotion
 from palace.learning.wording import as_markdown, clean_rule, one_line
@@ -32,6 +32,7 @@ class ProposedLesson(TypedDict):
     status: LessonStatus
     note: str | None
     sightings: list[Seen]
+    check: TriedCheck | None
 
 
 class Approval(TypedDict):
@@ -70,7 +71,7 @@ def _status(library: Library, name: str, note: Standard | None, decided: Lesson,
         return "proposed"
     if note or decided:
         return promotion.status_of(library, name)
-    return "proposed" if any(sighting.signal == "history" for sighting in seen) else "seen"
+    return "proposed" if any(sighting.signal in lessons.FROM_THE_PAST for sighting in seen) else "seen"
 
 
 def proposals(library: Library) -> list[ProposedLesson]:
@@ -83,12 +84,16 @@ def proposals(library: Library) -> list[ProposedLesson]:
         seen, note, decided = groups.get(name, []), known_notes.get(name), decisions.get(name, {})
         stored_at_once = decided.get("captured") or (note and note.source == "captured" and note.status != "proposed")
         if seen or not stored_at_once:
-            rule, status = _wording(note, decided, seen), _status(library, name, note, decided, seen)
-            found.append(
-                ProposedLesson(
-                    id=name, rule=rule, status=status, note=note.key if note else None, sightings=list(map(_seen, seen))
-                )
+            drawn = None if note else slots.DRAWN.get(library.journal, name)
+            proposal = ProposedLesson(
+                id=name,
+                rule=drawn["rule"] if drawn else _wording(note, decided, seen),
+                status=_status(library, name, note, decided, seen),
+                note=note.key if note else None,
+                sightings=list(map(_seen, seen)),
+                check=drawn["tried"] if drawn else None,
             )
+            found.append(proposal)
     return found
 
 

@@ -16,7 +16,7 @@ def promote_if_due(conversation: Conversation, lesson: str, signal: Signal) -> b
     if not (told := promote(library, conversation.scope.project, lesson)):
         return False
     conversation.tell_user(told)
-    if signal in ("explicit", "repeated") and (note := note_of(library, lesson)) and not note.active:
+    if signal == "explicit" and (note := note_of(library, lesson)) and not note.active:
         conversation.tell_agent(
             f"Palace: the user has now said this in three conversations: “{note.summary}” If it is a lasting rule, "
             "store it with palace_capture: one sentence that stands alone, a `check` if a program can judge it, "

@@ -53,7 +53,11 @@ def _two_ends(prompt: str) -> str:
 
 
 def _is_pasted(line: str, alone: bool) -> bool:
-    if line.startswith(("    ", "\t")) or line.rstrip().endswith(("{", ";", "}")) or line[:4].isdigit():
+    if (
+        line.startswith(("    ", "\t"))
+        or line.rstrip().endswith(("{", ";", "}"))
+        or line.lstrip()[:4].replace(":", "0").isdigit()
+    ):
         return True
     return line.lstrip().startswith(_PASTED_LINE_STARTS) and (not alone or line[0] in "<>eEW")
 

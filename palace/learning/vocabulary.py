@@ -18,9 +18,9 @@ claude md|agents md|agent md|gemini md|cursorrules|cursor rules|copilot instruct
 your rules|your instructions|rules file|rule file|instructions file|project rules|project memory|claudemd
 """)
 A_RULE = phrases("""
-add that|add this|add it|put that|put this|put it|save that|save this|write that|write this|this belongs|that belongs
-a rule|rule to|always|never|md that|md to say|md so|md $ ^|note that|note this|remember|record that|record this
-stick that
+add that|add this|add it|put that|put this|put it|save that|save this|write that|write this|note that|note this
+record that|record this|this belongs|that belongs|a rule|the rules|rule to|always|never|remember|md that|md to say|md so
+md $ ^|guidance|guideline|guidelines|make sure|so you|so it
 """)
 STORING = listed("add put save write note record remember store stick append update belongs document make goes")
 REMEMBER = phrases("""
@@ -29,71 +29,51 @@ you remember that $|^ remember to always|^ remember to never|^ memorize|^ memori
 ^ note that for|^ note for the future|keep that in mind|to remember that|to remember this|^ remember it
 """)
 DECLARED = phrases("""
-as a rule|general rule|ground rule|rule of thumb|standing rule|standing instruction|standing preference|standing order
-standing directive|hard rule|^ new rule|permanent rule|team rule|wide rule|our rule|my rule|house rule|house style
-general principle|as a general|our convention|my convention|our policy|team policy|our practice|our style
-style guide calls|make it a habit|your default|anything you write|everything you write|code you write|you write for me
-in all my projects|in my projects|in my repos|non negotiable|that is policy|is the rule|that is the rule|as a standing
-is a standing|now and later|keep doing it that way|keep it that way|keep it like that|that is the convention
-future conversation|how many times|i have told you|i told you|i have asked before|i keep telling|i keep having to
-keep repeating|as always|like always|like every other time|keep to that|how i like to work|do not ever|ever do that
-all sessions|every session|future sessions|do that again $|we standardised|we standardized|for future reference $ i
-^ for future reference|^ for the future|^ in future|^ in the future $|^ next time $|next time you|^ next time do
-^ next time please|^ next time just|for next time|every task|goes for everything|goes for all|goes for every
-now or later|now or ever|here or elsewhere|how i want us to|how we do things|how we work|not how we|future code
-as with all our|ever again|third time i|second time i|^ general note|goes for anything|anything else you write
-so you do not forget|so that you do not forget|lesson learned
+as a rule|general rule|ground rule|rule of thumb|standing rule|standing instruction|standing preference|hard rule
+^ new rule|team rule|our rule|my rule|house rule|house style|as a general|our convention|our policy|team policy
+is the rule|is the convention|anything you write|code you write|in all my projects|how many times|i have told you
+i told you|i keep telling|do not ever|^ for future reference|^ for the future|^ in future|^ in the future $
+^ next time $|next time you|for next time|ever again|is how we|not how we|not how i want|i remind you|as always
+like always|same as before|every other time|standing directive|goes for everything
 """)
 FROM_NOW_ON = phrases("""
-from now on|going forward|moving forward|from here on|from this point|from today|henceforth|^ in the future|in general
-under no circumstances|no exceptions|without exception|from now $
+from now on|going forward|moving forward|from here on|henceforth|^ in the future|in general|no exceptions
+wherever we can|wherever you can|wherever possible|whenever possible
 """)
-ADDRESSES = phrases("^ can you|^ could you|i want you|i would like you|you should|you can|you must|i want to be")
+ADDRESSES = phrases("^ can you|^ could you|i want you|i would like you|you should|we should|you must")
 HEDGES = listed("might may maybe perhaps probably tidy")
-NOT_OUR_WAY = phrases("^ we never|^ we always|not something we do|we do not do that|we do not do this|we just do not")
+NOT_OUR_WAY = phrases("^ we never|^ we always|we do not do that|we do not do this")
 WHOLE_PROJECT = phrases("""
-this repo|this project|this codebase|this code base|this repository|this monorepo|this team|our codebase|our repo
-whole codebase|this system|this crate|project wide|repo wide|everywhere|throughout|ever $|here $|all our|all of our
-in our|our team|every time $|every commit|each commit|every pr|any new|every new|all new|for all|for any
+in this repo|in this project|in this codebase|in this repository|in our codebase|everywhere|ever $
 """)
 BANNED = phrases("""
-is banned|are banned|is forbidden|are forbidden|off limits|is prohibited|are prohibited|not yours to
-none of your business|^ you must not|^ you must never|^ you should never|^ you should always|^ you must always
-you are not allowed|you are never
+is banned|are banned|is forbidden|are forbidden|off limits|^ you must not|^ you must never|^ you should never
+^ you should always|^ you must always|^ we should always|^ we should never|you are not allowed
+i never want|i always want
 """)
 OBLIGED = phrases("""
 must|should|need to|needs to|have to|has to|always|never|not allowed|is required|are required|is mandatory|belong
-belongs
-""")
-STRONG_TASTE = phrases("""
-i never want|i do not ever|i always want|i like my|i would rather you|i do not like it when you
+belongs|needs|go
 """)
 TASTE = phrases("""
-i prefer|i hate|i can not stand|i dislike|i do not like|i do not want|we do not want|my preference|^ prefer
-please prefer|i only care|i only want|i want all|i want every|i use|i manage|not a fan of|^ default to|^ stick to
-my taste|the way i like|i like to
+i prefer|i hate|i dislike|i do not like|i do not want|we do not want|my preference|^ prefer|please prefer|^ stick to
+^ we should not|^ do not forget|each commit|every commit
 """)
-TOLD_BEFORE = phrases("you keep|you have again|you again|are you back to|i keep finding|why do you keep")
+TOLD_BEFORE = phrases("you keep|you have again|you back to")
 ASK_FIRST = phrases("""
 without asking me|without asking $|without asking first|unless i ask|unless i say|unless i tell|unless i explicitly
-unless asked|check with me before|ask me before|ask before|ask me first|my ok|my approval|my permission|on your own
-only when i|when i request|without telling me|without checking with me|without me asking|my go ahead
-""")
-MY_JOB = phrases("""
-is my job|are my job|is mine to|are mine to|i always do that myself|i do those myself|on my own whenever
+unless asked|check with me before|ask me before|ask before|ask me first|my approval|my permission|without telling me
+only when i|on your own
 """)
 WHENEVER = phrases("""
-whenever you|whenever i ask|whenever i say|any time you|anytime you|every time you|each time you|when i ask|when i say
-^ when you create|^ when you add|^ when you write|^ when you make|^ when you change|^ when you touch|^ when you commit
-^ when you finish|^ when you open|before you tell me|before telling me|^ before you start|you write $|you create $
-you write me|you write for|you add $
+whenever you|whenever i ask|whenever i say|any time you|anytime you|every time you|each time you|^ when i ask
+^ when you create|^ when you add|^ when you write|^ when you change|^ when you commit|^ when you finish
 """)
 JUST_NOW = phrases("""
-for now|this time|this once|just this|just for|this one|this ticket|yesterday|for today|for the moment|right now
-today only|temporarily|this task|this pr|for this script|for this test|this particular|this quick|in that function
-in this function|in this file|on this screen|on this page|from now until|until we|until the|not yet|yet $
-at the moment|this session|tonight|this afternoon|one off|for the demo|i meant|this branch|here only|only here
-for this $|in this case|this week|this change|this commit|until i have|until i am|this migration|this run
+for now|this time|this once|just this|just for|this one|this ticket|for today|for the moment|right now|temporarily
+this task|this pr|for this script|for this test|this particular|in that function|in this function|in this file
+on this page|until we|until the|until i|not yet|yet $|at the moment|this session|one off|i meant|this branch|here only
+only here|for this $|in this case|this week|this change|this commit|this comment|this migration|this run
 """)
 TAKEN_BACK = phrases("""
 just kidding|only joking|never said|never asked|never told|never mind|just this once|only this time
@@ -136,15 +116,16 @@ find check explain tell give generate sort refactor document draft translate tur
 count print revert undo try open bump split port read summarise summarize help go switch migrate swap
 """)
 ORDER_VERBS = listed("""
-use run keep ask check wait do no never always only please avoid prefer write put leave commit push skip stop follow
-tell give include read start stick name make add create open update test be just let call treat default explain reply
-answer show verify work branch squash document pin mention list format lint plan
+use run keep ask check wait do no never always only please avoid prefer leave commit push skip stop follow include start
+stick name test be just let call treat default reply answer verify work branch squash pin mention format lint plan
 """)
 WAYS_OF_WORKING = listed("""
 use prefer require never always only avoid keep put write follow pin name indent ban stick treat run manage commit
 squash
 """)
 QUESTION_WORDS = listed("why what how where which who is are does did should would could can will was were shall")
+# A clause with one of these says how to do something.
+DIRECTING = listed("use run try switch prefer stick install instead fine ok okay")
 # After "never" or "always", these show that it is no order.
 NOT_VERBS = listed("""
 mind seen heard been had on the a an in at null good knew thought got around about true false zero empty off there $

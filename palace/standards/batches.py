@@ -28,6 +28,7 @@ REASONS: dict[BatchOrigin, str] = {
     "agent": "changes the checks of a required standard",
     "source": "goes with a change to its rule file",
     "trial": "lets checks block that most recent commits would break",
+    "corrections": "checks a rule that you had to correct",
 }
 
 

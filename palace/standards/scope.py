@@ -39,6 +39,7 @@ class Scope:
         self.enabled = all(entry.get("enabled", True) for entry in entries)
         self.judge_setting = next((entry["judge"] for entry in entries if entry.get("judge") is not None), None)
         self.is_judged = config.settings["judge"] if self.judge_setting is None else self.judge_setting
+        self.learn_setting = next((entry["learn"] for entry in entries if entry.get("learn") is not None), None)
         self.contexts = {value.lower().replace(" ", "") for entry in entries for value in entry["contexts"]}
         self._coming = set(filter(None, languages))
         self._admitted: dict[str, bool] = {}

@@ -47,6 +47,7 @@ class Transcripts:
         return len(self._found)
 
     def __iter__(self) -> Iterator[Iterator[Step]]:
+        self.skipped.clear()
         return map(self._steps_of, self._found)
 
     def _find(self) -> Iterator[_Transcript]:

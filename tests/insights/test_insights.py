@@ -120,9 +120,7 @@ CASES = {
     "gate": lambda box, more: [
         (box.write("a.py", str(n), f"c{n}"), box.run("pytest", f"c{n}", really="true")) for n in range(4 + more)
     ],
-    "workflow": lambda box, more: [
-        box.run(line, f"c{n}", really="true") for n in range(4 + more) for line in ("make a", "make b", "make c")
-    ],
+    "prevent": lambda box, more: (box.standard("A", f"- {RULE}" + block(check="none")), history("corrected", more)),
 }
 
 
@@ -231,3 +229,42 @@ def test_a_global_rule_is_not_removed_because_one_project_differs(box):
     [(change, is_applicable)] = changes_suggested(box)
     assert "name Global.md in `overrides` of Shop.md" in change
     assert not is_applicable
+
+
+@pytest.mark.parametrize(
+    ("rule", "refused", "then", "is_fixed"),
+    [
+        ("Never skip git hooks.", "git commit --no-verify -m x", "git fetch origin", False),
+        ("Never skip git hooks.", "git commit --no-verify -m x", "git commit -m x", True),
+        ("Use conventional commits.", "git commit -m Stuff", "git stash", False),
+        ("Use conventional commits.", "git commit -m Stuff", "git commit -m 'fix: it'", True),
+        ("Never run `pip`; make sure of that.", "pip install a", "make docs", False),
+        ("Use `uv`, never `pip`.", "pip install a", "uv add a", True),
+    ],
+)
+def test_only_the_refused_thing_done_rightly_is_fixed(open_box, rule, refused, then, is_fixed):
+    open_box.standard("A", f"- {rule}")
+    assert open_box.bash(refused).refusal
+    open_box.run(then, really="true")
+    assert open_box.cli("report", "--json").json["totals"]["fixed"] == is_fixed
+
+
+def test_the_report_goes_by_project_and_hides_a_thin_score(box):
+    box.standard("A", f"- {RULE}")
+    history("delivered", 2, tokens=50, project="api")
+    history("blocked", 1)
+    history("corrected", 1)
+    rows = box.cli("report", "--json").json["projects"]
+    assert [(row["project"], row["caught"], row["corrections"], row["tokens"]) for row in rows] == [
+        ("shop", 1, 1, 0),
+        ("api", 0, 0, 100),
+    ]
+    out = box.cli("report").out
+    assert out.index("Most broken") < out.index("Corrected despite") < out.index("By project")
+    assert "Score" not in out
+
+
+def test_no_change_is_suggested_to_a_read_only_vault(box):
+    CASES["raise"](box, True)
+    box.configure(vault={"mode": "ro"})
+    assert suggested(box) == {}

@@ -98,11 +98,7 @@ def test_signal_behaviour_needs_five_times_and_skips_what_is_insignificant(box):
         ran(box, session, "make lint")
     assert {each["rule"]: each["status"] for each in proposals(box, "behaviour")} == {
         "When `pytest` fails, run `docker compose up`.": "proposed",
-        "Run `pytest`, then `docker compose up`, then `make lint`.": "seen",
     }
-    assert not ran(box, "e", "pytest", failed=True).context
-    nudges = [ran(box, "e", "docker compose up", failed=True).context for _ in range(2)]
-    assert ["palace_observe" in nudge for nudge in nudges] == [False, True]
 
 
 def test_the_loop_from_corrections_to_a_change_of_mind(box):
@@ -439,6 +435,12 @@ def test_observe_and_reflect(box, server):
     assert server("reflect")["stats"]["processed"] == 5
     assert [each["summary"] for each in server("reflect", query="price")["matches"]] == ["Prices are in cents"]
     assert server.served() == []
+
+
+def test_reflect_points_to_no_file_that_only_shares_scattered_words(box, server):
+    box.standard("A", "- The build is fast.\n- An image has a caption.\n- A commit is small.\n- A hook has a name.")
+    assert server("observe", summary="The commit hook blocked the image build")["artifact_type"] == "rule"
+    assert server("reflect")["groups"][0]["action"] == "create"
 
 
 def test_words_about_secrets_are_no_secrets():

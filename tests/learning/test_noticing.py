@@ -6,16 +6,10 @@ import pytest
 from box import snapshot, write
 from lessons import KEY, proposals, teach
 
-from palace.learning.clauses import instructions_in
 from palace.learning.cues import CUES
 from palace.learning.detection import Message
 from palace.standards import likeness
 
-BRANCHING = (
-    "Fix the login in a new branch.",
-    "Create a separate branch and port the cart",
-    "tidy b.py, on a fresh branch",
-)
 EXAMPLES = {
     "asks for it in a rule file": "add that to AGENTS.md",
     "asks to remember it": "Remember that staging is shared.",
@@ -27,8 +21,6 @@ EXAMPLES = {
     "bans it": "Singletons are banned.",
     "has said it before": "You keep guessing.",
     "speaks of each time": "Whenever you are stuck, say so.",
-    "keeps a job for themselves": "Leave the deploys to me.",
-    "states a firm taste": "I never want clever one-liners.",
     "chooses between tools": "podman, not docker",
     "tells what the team always or never does": "We never hotfix.",
     "tells how the team works": "We squash commits.",
@@ -98,28 +90,30 @@ def test_a_wordy_repeat_is_a_proposal_that_the_agent_words_once(box):
     assert "Proposed" not in box.cli("review").out
 
 
-def test_a_clause_is_only_a_hash_until_its_third_conversation(box):
-    teach(box, BRANCHING[:2])
-    box.say(BRANCHING[0], "c0")
-    assert proposals(box) == []
-    assert b"branch" not in b"".join(snapshot(box.journal.parent).values())
-    assert "palace_capture" in box.say(BRANCHING[2], "c2").context
-    assert [(each["rule"], each["status"]) for each in proposals(box)] == [("On a fresh branch.", "proposed")]
-    assert box.cli("standards", "--json").json["standards"] == []
+@pytest.mark.parametrize(
+    "errand",
+    ["Commit and push all changes", "check the review comments, PR #12", "lint fails again", "Fix it, and open a PR"],
+)
+def test_no_errand_or_report_becomes_a_rule(box, errand):
+    teach(box, [errand] * 4)
+    past(box, [errand] * 4)
+    assert learned(box) == proposals(box) == []
 
 
-@pytest.mark.parametrize("text", ["thanks, go ahead", "ok, try again", "run the tests", "no worries, fix the tests"])
-def test_small_talk_and_tasks_are_no_instructions(text):
-    assert instructions_in(Message(text)) == []
-
-
-def test_a_template_and_what_a_standard_says_are_not_repeats(box):
-    template = "Review {}. Do not modify any files. Keep the summary very short. Run the whole test suite."
-    teach(box, [template.format(name) for name in ("the cart", "search", "billing", "login")])
-    box.standard("A", "- Start each task on a new branch.", "recommended")
-    box.hook("SessionStart", source="startup")
-    teach(box, BRANCHING, "d")
-    assert proposals(box) == []
+@pytest.mark.parametrize(
+    ("prompt", "is_silenced"),
+    [
+        ("Add an npm version badge to the README.", False),
+        ("Remove the npm lock file that you left behind.", False),
+        ("Should we use npm?", False),
+        ("Fix the build, and use npm for this one.", True),
+        ("npm is fine here", True),
+    ],
+)
+def test_only_a_direction_silences_a_lesson(box, prompt, is_silenced):
+    teach(box, ["Use pnpm, not npm."] * 3)
+    box.say(prompt, "later")
+    assert ("goes against" not in box.bash("npm install", "later").context) == is_silenced
 
 
 @pytest.mark.parametrize(
@@ -161,23 +155,23 @@ def learned(box, *options):
 
 
 def test_learn_lists_this_projects_repeats_and_binds_nothing(box):
-    past(box, [*BRANCHING, *["No, use uv, not pip."] * 4, *["Fix it, and update the changelog"] * 2])
+    past(box, [*["No emojis in commits"] * 3, *["No, use uv, not pip."] * 4, *["Fix it, and update the changelog"] * 2])
     past(box, ["tabs, not spaces"] * 3, write(box.root / "api/go.mod", "").parent)
     before = snapshot(box.home / ".claude")
     with box.server() as server:
         assert server("reflect", source="history")["candidates"] == []
-        assert learned(box) == learned(box) == [("Use uv, not pip.", 4), ("In a new branch.", 3)]
-        uv, branch = server("reflect", source="history")["candidates"]
+        assert learned(box) == learned(box) == [("Use uv, not pip.", 4), ("No emojis in commits.", 3)]
+        uv, emojis = server("reflect", source="history")["candidates"]
     assert (snapshot(box.vault), snapshot(box.home / ".claude")) == ({}, before)
     assert "from past conversations" in box.cli("review").out
     box.cli("review", "--require", uv["id"])
-    box.cli("review", "--reject", branch["id"])
+    box.cli("review", "--reject", emojis["id"])
     box.cli("check", "--command", "pip install a", code=1)
     assert learned(box) == []
 
 
 def test_learn_goes_on_past_bad_lines_and_says_so(box):
-    path = past(box, BRANCHING)
+    path = past(box, ["Use uv, not pip."] * 3)
     huge = json.dumps({"type": "assistant", "text": "x" * 5_000_000})
     write(path, f'{huge}\n[1]\n{{"type": "user"}}\n{{"type": "novel"}}\n{path.read_text()}{{"type": "us')
     answer = box.cli("learn", "--json")
