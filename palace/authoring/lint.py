@@ -15,9 +15,10 @@ from palace.standards import clashes
 from palace.standards.access import Access
 from palace.standards.conflicts import Deadlock, conflicts_of, each_once
 from palace.standards.library import Library
-from palace.standards.model import Rule, Standard
+from palace.standards.model import INERT_STATUSES, Rule, Standard, token_cost
 from palace.standards.reach import covers_no_file
 from palace.standards.scope import Scope
+from palace.standards.status import IN_FORCE
 from palace.vault.markup import Link
 
 HowChecked = Literal["explicit", "inferred", "judgement", "broken"]
@@ -67,9 +68,33 @@ def problems(library: Library, scope: Scope) -> list[Problem]:
         message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
         found.append(Problem(standard.vault, standard.path, rule.line, message))
     for standard in standards:
-        found += _dead_links(library.access(), standard, scope)
         found += _idle_checks(standard)
     return found
+
+
+def opening_cost(standard: Standard) -> int:
+    """The tokens that a required standard adds to a conversation's start."""
+    return token_cost(standard.outline) if standard.is_outlined else standard.tokens
+
+
+def remarks(library: Library, scope: Scope) -> Iterator[Problem]:
+    """What is worth knowing, and is no fault."""
+    standards = sorted(scope.rulebook.standards, key=lambda standard: -standard.tokens)
+    for standard in standards:
+        where = standard.vault, standard.path, None
+        if (
+            standard.required
+            and standard.active
+            and standard.is_long
+            and not (standard.is_outlined or standard.follows)
+        ):
+            advice = "With `delivery: outline`, agents get its headings, and read what they need."
+            yield Problem(*where, f"It costs each conversation about {standard.tokens:,} tokens. {advice}")
+        if standard.active and standard.status not in IN_FORCE:
+            inert = ", ".join(INERT_STATUSES)
+            yield Problem(*where, f"It binds, whatever the status {standard.status!r} means. These do not: {inert}.")
+    for standard in standards:
+        yield from _dead_links(library.access(), standard, scope)
 
 
 def conflicts_in(scope: Scope) -> list[tuple[Problem, bool]]:
@@ -127,7 +152,7 @@ def _dead_links(access: Access, standard: Standard, scope: Scope) -> Iterator[Pr
         if not target or (linked and linked.part(link.anchor) is None):
             line = note.text.count("\n", 0, max(note.text.find(f"[[{link.target}"), 0)) + 1
             shown = f"{link.target}#{link.anchor}".rstrip("#")
-            yield Problem(vault.alias, note.path, line, f"The link [[{shown}]] leads nowhere. Mend or remove it.")
+            yield Problem(vault.alias, note.path, line, f"The link [[{shown}]] leads nowhere yet.")
 
 
 def about_rule_files(scope: Scope) -> Iterator[Problem]:

@@ -9,11 +9,11 @@ import typer
 
 from palace.agent.asking import AgentUnavailable, UsersAgent, tokens_in
 from palace.audit.auditing import keep_for_the_report
-from palace.authoring import status_note
 from palace.authoring.writing import CheckWriting
 from palace.cli import auditing, clients, judging, trusting, vaults
 from palace.cli.approving import ask_for_the_yes, show_plan
 from palace.cli.output import Yes, count, echo, on_terminal, progress_bar
+from palace.dashboard import notes as dashboard
 from palace.errors import PalaceError
 from palace.journal.records import AuditReport
 from palace.project import Project, find_project
@@ -144,7 +144,7 @@ def _tell_of_the_notes(library: Library, scope: Scope, plan: Enforcement) -> Non
         echo(f"Required: {note.standard.follows}, whose checks are in {note.change.key}.")
         if waiting := batches.items_of(library.journal, note.change.key, "source"):
             echo(f"Changes to the checks of {count(len(waiting), 'rule')} wait in `palace review`.", "yellow")
-    status_note.keep_current(library)
+    dashboard.keep_current(library)
     aliases = sorted({note.change.vault for note in plan.notes})
     for alias in aliases:
         if alias not in scope.vaults:

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from palace import folders
 from palace.agent.asking import AgentUnavailable, UsersAgent, tokens_in
-from palace.authoring import proposing, status_note
+from palace.authoring import proposing
 from palace.authoring.guide import guide
 from palace.authoring.questions import facts_of
 from palace.checks.kinds.base import Check
@@ -18,6 +18,7 @@ from palace.cli.auditing import tell_of_the_skipped
 from palace.cli.config_edit import set_for_project
 from palace.cli.output import Json, Yes, count, echo, here, on_terminal, progress_bar, show_json
 from palace.cli.reporting import Since
+from palace.dashboard import notes as dashboard
 from palace.decision import trials
 from palace.decision.rule_trials import try_rules
 from palace.errors import PalaceError
@@ -52,7 +53,7 @@ class CorrectedRule(Unchecked):
 
 
 def _tried(scope: Scope, rule: str, check: Check) -> TriedCheck:
-    unwritten = Standard("", "", "", "recommended", pack([], []), b"")
+    unwritten = Standard(scope.lessons_vault, "", "", "recommended", pack([], []), b"")
     (trial,) = try_rules(
         scope.root, [(unwritten, Rule("", rule, checks=[check]))], partial(trials.try_checks_aside, scope)
     )
@@ -144,7 +145,7 @@ def _learn_in_the_background(library: Library, scope: Scope, transcripts: Transc
         slots.NEWS_OF_LEARNING.put(library.journal, scope.name, f"Palace found {told}. See `palace review`.")
     elif failures:
         slots.NEWS_OF_LEARNING.put(library.journal, scope.name, f"Palace could not draw lessons: {failures[0]}")
-    status_note.keep_current(library)
+    dashboard.keep_current(library)
 
 
 def _set_daily(library: Library, scope: Scope, is_on: bool) -> None:
@@ -202,7 +203,7 @@ def _tell(library: Library, scope: Scope, transcripts: Transcripts, drawing: Dra
     found = history.candidates(library, scope)
     corrected = _corrected(library, scope, drawing.credits) if drawing else []
     conversations = len(transcripts.sessions)
-    status_note.keep_current(library)
+    dashboard.keep_current(library)
     for failure in dict.fromkeys(drawing.failures if drawing else ()):
         echo(f"{failure} `palace learn --agent` goes on from here.", "red", error=True)
     if as_json:

@@ -11,7 +11,6 @@ from palace.authoring.exceptions import ListedException, exceptions_in
 from palace.authoring.proposing import standards_named
 from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, as_rows, count, echo, show_json, table, tell_of_a_pause
-from palace.conversation.receipts import token_cost
 from palace.errors import Problem
 from palace.standards import editing
 from palace.standards.library import Library
@@ -117,9 +116,10 @@ def lint(
     # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
     notices = [clash for clash, is_settled in conflicts if is_settled]
     notices += [*linting.about_rule_files(scope), *linting.idle_globs(scope), *linting.out_of_reach(scope)]
+    notices += linting.remarks(library, scope)
     exceptions = exceptions_in(library.journal, scope)
     delivered = [standard for standard in standards if standard.active] if vault else scope.standards
-    cost = sum(token_cost(standard.content) for standard in delivered if standard.required)
+    cost = sum(linting.opening_cost(standard) for standard in delivered if standard.required)
     if note:
         standards = standards_named(standards, _as_key(library, note))
         keys = {standard.key for standard in standards}

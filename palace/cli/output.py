@@ -12,6 +12,8 @@ from typing import Annotated, Any
 
 import typer
 
+from palace.dashboard import notes as dashboard
+from palace.dashboard.ticked import has_a_tick
 from palace.decision.waivers import PAUSED_HERE, Waivers
 from palace.errors import Problem
 from palace.project import find_project
@@ -115,6 +117,8 @@ def agrees(question: str, yes: bool, default: bool = True) -> bool:
 
 def here(only_vault: str | None = None) -> tuple[Library, Scope]:
     library = Library(only_vault=only_vault)
+    if has_a_tick(library.config):
+        dashboard.keep_current(library)
     return library, Scope(library.rulebook, find_project(os.getcwd()))
 
 

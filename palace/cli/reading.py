@@ -9,10 +9,11 @@ from palace.authoring.lint import topics_of
 from palace.cli.output import Json, as_rows, echo, here, progress_bar, show_json, table, tell_of_a_pause, warn
 from palace.errors import one_of
 from palace.standards.library import Library
-from palace.standards.model import LEVELS, Standard
+from palace.standards.model import INERT_STATUSES, LEVELS, Standard
 from palace.standards.scope import Scope
 
 if TYPE_CHECKING:
+    from palace.search.finder import Hit
     from palace.search.index import Index
 
 
@@ -77,6 +78,12 @@ def updated_index(library: Library) -> "Index":
     return index
 
 
+def _title_of(hit: "Hit") -> str:
+    successor = f"; see {hit['superseded_by']}" if hit["superseded_by"] else ""
+    mark = f"({hit['status']}{successor}) " if hit["status"] in INERT_STATUSES else ""
+    return mark + " > ".join(filter(None, [hit["title"], hit["section"]]))
+
+
 def search(
     words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="The words to look for.")] = None,
     vault: Annotated[str | None, typer.Option(help="Only this vault.")] = None,
@@ -115,7 +122,7 @@ def search(
         )
         return
     if results:
-        rows = [(f"{hit['vault']}:{hit['path']}", hit["title"], hit["snippet"]) for hit in results]
+        rows = [(f"{hit['vault']}:{hit['path']}", _title_of(hit), hit["snippet"]) for hit in results]
         table(["Note", "Title", "Snippet"], rows)
     else:
         echo("No note matches.")

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 import typer
 
-from palace.authoring import coverage, status_note
+from palace.authoring import coverage
 from palace.cli import trusting
 from palace.cli.output import Json, count, echo, here, on_terminal, show_json
+from palace.dashboard import notes as dashboard
 from palace.errors import PalaceError, one_of
 from palace.insights.report import counts_in_words
 from palace.insights.suggestion import SuggestionRow
@@ -18,7 +19,7 @@ from palace.journal.records import Batch
 from palace.journal.totals import Filter
 from palace.learning import lessons
 from palace.learning import review as reviews
-from palace.rule_files.exporting import keep_current
+from palace.rule_files.auto_export import keep_current
 from palace.rule_files.telling import offer_old_checks
 from palace.search.meaning import Meaning
 from palace.standards import batches
@@ -65,7 +66,7 @@ def _answer(library: Library, scope: Scope, name: str, answer: Answer, amendment
         echo(reviews.accept(library, name, required=answer == "require", wording=amendment.wording))
     for notice in keep_current(library, scope.project):
         echo(notice)
-    status_note.keep_current(library)
+    dashboard.keep_current(library)
 
 
 def _answer_batch(library: Library, batch: Batch, answer: Answer, amendment: _Amendment) -> None:

@@ -73,6 +73,10 @@ def export(
     scope: ScopeOption = "project",
     min_confidence: Annotated[float, typer.Option(help="Leave out learned rules below this.")] = 0,
     force: Annotated[bool, typer.Option("--force", help="Overwrite a block that was edited by hand.")] = False,
+    vault: Annotated[str | None, typer.Option(metavar="ALIAS", help="Only this vault's standards.")] = None,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Let your own rules into files that git shares.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Write the standards into other tools' rule files.
@@ -82,14 +86,16 @@ def export(
     if scope not in ("project", "user"):
         raise one_of("scope", scope, ("project", "user"))
     names = [name for listed in target for name in split_list(listed)]
-    plan = exporting.Export(*here(), names, user=scope == "user", min_confidence=min_confidence, force=force)
+    plan = exporting.Export(
+        *here(), names, user=scope == "user", min_confidence=min_confidence, force=force, vault=vault, personal=personal
+    )
     diff, written = plan.diff(), [] if check else plan.write()
     remarks: list[Problem] = plan.problems + plan.notes
     if as_json:
         show_json({"diff": diff, "written": written, "problems": as_rows(remarks)})
     else:
         changes = diff if check else "\n".join(f"Wrote {path}" for path in written)
-        echo(changes or ("Nothing was written." if plan.problems else "Everything is up to date."))
+        echo(changes or ("Nothing was written." if remarks else "Everything is up to date."))
         for remark in remarks:
             echo(remark, "yellow")
     raise typer.Exit(1 if plan.problems or (check and plan.planned) else 0)

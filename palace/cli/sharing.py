@@ -6,7 +6,7 @@ import typer
 
 from palace.cli.output import Json, count, echo, here, show_json
 from palace.errors import PalaceError
-from palace.rule_files.exporting import keep_current
+from palace.rule_files.auto_export import keep_current
 from palace.standards.library import Library
 from palace.sync import offering
 from palace.sync.syncing import Sync, SyncResult

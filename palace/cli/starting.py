@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from palace import folders
-from palace.authoring import status_note
 from palace.cli import clients, vaults
 from palace.cli.output import Yes, agrees, count, echo, show_json
 from palace.config_file import NotConfigured, load_config
+from palace.dashboard import notes as dashboard
 from palace.errors import PalaceError
 from palace.project import client_folder, find_project
 from palace.server import tuning
@@ -71,7 +71,7 @@ def init(
             vaults.offer_status_note(root, yes)
     else:
         _create(root, new_alias)
-    status_note.keep_current(Library())
+    dashboard.keep_current(Library())
     clients.offer(yes)
 
 

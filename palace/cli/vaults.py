@@ -90,7 +90,7 @@ def offer_status_note(root: str, yes: bool) -> None:
     at = next(at for at, vault in enumerate(vaults) if vault.path == root)
     if vaults[at].status_note or vaults[at].mode == "ro" or os.environ.get("PALACE_VAULTS"):
         return
-    if agrees(f"Keep a note, {STATUS_NOTE}, that shows which rules are checked?", yes, False):
+    if agrees(f"Keep {STATUS_NOTE} and a note beside it, to see and approve rules in Obsidian?", yes, False):
         edit_config(lambda data: data["vaults"][at].update(status_note=True))
         echo(f"Palace keeps {STATUS_NOTE} there.")
     else:

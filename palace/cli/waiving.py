@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from palace.authoring import status_note
 from palace.cli.output import Json, echo, here, show_json, table
+from palace.dashboard import notes as dashboard
 from palace.decision.allowances import Allowances
 from palace.decision.waivers import Waivers, mutes
 from palace.insights.topics import when
@@ -70,7 +70,7 @@ def mute(
         where = "everywhere" if everywhere else f"in {scope.name or _NO_PROJECT}"
         where += f", for {', '.join(paths)}" if paths else ""
         echo(f"Muted {where}{_lasting(duration)}: {text}\nUndo it with: palace mute {rule_id} --undo")
-    status_note.keep_current(library)
+    dashboard.keep_current(library)
 
 
 def _list_mutes(library: Library, scope: Scope, as_json: bool) -> None:

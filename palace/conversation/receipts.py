@@ -1,23 +1,37 @@
 """Tokens: random receipts for delivered text, and the acknowledgments that they add up to."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from palace.journal import slots
 from palace.journal.database import Journal
-from palace.standards.model import Standard
+from palace.standards.model import LEVELS, Standard, token_cost
 
 if TYPE_CHECKING:
     from palace.journal.events import Details
 
+# In place of a part's number. To acknowledge an outline is to acknowledge its whole standard.
+SUMMARY = -1
+OUTLINE = -2
 _ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 
 
 class Piece(NamedTuple):
     standard: Standard
-    number: int  # Of one of its parts.
+    number: int  # Of one of its parts, or `SUMMARY` or `OUTLINE`.
+
+    @property
+    def text(self) -> str:
+        if self.number == SUMMARY:
+            return self.standard.summary
+        return self.standard.outline if self.number == OUTLINE else self.standard.detail.parts[self.number]
+
+    @property
+    def is_first(self) -> bool:
+        return self.number <= 0
 
     @property
     def name(self) -> str:
@@ -45,12 +59,16 @@ class Receipts:
         return [standard for standard in standards if standard.required and standard.digest not in self.covered]
 
     def missing(self, standard: Standard) -> list[Piece]:
-        return [piece for piece in pieces_of(standard) if piece.name not in self.covered]
+        pieces = [Piece(standard, OUTLINE)] if standard.is_outlined else pieces_of(standard)
+        return [piece for piece in pieces if piece.name not in self.covered]
 
     def issue(self, pieces: list[Piece], *, owned: bool, rest: Sequence[Piece] = ()) -> str:
         """A token for the pieces. The server does not know its conversation, so its tokens have no owner."""
         token, owner = new_token(), self._conversation if owned else None
-        covers = [(standard.digest, number, len(standard.detail.parts)) for standard, number in pieces]
+        covers = [
+            (standard.digest, number, 0 if number == OUTLINE else len(standard.detail.parts))
+            for standard, number in pieces
+        ]
         left = [(standard.digest, number) for standard, number in rest]
         slots.RECEIPTS.put(self._journal, token, {"owner": owner, "at": time.time(), "covers": covers, "rest": left})
         return token
@@ -90,17 +108,29 @@ class Receipts:
         self.covered = set()
 
 
-def token_cost(text: str) -> int:
-    """A rough count of model tokens: four bytes each."""
-    return (len(text.encode("utf-8", "replace")) + 3) // 4
+def short_ones_first(standards: list[Standard]) -> list[Standard]:
+    """Within each level, so that a long one never pushes them out of a message."""
+    return sorted(standards, key=lambda standard: (LEVELS.index(standard.binding), standard.is_long))
 
 
-def record_delivery(journal: Journal, standards: list[Standard], columns: "Details", *, whole: bool) -> None:
-    """One event for each standard, with its cost. Those that are not required came as a summary, unless `whole`."""
+def hint_for(piece: Piece) -> str:
+    """How to read what the piece only names; empty if it names nothing."""
+    standard = piece.standard
+    if piece.number == OUTLINE:
+        return (
+            f"Only its headings. Before work that one bears on, read it: palace_read, path `{standard.key}`, section."
+        )
+    if piece.number >= 0 and "[[" in piece.text and re.search(r"\[\[[^#\s\]$]", piece.text):
+        return f"Read a [[linked note]] with palace_read, in the vault `{standard.vault}`."
+    return ""
+
+
+def record_delivery(journal: Journal, pieces: list[Piece], columns: "Details") -> None:
+    """One event for each standard that begins among these, with its cost."""
     from palace.journal import events
 
     deliveries = []
-    for standard in standards:
-        text = standard.content if whole or standard.required else standard.summary
-        deliveries.append(columns | {"standard": standard.key, "tokens": token_cost(text)})
+    for piece in (piece for piece in pieces if piece.is_first):
+        tokens = piece.standard.tokens if piece.number == 0 else token_cost(piece.text)
+        deliveries.append(columns | {"standard": piece.standard.key, "tokens": tokens})
     events.record(journal, "delivered", *deliveries)

@@ -91,7 +91,7 @@ def _objection(action: Action, scope: Scope, actor: Actor | None, is_under_rules
     """Why only the user may do this. A pause lets an agent edit the notes, but not waive their rules."""
     if not actor or not (is_under_rules or scope.enabled):
         return ""
-    objection = guard.against_commands(action)
+    objection = guard.against_commands(action) or guard.against_the_users_notes(action, scope.stored.config)
     if objection or not is_under_rules:
         return objection
     return guard.against_writes(action, scope.rulebook, actor.started_in)

@@ -8,7 +8,7 @@ from palace import folders
 from palace.actions.action import Action
 from palace.checks.shell.commands import Command
 from palace.checks.shell.effects import Touch
-from palace.config import VaultConfig
+from palace.config import Config, VaultConfig
 from palace.files import is_within
 from palace.standards.rulebook import Rulebook
 
@@ -64,6 +64,19 @@ def against_writes(action: Action, rulebook: Rulebook, started_in: str) -> str:
             guarded = _reaches(touch, vault.path) and not is_within(os.path.realpath(started_in), vault.path)
             if guarded and (cause := _is_required(rulebook, vault, touch) or _would_bind(action, touch)):
                 return f"{touch.path} {cause}, so only the user may change it. {_PROPER_WAY}"
+    return ""
+
+
+def against_the_users_notes(action: Action, config: Config) -> str:
+    """Why an agent may not write the review note, or read it. That holds also in a vault, and during a pause."""
+    notes = [os.path.join(vault.path, "Palace", "Review.md") for vault in config.vaults.values() if vault.status_note]
+    if not notes:
+        return ""
+    touches = [*action.touched, *action.reads, *action.folder.read_by(action.commands)]
+    paths = [*(touch.path for touch in touches if touch.how != "stage"), *action.scripted_files()]
+    named = (path for path in paths if path.lower().endswith("review.md"))
+    if any(os.path.realpath(path).lower() == note.lower() for path in named for note in notes):
+        return "Palace/Review.md is where the user approves things, so no agent reads or writes it."
     return ""
 
 

@@ -3,7 +3,7 @@
 import time
 
 from palace.conversation.loaded import already_loaded, for_other_clients
-from palace.conversation.receipts import Piece, Receipts, record_delivery
+from palace.conversation.receipts import OUTLINE, SUMMARY, Piece, Receipts, hint_for, record_delivery, short_ones_first
 from palace.conversation.state import Conversation
 from palace.enforcement.explaining import size
 from palace.journal import slots
@@ -29,15 +29,18 @@ def _section(piece: Piece) -> str:
     standard, number = piece
     parts = standard.detail.parts
     labels = [standard.key[-_LONG_LABEL_CHARACTERS:]]
-    if len(parts) > 1:
+    if len(parts) > 1 and number != OUTLINE:
         labels.append(f"part {number + 1} of {len(parts)}")
     if standard.paths:
         labels.append(f"for {', '.join(standard.paths)[:_LONG_LABEL_CHARACTERS]}")
-    body = parts[number] if number else parts[0].removeprefix(f"# {standard.title}\n").strip()
-    return f"## {standard.title[:_LABEL_CHARACTERS]} ({', '.join(labels)})\n{body}"
+    body = piece.text if number else piece.text.removeprefix(f"# {standard.title}\n").strip()
+    heading = f"## {standard.title[:_LABEL_CHARACTERS]} ({', '.join(labels)})"
+    return "\n".join(filter(None, [heading, hint_for(piece), body]))
 
 
 def _summary(standard: Standard) -> str:
+    if standard.is_outlined:
+        return _section(Piece(standard, OUTLINE))
     line = (
         f"- {standard.summary}" if standard.is_lesson else f"- {standard.title[:_LABEL_CHARACTERS]}: {standard.summary}"
     )
@@ -76,7 +79,7 @@ class Briefing:
         withheld = {standard.key for standard in self._for_other_clients()}
         return [
             standard
-            for standard in self._receipts.outstanding(scope.standards)
+            for standard in short_ones_first(self._receipts.outstanding(scope.standards))
             if standard.key not in withheld
             and (not standard.paths or any(scope.covers(standard, path) for path in paths))
         ]
@@ -104,7 +107,7 @@ class Briefing:
         if taken:
             token = self._receipts.issue(taken, owned=True, rest=left_over)
             slots.SENT.of(self._conversation.key).put_all(self._journal, {piece.name: True for piece in taken})
-            self._record_delivery([piece.standard for piece in taken if piece.number == 0], whole=True)
+            record_delivery(self._journal, taken, self._conversation.columns())
             if strict:
                 sections.append(
                     f'To confirm that you will follow these, call palace_acknowledge with tokens ["{token}"], '
@@ -115,9 +118,6 @@ class Briefing:
         if left_over:
             sections.append(_word_of(left_over, token))
         return "\n\n".join(sections)
-
-    def _record_delivery(self, shown: list[Standard], *, whole: bool) -> None:
-        record_delivery(self._journal, shown, self._conversation.columns(), whole=whole)
 
     def open_conversation(self, forgets: bool, loaded: list[str]) -> str:
         """The text for a conversation's start.
@@ -147,13 +147,14 @@ class Briefing:
         recommended = [standard for standard in standards if standard.binding == "recommended"]
         recommended = [standard for standard in recommended if standard.digest not in self._receipts.covered]
         # What the user said in person comes first, so that it is never the part that does not fit.
-        recommended.sort(key=lambda standard: not standard.is_lesson)
+        recommended.sort(key=lambda standard: (not standard.is_lesson, standard.is_outlined))
         shown = []
         for standard in recommended:
             if (needed := size(_summary(standard)) + 1) <= room - _AFTER_SUMMARIES_BYTES:
                 room -= needed
                 shown.append(standard)
-        self._record_delivery(shown, whole=False)
+        pieces = [Piece(standard, OUTLINE if standard.is_outlined else SUMMARY) for standard in shown]
+        record_delivery(self._journal, pieces, self._conversation.columns())
         lines = list(map(_summary, shown))
         if shown:
             lines.insert(0, "Palace: the user's recommended standards (palace_read gives one in full):")

@@ -13,6 +13,7 @@ from palace.enforcement.explaining import explain, size, tell_of_misses
 from palace.enforcement.listening import note_refusal
 from palace.journal import slots
 from palace.redact import excerpt
+from palace.standards.model import Rule
 
 _MAX_REMINDERS = 5
 _MAX_RULES_IN_A_QUESTION = 3
@@ -49,7 +50,7 @@ def rule_on(conversation: Conversation, action: Action, verdict: Verdict, can_as
         reply = _ask(conversation, action, questions, can_ask)
     if reply.refusal:
         return Ruling(reply, [])
-    _remind(conversation, open_violations.unsilenced(conversation, verdict.reminders))
+    _remind(conversation, action, verdict)
     warned = _warn(conversation, [violation for violation in found if violation.outcome == "warn"])
     return Ruling(reply, warned)
 
@@ -168,12 +169,19 @@ def _ask(conversation: Conversation, action: Action, questions: list[Violation],
     )
 
 
-def _remind(conversation: Conversation, reminders: list[Violation]) -> None:
-    lines: list[str] = []
-    for reminder in reminders:
-        if len(lines) < _MAX_REMINDERS and conversation.first_time(f"reminder {reminder.rule.id}"):
-            lines.append(f"- {reminder.rule.text[:_REMINDER_CHARACTERS]}")
-    if lines:
+def _remind(conversation: Conversation, action: Action, verdict: Verdict) -> None:
+    """Of the rules whose moment has come: by their own check, or by a name in their text."""
+    due: list[Rule] = []
+    for reminder in open_violations.unsilenced(conversation, verdict.reminders):
+        if len(due) < _MAX_REMINDERS and conversation.first_time(f"reminder {reminder.rule.id}"):
+            due.append(reminder.rule)
+    for scope in verdict.scopes if action.may_write else ():
+        if any(standard.names for standard in scope.standards):
+            from palace.enforcement.recalling import recalled  # A call that passes pays for each import.
+
+            due += recalled(conversation.under(scope), action)
+    if due:
+        lines = (f"- {rule.text[:_REMINDER_CHARACTERS]}" for rule in due)
         conversation.tell_agent("\n".join(["Palace: the user's rules for what you are doing now:", *lines]))
 
 

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from palace import files
 from palace.budget import Budget
 from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
+from palace.dashboard.ticked import has_a_tick
+from palace.errors import PalaceError
 from palace.hooks import faults, tool_calls
 from palace.hooks.attendance import take_attendance
 from palace.hooks.routing import route
@@ -40,6 +43,9 @@ def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     own_faults: list[str] = []
     with faults.surviving(notices):
         loaded = load(journal, _LOADING_SECONDS)
+        if loaded.rulebook and has_a_tick(loaded.rulebook.config):
+            _honour_ticks(journal)
+            loaded = load(journal, budget.seconds_left)
         own_faults += filter(None, [loaded.fault])
         project = _project(event, journal)
         if event.kind == "start":
@@ -51,6 +57,15 @@ def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     journal.close()
     own_faults += map(str, journal.problems())
     return with_faults(event, reply._replace(notices=[*notices, *reply.notices]), own_faults)
+
+
+def _honour_ticks(journal: Journal) -> None:
+    """Before a call begins, and before one is taken as ended, so that it is known whether one ran at the time."""
+    from palace.dashboard.notes import keep_current
+    from palace.standards.library import Library
+
+    with suppress(PalaceError):
+        keep_current(Library(journal, seconds=_LOADING_SECONDS))
 
 
 def _conversation(event: HookEvent, journal: Journal, scope: Scope, budget: Budget) -> Conversation:

@@ -3,15 +3,16 @@
 import time
 
 from palace import cache, folders
-from palace.authoring import coverage, status_note
+from palace.authoring import coverage
 from palace.clients.event import HookEvent
 from palace.conversation.state import Conversation, take_notices
+from palace.dashboard import notes as dashboard
 from palace.hooks import daily_learning
 from palace.hooks.contexts import brief
 from palace.insights import usage
 from palace.journal import slots, upkeep
 from palace.project import remember_names
-from palace.rule_files.exporting import keep_current
+from palace.rule_files.auto_export import keep_current
 from palace.rule_files.migrating import migrate_own_notes
 from palace.rule_files.telling import news_of_unconfirmed
 from palace.standards.library import Library
@@ -40,7 +41,7 @@ def start(event: HookEvent, conversation: Conversation, library: Library | None)
     Tracker(conversation.tracked).catch_up(starts_turn=True)
     conversation.tell_user(*take_notices(journal))
     if library:
-        status_note.keep_current(library)
+        dashboard.keep_current(library)
         conversation.tell_user(*keep_current(library, conversation.scope.project))
     if conversation.scope.learn_setting:
         daily_learning.start_if_due(conversation)

@@ -1,5 +1,6 @@
 """From a client's tool call to an action."""
 
+import os
 import shlex
 
 from palace import files, project
@@ -34,6 +35,13 @@ def action_of(event: HookEvent, conversation: Conversation) -> Action:
         action = editing_action(folder, _edits(event, folder))
     else:
         action = _other_call(event, folder)
+    if (
+        event.tool == "foreign" and "palace/review" in str(event.input).lower()
+    ):  # Such a tool names notes from a vault's root.
+        vaults = conversation.config.vaults.values()
+        action = action._replace(
+            reads=[Touch(os.path.join(vault.path, "Palace", "Review.md"), "read") for vault in vaults]
+        )
     return action.with_given(ToolUse(event.tool_name))
 
 

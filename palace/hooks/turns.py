@@ -108,7 +108,7 @@ def _notice_rewrites(conversation: Conversation) -> None:
 
 def _export_again(conversation: Conversation) -> None:
     if conversation.config.settings["auto_export"]:
-        from palace.rule_files.exporting import keep_current
+        from palace.rule_files.auto_export import keep_current
         from palace.standards.library import Library
 
         conversation.tell_user(*keep_current(Library(conversation.journal), conversation.scope.project))

@@ -1,6 +1,5 @@
 """The report's figures, and its Markdown form."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,6 +16,7 @@ from palace.standards.library import Library
 from palace.standards.scope import Scope
 from palace.vault import write
 from palace.vault.folder import OWN_FOLDER
+from palace.vault.markup import as_cell
 from palace.vault.properties import compose_note
 
 EMPTY = "Nothing has been recorded yet. Work with your agent, and come back; `palace install` connects one."
@@ -182,12 +182,8 @@ def tables(report: InsightsReport) -> list[ReportTable]:
     return [table for table in made if table.rows]
 
 
-def _cell(value: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|#%$!~=])", r"\\\1", " ".join(str("" if value is None else value).split()))
-
-
 def _markdown(table: ReportTable) -> str:
-    rows = [table.headers, ["---" for _ in table.headers], *(list(map(_cell, row)) for row in table.rows)]
+    rows = [table.headers, ["---" for _ in table.headers], *(list(map(as_cell, row)) for row in table.rows)]
     return f"## {table.title}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -30,6 +30,10 @@ def about_standard(
     rules = {rule.id: rule for rule in standard.rules}
     for counts in row["rules"]:
         yield from _about_rule(library, scope, standard, rules[counts["rule_id"]], counts)
+    if row["deliveries"] and standard.required and standard.is_long and standard.outline and not standard.is_outlined:
+        plan = partial(changes.with_properties, library, standard, {"delivery": "outline"}, "outlined, as it is long")
+        change = "Set `delivery: outline`: agents get its headings, and read what they need."
+        yield Suggestion("outline", "medium", standard.key, {"tokens_a_conversation": standard.tokens}, change, plan)
     costly = row["deliveries"] >= 2 * ENOUGH and row["tokens"] >= _COSTLY_TOKENS * row["deliveries"]
     scoped = standard.languages or standard.contexts or standard.paths
     if costly and not (scoped or row["caught"] or row["corrections"]):

@@ -80,6 +80,7 @@ TOOLS_USED: SlotPerOwner[bool] = SlotPerOwner("used")  # Of a session: a languag
 VERIFICATIONS: SlotPerOwner[int] = SlotPerOwner("habits")  # Of a project's name: a command run after edits.
 
 # Upkeep
+TRIALS: Slot[records.Trial] = Slot("trial")  # A hash of a standard's key and reach, and of a rule's checks.
 CHANGE_REASONS: Slot[str] = Slot("why")  # A standard's key: the reason for its next change.
 SYNC: Slot[records.SyncRecord] = Slot("sync")  # A vault's root.
 VAULT_DEVICES: Slot[int] = Slot("device")  # The root of a vault that has standards.

@@ -21,6 +21,11 @@ def prune(journal: Journal, history_days: int) -> None:
             journal.run(f"DELETE FROM {table} WHERE at < ?", now - days * _DAY)
 
 
+def mark_of_the_waiting(journal: Journal) -> object:
+    """A value that changes with the user's decisions, and with what waits for one."""
+    return journal.run("SELECT count(*), max(at), (SELECT max(id) FROM sightings) FROM decisions")
+
+
 def fault_of(journal: Journal) -> str:
     """Why the journal cannot be read or written; empty if it can."""
     verdict = journal.run("PRAGMA quick_check(1)")

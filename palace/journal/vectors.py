@@ -1,5 +1,6 @@
 """The embedding model's vectors, by the hash of their text. A cache, in a file of its own for each model."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ class Vectors:
         self._db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
             "CREATE TABLE IF NOT EXISTS vectors (text PRIMARY KEY, vector);"
-            "CREATE TABLE IF NOT EXISTS notes (key PRIMARY KEY, signature, text)"
+            "CREATE TABLE IF NOT EXISTS notes (key PRIMARY KEY, signature, texts)"
         )
 
     @property
@@ -31,12 +32,16 @@ class Vectors:
     def signatures(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT key, signature FROM notes"))
 
-    def of_notes(self) -> dict[str, bytes]:
-        return dict(self._db.execute("SELECT key, vector FROM notes JOIN vectors USING (text)"))
+    def of_notes(self) -> dict[tuple[str, int], bytes]:
+        """By a note's key, and the number of its passage."""
+        sql = (
+            "SELECT notes.key, part.key, vector FROM notes, json_each(texts) AS part JOIN vectors ON text = part.value"
+        )
+        return {(key, number): vector for key, number, vector in self._db.execute(sql)}
 
-    def set_note(self, key: str, signature: str, digest: str) -> None:
-        sql = "INSERT OR REPLACE INTO notes (key, signature, text) VALUES (?, ?, ?)"
-        self._db.execute(sql, (key, signature, digest))
+    def set_note(self, key: str, signature: str, digests: list[str]) -> None:
+        sql = "INSERT OR REPLACE INTO notes (key, signature, texts) VALUES (?, ?, ?)"
+        self._db.execute(sql, (key, signature, json.dumps(digests)))
 
     def drop_notes(self, keys: Iterable[str]) -> None:
         self._db.executemany("DELETE FROM notes WHERE key = ?", [(key,) for key in keys])

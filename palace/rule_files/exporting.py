@@ -4,14 +4,13 @@ import difflib
 import os
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from palace import files, folders, languages
 from palace.errors import PalaceError, Problem, Unreadable, one_of
 from palace.git import WITH_GLOBS, Git
-from palace.project import Project
 from palace.rule_files import targets
+from palace.rule_files.exported_text import is_summed_up_for, summed_up, with_links_resolved
 from palace.rule_files.marked_block import HandEdited, MarkedFile
 from palace.rule_files.targets import TARGETS, Target
 from palace.rule_formats.exported import BEGIN, BLOCK
@@ -36,7 +35,7 @@ class _Content(NamedTuple):
     comment: str = ""
 
 
-def _is_personal(library: Library, standard: Standard) -> bool:
+def is_personal(library: Library, standard: Standard) -> bool:
     return not library.config.is_a_teams(standard.vault)
 
 
@@ -58,12 +57,16 @@ class Export:
         min_confidence: float = 0,
         keep: Callable[[Standard, str], bool] = lambda standard, file: True,
         force: bool = False,
+        vault: str | None = None,
+        personal: bool = False,
     ) -> None:
+        """Personal rules enter a file that git would share only with `personal`, or if their `vault` is named."""
         if unknown := [name for name in names or [""] if name not in TARGETS]:
             raise one_of("target", unknown[0], TARGETS)
         if not user and not scope.project:
             raise PalaceError("No project is known here. Run this in one, or use --scope user.")
         self._library, self._keep, self._force, self._user = library, keep, force, user
+        self._takes_personal = personal or user or bool(vault)
         self._root = os.path.expanduser("~") if user or not scope.project else scope.project.root
         self.problems = [problem for problem in scope.problems() if not problem.path]  # What could not be exported.
         self.notes: list[Problem] = []
@@ -74,7 +77,10 @@ class Export:
         self.planned: dict[str, tuple[bytes | None, bytes | None]] = {}  # A file: its bytes now, and to be.
         # User-level files serve every project, so they hold the global rules of every language.
         scope = Scope(scope.stored, None, languages.NAMES.values()) if user else scope
-        binding = [standard for standard in scope.standards if standard.binding != "optional"]
+        aliases = [library.config.vault(vault).alias] if vault else scope.vaults
+        binding = [
+            standard for standard in scope.standards if standard.binding != "optional" and standard.vault in aliases
+        ]
         chosen = [standard for standard in binding if self._confidence(standard) >= min_confidence]
         for name in sorted(dict.fromkeys(names), key=lambda name: name != "agents"):  # Others may import AGENTS.md.
             self._plan_target(name, chosen)
@@ -144,7 +150,27 @@ class Export:
             message = "It holds rules that automatic export leaves out. Keep it current with `palace export`."
             self.problems.append(self._about(file, message))
             return None
-        return wanted
+        return self._without_personal(wanted, file, exported["inner"] if exported else "")
+
+    def _without_personal(self, standards: list[Standard], file: str, exported: str) -> list[Standard]:
+        """Those that the file holds already were asked for before."""
+        personal = [standard for standard in standards if is_personal(self._library, standard)]
+        unasked = [standard for standard in personal if f"# {standard.title}\n" not in exported]
+        if self._takes_personal or not (unasked and is_shared(self._root, file)):
+            return standards
+        keys = ", ".join(standard.key for standard in unasked)
+        self.notes.append(self._about(file, f"git would share it, so these need --personal to go there: {keys}."))
+        return [standard for standard in standards if standard not in unasked]
+
+    def _text_for(self, name: str, file: str, standard: Standard) -> str:
+        if not is_summed_up_for(TARGETS[name], standard):
+            text = self._unsaid(standard)
+            return (
+                text if standard.follows else with_links_resolved(text, standard, self._library.vault(standard.vault))
+            )
+        message = f"{standard.key} has about {standard.tokens:,} tokens, so only its summary and headings go there."
+        self.notes.append(self._about(file, message))
+        return summed_up(standard)
 
     def _unsaid(self, standard: Standard) -> str:
         """The standard's text, without what the target says already: in the note's own source, or through imports."""
@@ -177,7 +203,7 @@ class Export:
             title = standard.title
             if self._user and standard.languages:
                 title += f" ({', '.join(standard.languages)})"
-            text = targets.section(title, self._unsaid(standard), list(standard.paths))
+            text = targets.section(title, self._text_for(name, file, standard), list(standard.paths))
             size = len(text.encode()) + text.count("\n") + 4
             if target.limit and size > room:
                 self._too_large(name, file, standard)
@@ -194,8 +220,8 @@ class Export:
         target, in_use = TARGETS[name], set[str]()
         for standard in standards:
             file = _own_file(folder, standard, target.ending, in_use)
-            header = target.header(standard.title, list(standard.paths))
-            text = targets.section(standard.title, self._unsaid(standard), [])
+            header = target.header(standard)
+            text = targets.section(standard.title, self._text_for(name, file, standard), [])
             if target.limit and len((header + text).encode()) > target.limit - _FRAME_BYTES:
                 self._too_large(name, file, standard, " Split it.")
             elif (wanted := self._wanted([standard], file)) is None:
@@ -234,8 +260,8 @@ class Export:
         if new == old:
             return
         self.planned[file] = (old, new)
-        personal = [standard.key for standard in content.standards if _is_personal(self._library, standard)]
-        if personal and not self._user and _is_shared(self._root, file):
+        personal = [standard.key for standard in content.standards if is_personal(self._library, standard)]
+        if personal and not self._user and is_shared(self._root, file):
             message = f"Personal rules enter a file that git tracks or would add: {', '.join(personal)}."
             self.notes.append(self._about(file, message))
 
@@ -263,46 +289,7 @@ def _own_file(folder: str, standard: Standard, ending: str, in_use: set[str]) ->
     return file
 
 
-def _is_shared(root: str, file: str) -> bool:
+def is_shared(root: str, file: str) -> bool:
     """Whether the file is in git, or would be after `git add`."""
     git = Git(root, variables=WITH_GLOBS)
     return git.maybe("rev-parse", "--git-dir") is not None and git.maybe("check-ignore", "-q", "--", file) is None
-
-
-def _may_go_to_user_file(library: Library, standard: Standard, file: str) -> bool:
-    """A user-level file may be a link into a repository of dotfiles."""
-    folder, name = os.path.split(os.path.realpath(file))
-    return not (_is_personal(library, standard) and os.path.isfile(file) and Git(folder).maybe("ls-files", "--", name))
-
-
-def _automatic_exports(library: Library, scope: Scope, name: str) -> list[Export]:
-    """Global rules go to the user-level file, where there is one. Personal rules never enter git."""
-    has_user_level = name in TARGETS and bool(TARGETS[name].user_file or TARGETS[name].user_folder)
-
-    def belongs_in_project(root: str, standard: Standard, file: str) -> bool:
-        if has_user_level and not standard.contexts:
-            return False
-        return not (_is_personal(library, standard) and _is_shared(root, file))
-
-    exports = []
-    if has_user_level:
-        exports.append(Export(library, scope, [name], user=True, keep=partial(_may_go_to_user_file, library)))
-    if scope.project:
-        exports.append(Export(library, scope, [name], keep=partial(belongs_in_project, scope.project.root)))
-    return exports
-
-
-def keep_current(library: Library, project: Project | None) -> list[str]:
-    """Export to the targets in `auto_export`. Returns lines for the user."""
-    scope, told = Scope(library.rulebook, project), []
-    if not scope.enabled or any(not problem.path for problem in library.rulebook.problems):
-        return []  # A missing vault is no reason to empty anyone's files.
-    for name in library.config.settings["auto_export"]:
-        try:
-            exports = _automatic_exports(library, scope, name)
-            if written := [file for export in exports for file in export.write()]:
-                told.append(f"Palace updated {', '.join(written)}.")
-            told += [f"Palace: {problem}" for export in exports for problem in export.problems]
-        except PalaceError as error:
-            told.append(f"Palace could not export to {name}: {error}")
-    return told

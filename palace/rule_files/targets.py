@@ -24,12 +24,24 @@ def _cursor_header(title: str, globs: list[str]) -> list[str]:
     return [f"description: {description}", f"globs: {_flat(globs)}".rstrip(), f"alwaysApply: {json.dumps(not globs)}"]
 
 
+def _cursor_on_request(description: str) -> list[str]:
+    return [f"description: {json.dumps(description, ensure_ascii=False)}", "alwaysApply: false"]
+
+
+def _windsurf_on_request(description: str) -> list[str]:
+    return ["trigger: model_decision", f"description: {json.dumps(description, ensure_ascii=False)}"]
+
+
 def _copilot_header(title: str, globs: list[str]) -> list[str]:
     return [f"applyTo: {json.dumps(_flat(globs) or '**')}"]
 
 
 def _windsurf_header(title: str, globs: list[str]) -> list[str]:
     return ["trigger: glob", f"globs: {json.dumps(globs)}"] if globs else ["trigger: always_on"]
+
+
+def is_too_long_to_be_always_on(standard: Standard) -> bool:
+    return standard.is_long and not (standard.required or standard.paths)
 
 
 class Target(NamedTuple):
@@ -40,13 +52,17 @@ class Target(NamedTuple):
     user_folder: str = ""
     limit: int = 0  # Bytes in one file.
     header_lines: Callable[[str, list[str]], list[str]] = _paths_header
+    on_request: Callable[[str], list[str]] | None = None  # From a description, the header of a file that is loaded so.
     older_folder: str = ""  # Taken in place of `folder` where the project has its parent.
     folder_may_be_file: bool = False
+    is_uploaded: bool = False  # Its reader has no other way to the text.
     settings: Callable[[list[Standard]], str] | None = None  # For a file of settings, and not of prose.
 
-    def header(self, title: str, globs: list[str]) -> str:
+    def header(self, standard: Standard) -> str:
         """The frontmatter of one standard's own file."""
-        lines = self.header_lines(title, globs)
+        lines = self.header_lines(standard.title, list(standard.paths))
+        if self.on_request and is_too_long_to_be_always_on(standard):
+            lines = self.on_request(f"{standard.title}: {standard.summary}")
         return "\n".join(["---", *lines, "---\n"]) if lines else ""
 
 
@@ -55,16 +71,20 @@ TARGETS = {
         "CLAUDE.md", ".claude/rules", user_file=".claude/CLAUDE.md", user_folder=".claude/rules", limit=40_000
     ),
     "agents": Target("AGENTS.md", user_file=".codex/AGENTS.md", limit=32_768),
-    "cursor": Target(folder=".cursor/rules", ending=".mdc", header_lines=_cursor_header),
+    "cursor": Target(folder=".cursor/rules", ending=".mdc", header_lines=_cursor_header, on_request=_cursor_on_request),
     "copilot": Target(
         ".github/copilot-instructions.md", ".github/instructions", ".instructions.md", header_lines=_copilot_header
     ),
     "windsurf": Target(
-        folder=".devin/rules", older_folder=".windsurf/rules", limit=12_000, header_lines=_windsurf_header
+        folder=".devin/rules",
+        older_folder=".windsurf/rules",
+        limit=12_000,
+        header_lines=_windsurf_header,
+        on_request=_windsurf_on_request,
     ),
     "cline": Target(folder=".clinerules", user_folder="Documents/Cline/Rules", folder_may_be_file=True),
     "gemini": Target("GEMINI.md", user_file=".gemini/GEMINI.md"),
-    "claude-projects": Target("palace-standards.md"),
+    "claude-projects": Target("palace-standards.md", is_uploaded=True),
     "editorconfig": Target(".editorconfig", settings=editorconfig.sections_for),
 }
 

@@ -1,26 +1,27 @@
 """Search, and find a note by its name or by what links to it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 from typing import Any, NamedTuple, TypedDict
 
 from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
-from palace.search.terms import snippet, terms
+from palace.search.passages import Passage, sections_of
+from palace.search.ranking import Ranked, Ranking, notes_labelled
+from palace.search.terms import snippet, telling_terms, terms
 from palace.standards import check_notes
 from palace.standards.access import Access
 from palace.standards.scope import Scope
+from palace.standards.status import status_of, successor_of
 from palace.vault.folder import Vault
 from palace.vault.markup import parse_link
 from palace.vault.note import Note
 
 MAX_RESULTS = 200
-_MAX_TERMS = 32
-_QUERY_CHARACTERS = 2000
-_TITLE_BOOST, _NAME_BOOST = 8, 100
-_FUSION = 60  # The usual constant of reciprocal rank fusion.
+_MOST_OF_ONE_NOTE = 3
 
 
 class Query(NamedTuple):
@@ -37,6 +38,9 @@ class Hit(TypedDict):
     path: str
     vault: str
     title: str
+    section: str  # For palace_read; empty for the whole note.
+    status: str
+    superseded_by: str
     snippet: str
     score: float
 
@@ -53,18 +57,14 @@ class Finder:
 
     def _rule_files_with(self, query: Query) -> list[str]:
         """The index holds only their checks, so those that have every word of the query are added."""
-        wanted = set(terms(query.text[:_QUERY_CHARACTERS]))
+        wanted = set(telling_terms(query.text))
         if not wanted or query.tags or query.domain or query.kind or query.binding not in (None, "required"):
             return []
         keys = (key for key in self.rule_files if query.vault in (None, key.partition(":")[0]))
         return [key for key in keys if wanted <= set(terms(self.rule_files[key].body))]
 
-    def _labelled(self, searcher: Any, name: str, values: list[str]) -> set[int]:
-        found = (("labels", f"{name}:{label(value)}") for value in values)
-        return {doc for term in found if term in searcher.reader() for doc in searcher.postings(*term).all_ids()}
-
-    def _allowed(self, searcher: Any, query: Query) -> set[int] | None:
-        """The documents that pass the filters; None for all."""
+    def _allowed(self, ranking: Ranking, query: Query) -> set[str] | None:
+        """The keys of the notes that pass the filters; None for all."""
         config = self.access.rulebook.config
         unnamed = None if config.search_all else config.default
         vault = config.vault(query.vault).alias if query.vault else unnamed
@@ -75,41 +75,30 @@ class Finder:
             ("binding", [query.binding]),
         ]
         filters += [("tag", [tag.lstrip("#")]) for tag in query.tags]
-        passing = [
-            self._labelled(searcher, name, list(filter(None, values))) for name, values in filters if any(values)
-        ]
+        passing = [ranking.notes_labelled(name, list(filter(None, values))) for name, values in filters if any(values)]
         return set.intersection(*passing) if passing else None
 
-    def _scores(self, searcher: Any, text: str) -> Counter[int]:
-        """BM25. Adding up whole posting lists is several times faster than Whoosh's own `Or`."""
-        scores: Counter[int] = Counter(dict.fromkeys(self._labelled(searcher, "name", [text]), _NAME_BOOST))
-        counts = {
-            term: searcher.doc_frequency("body", term)
-            for term in list(dict.fromkeys(terms(text[:_QUERY_CHARACTERS])))[:_MAX_TERMS]
-        }
-        # Beside a rarer word, one that most notes hold changes no order and costs the most to read.
-        common = max(searcher.doc_count() // 4, min(filter(None, counts.values()), default=0), 1000)
-        for term, count in counts.items():
-            boosts = {"title": _TITLE_BOOST, "body": 1} if count <= common else {"title": _TITLE_BOOST}
-            for field, boost in boosts.items():
-                for doc, score in self.index.scored(searcher, field, term).items():
-                    scores[doc] += boost * score  # type: ignore[assignment]
-        return scores
-
-    def _ranked(self, searcher: Any, query: Query) -> Iterator[tuple[str, float]]:
-        allowed = self._allowed(searcher, query)
-        keys = self.index.keys(searcher)
-        if not query.text.strip():
-            yield from sorted((key, 0.0) for doc, key in keys.items() if allowed is None or doc in allowed)
-            return
-        scores = self._scores(searcher, query.text).most_common()
-        ranked = [
-            (keys[doc], float(score)) for doc, score in scores if doc in keys and (allowed is None or doc in allowed)
-        ]
-        if self.meaning and (near := self.meaning.nearest(query.text)):
-            passing = None if allowed is None else {keys[doc] for doc in allowed if doc in keys}
-            ranked = _fused(ranked, [key for key in near if passing is None or key in passing])
-        yield from ranked
+    def _hits(self, searcher: Any, query: Query) -> Iterator[Hit]:
+        """Each section once, and only a few of one note."""
+        ranking = Ranking(self.index, searcher, query.text)
+        allowed = self._allowed(ranking, query)
+        listing = (Ranked(document, 0) for _, document in sorted(ranking.stored.firsts.items()))
+        open_note = cache(lambda key: self.rule_files.get(key) or self.access.peek(key, self.scope))
+        shown: dict[str, set[str]] = defaultdict(set)
+        for document, score in ranking.in_order(self.meaning) if query.text.strip() else listing:
+            key = ranking.stored.keys[document]
+            is_wanted = (allowed is None or key in allowed) and len(shown[key]) < _MOST_OF_ONE_NOTE
+            if not (is_wanted and (note := open_note(key))):
+                continue
+            section, start, end = searcher.stored_fields(document).get("passage") or ("", 0, len(note.lines))
+            passages = [Passage(section, [], start, end)]
+            if (start, end) == (0, len(note.lines)) or key in self.rule_files:
+                passages = _best_sections(note, ranking.weights)
+            elif shown[key] and not _adds_to_the_title(note, passages[0], ranking.weights):
+                continue
+            for passage in (passage for passage in passages if passage.section not in shown[key]):
+                shown[key].add(passage.section)
+                yield _hit(key, note, passage, query.text, score)
 
     def search(self, query: Query) -> list[Hit]:
         if not 1 <= query.limit <= MAX_RESULTS:
@@ -117,24 +106,21 @@ class Finder:
         if query.vault:
             self.access.rulebook.config.vault(query.vault)
         with self.index.reading() as searcher:
-            ranked = list(self._ranked(searcher, query)) if searcher else []
-        results: list[Hit] = []
-        best_score = max((score for _, score in ranked), default=1)
-        for key, score in (dict.fromkeys(self._rule_files_with(query), best_score) | dict(ranked)).items():
-            if len(results) < query.limit and (note := self.rule_files.get(key) or self.access.peek(key, self.scope)):
-                vault, passage = key.partition(":")[0], snippet(note.body, query.text)
-                results.append(
-                    Hit(path=note.path, vault=vault, title=note.title, snippet=passage, score=round(score, 4))
-                )
-        return results
+            indexed = list(islice(self._hits(searcher, query), query.limit)) if searcher else []
+        best_score = indexed[0]["score"] if indexed else 1
+        weights = dict.fromkeys(telling_terms(query.text), 1.0)
+        matching = {key: self.rule_files[key] for key in self._rule_files_with(query)}
+        in_place = {
+            key: _hit(key, note, _best_sections(note, weights)[0], query.text, best_score)
+            for key, note in matching.items()
+        }
+        others = [hit for hit in indexed if f"{hit['vault']}:{hit['path']}" not in in_place]
+        return [*in_place.values(), *others][: query.limit]
 
     def _with_label(self, name: str, value: str) -> list[str]:
         try:
             with self.index.reading() as searcher:
-                keys = self.index.keys(searcher) if searcher else {}
-                return (
-                    sorted(keys[doc] for doc in self._labelled(searcher, name, [value]) if doc in keys) if keys else []
-                )
+                return sorted(notes_labelled(self.index, searcher, name, [value])) if searcher else []
         except Damaged:
             return []
 
@@ -180,10 +166,34 @@ class Finder:
         ]
 
 
-def _fused(by_words: list[tuple[str, float]], by_meaning: list[str]) -> list[tuple[str, float]]:
-    """Reciprocal rank fusion. A note whose very name was asked for stays on top."""
-    fused = {key: 1.0 if score >= _NAME_BOOST else 0.0 for key, score in by_words}
-    for ranking in (list(fused), by_meaning):
-        for rank, key in enumerate(ranking):
-            fused[key] = fused.get(key, 0) + 1 / (_FUSION + rank)
-    return sorted(fused.items(), key=lambda pair: -pair[1])
+def _adds_to_the_title(note: Note, passage: Passage, weights: dict[str, float]) -> bool:
+    """Every passage of a note counts as having its title's words."""
+    return not weights.keys().isdisjoint(terms(passage.text_in(note)))
+
+
+def _best_sections(note: Note, weights: dict[str, float]) -> list[Passage]:
+    """Of a note that was ranked whole: its decision, and the section with most of what the title lacks."""
+    wanted = weights.keys() - set(terms(note.title))
+
+    def worth(section: Passage) -> float:
+        in_heading = wanted.intersection(terms(" ".join(section.headings[-1:])))
+        return sum(map(weights.__getitem__, [*in_heading, *wanted.intersection(terms(section.text_in(note)))]))
+
+    sections = list(sections_of(note)) if weights and "#" in note.body else []
+    decision = [section for section in sections if section.is_the_decision][:1]
+    best = max([*decision, *sections], key=worth, default=None)
+    others = [best] if best and best.section and worth(best) and best not in decision else []
+    return others + decision or [Passage("", [], 0, len(note.lines))]
+
+
+def _hit(key: str, note: Note, passage: Passage, query: str, score: float) -> Hit:
+    return Hit(
+        path=note.path,
+        vault=key.partition(":")[0],
+        title=note.title,
+        section=passage.section,
+        status=status_of(note) or ("active" if note.get("ai_binding") else ""),
+        superseded_by=successor_of(note),
+        snippet=snippet(passage.text_in(note), query),
+        score=round(score, 4),
+    )

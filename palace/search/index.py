@@ -2,21 +2,25 @@
 
 import os
 import shutil
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from palace import files
 from palace.errors import PalaceError
 from palace.progress import Progress
+from palace.search.passages import passages_of
 from palace.search.terms import terms
 from palace.standards.access import Access
+from palace.standards.model import INERT_STATUSES
 from palace.standards.rulebook import cache_path
+from palace.standards.status import status_of
 from palace.vault.note import Note, fold
 from palace.vault.properties import as_list, as_text
 
@@ -30,10 +34,17 @@ with warnings.catch_warnings():
 
 _FIRST_BATCH = 300  # Committed early, so that search has something to answer with.
 _BATCH = 10_000
+_HEADING_REPEATS = 1  # A word counts for more in a passage's own heading.
 
 
 class Damaged(PalaceError):
     """The index could not be read, and has been dropped."""
+
+
+class Stored(NamedTuple):
+    keys: dict[int, str]  # Each document's note. A note's documents follow each other.
+    firsts: dict[str, int]
+    signatures: dict[str, str]
 
 
 def label(text: str) -> str:
@@ -45,30 +56,39 @@ def _schema() -> Any:
     return fields.Schema(
         key=fields.ID(stored=True),
         signature=fields.STORED,
+        passage=fields.STORED,
         title=fields.KEYWORD(scorable=True),
         body=fields.KEYWORD(scorable=True),
         labels=fields.KEYWORD,
     )
 
 
-def _document(alias: str, note: Note, binding: str) -> dict[str, str]:
-    names = list(dict.fromkeys([note.title, note.name, *note.aliases]))
-    topics = as_list(note.get("domain"))
+def _labels(alias: str, note: Note, names: list[str], binding: str) -> str:
     labels = {
         "vault": [alias],
         "name": names,
         "tag": [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)],
-        "domain": topics,
+        "domain": as_list(note.get("domain")),
         "kind": [as_text(note.get("kind"))],
         "binding": [binding, "all"] if binding else [],
         "link": [link.target.rpartition("/")[2].removesuffix(".md") for link in note.links],
+        "force": ["out"] if status_of(note) in INERT_STATUSES else [],
     }
-    values = [item for value in note.properties.values() for item in as_list(value)]
-    return {
-        "title": " ".join(dict.fromkeys(terms(" ".join(names)))),
-        "body": " ".join(terms(" ".join([note.body, *values]))),
-        "labels": " ".join({f"{name}:{label(value)}" for name, values in labels.items() for value in values if value}),
-    }
+    return " ".join({f"{name}:{label(value)}" for name, values in labels.items() for value in values if value})
+
+
+def _documents(alias: str, note: Note, binding: str) -> Iterator[dict[str, object]]:
+    """One for each passage. The first also stands for the note, with its names, properties and labels."""
+    names = list(dict.fromkeys([note.title, note.name, *note.aliases]))
+    title = list(dict.fromkeys(terms(" ".join(names))))
+    for number, (passage, text) in enumerate(passages_of(note)):
+        headings = terms(" ".join([*passage.headings, *passage.headings[-1:] * _HEADING_REPEATS]))
+        words = [*title, *headings, *terms(text)]
+        document: dict[str, object] = {"passage": (passage.section, passage.start, passage.end)}
+        if not number:
+            words += terms(" ".join(item for value in note.properties.values() for item in as_list(value)))
+            document |= {"title": " ".join(title), "labels": _labels(alias, note, names, binding)}
+        yield document | {"body": " ".join(words)}
 
 
 class Index:
@@ -77,7 +97,7 @@ class Index:
         self._lock = threading.RLock()
         self._searcher: Any = None
         self._generation: object = None
-        self._stored: tuple[dict[int, str], dict[str, str]] | None = None
+        self._stored: Stored | None = None
         self._lengths: dict[tuple[str, int], float] = {}
         self._compared: tuple[object, object, list[str]] = (None, None, [])
 
@@ -120,28 +140,29 @@ class Index:
             self._searcher, self._generation, self._stored, self._lengths = searcher, generation, None, {}
             return
 
-    def _read_stored(self, searcher: Any) -> tuple[dict[int, str], dict[str, str]]:
+    def stored(self, searcher: Any) -> Stored:
         if self._stored is None:
-            documents = list(searcher.reader().iter_docs()) if searcher else []
-            keys = {number: fields["key"] for number, fields in documents}
-            self._stored = keys, {fields["key"]: fields["signature"] for _, fields in documents}
+            self._stored = Stored({}, {}, {})
+            for number, fields in searcher.reader().iter_docs() if searcher else ():
+                key = self._stored.keys[number] = sys.intern(fields["key"])
+                if "signature" in fields:
+                    self._stored.firsts[key] = number
+                    self._stored.signatures[key] = fields["signature"]
         return self._stored
 
-    def keys(self, searcher: Any) -> dict[int, str]:
-        return self._read_stored(searcher)[0]
-
     def scored(self, searcher: Any, field: str, term: str) -> dict[int, float]:
-        """The BM25 score of each document that holds the term."""
+        """How strongly each document holds the term, by BM25, before the term's own weight."""
         if (field, term) not in searcher.reader():
             return {}
-        idf, average, scores = searcher.idf(field, term), searcher.avg_field_length(field) or 1, {}
+        average = searcher.avg_field_length(field) or 1
+        scores = {}
         for segment, offset in searcher.reader().leaf_readers():
             if (field, term) in segment:
                 for number, count in segment.postings(field, term).items_as("frequency"):
                     if (length := self._lengths.get((field, offset + number))) is None:
                         length = 0.3 + 0.9 * segment.doc_field_length(number, field) / average
                         self._lengths[field, offset + number] = length
-                    scores[offset + number] = idf * 2.2 * count / (count + length)
+                    scores[offset + number] = 2.2 * count / (count + length)
         return scores
 
     def is_locked(self) -> bool:
@@ -155,7 +176,7 @@ class Index:
         """The keys of notes that were added, changed or removed since they were indexed; standards first."""
         with self.reading() as searcher:
             if self._compared[:2] != (access, self._generation):
-                wanted, known = access.signatures, self._read_stored(searcher)[1]
+                wanted, known = access.signatures, self.stored(searcher).signatures
                 keys = {key for key, _ in wanted.items() ^ known.items()}
                 self._compared = (
                     access,
@@ -185,7 +206,7 @@ class Index:
     def _write(self, access: Access, progress: Progress | None) -> None:
         keys = self.pending(access)
         with self.reading() as searcher:
-            known = self._read_stored(searcher)[1]
+            known = self.stored(searcher).signatures
         if not searcher:
             shutil.rmtree(self.folder, ignore_errors=True)
             os.makedirs(self.folder, 0o700)
@@ -198,13 +219,16 @@ class Index:
                         writer.delete_by_term("key", key, searcher)
                 for done, key in enumerate(keys[start:end], start + 1):
                     if key in access.signatures:
-                        writer.add_document(key=key, signature=access.signatures[key], **self._fields(access, key))
+                        first, *others = self._fields(access, key)
+                        writer.add_document(key=key, signature=access.signatures[key], **first)
+                        for fields in others:
+                            writer.add_document(key=key, **fields)
                     if progress:
                         progress(done, len(keys))
 
     @staticmethod
-    def _fields(access: Access, key: str) -> dict[str, str]:
+    def _fields(access: Access, key: str) -> list[dict[str, object]]:
         """Nothing for a note that is ignored or unreadable: it is recorded, so that it is not read again."""
         note = access.peek(key)
         standard = access.standards.get(key)
-        return _document(key.partition(":")[0], note, standard.binding if standard else "") if note else {}
+        return list(_documents(key.partition(":")[0], note, standard.binding if standard else "")) if note else [{}]

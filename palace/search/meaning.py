@@ -16,13 +16,15 @@ from typing import Any
 
 from palace import cache, files, folders
 from palace.config import Config
+from palace.search.passages import passages_of
 from palace.standards.access import Access
 from palace.standards.rulebook import cache_path
+from palace.vault.note import Note
 
 log = logging.getLogger(__name__)
 
 _NOTES_AT_ONCE = 8
-_NOTE_CHARACTERS = 600
+_PASSAGE_CHARACTERS = 600
 
 
 def is_installed() -> bool:
@@ -35,6 +37,13 @@ def model_folder(name: str) -> str:
 
 def is_ready(name: str) -> bool:
     return os.path.exists(os.path.join(model_folder(name), "verified")) and is_installed()
+
+
+def _texts_of(note: Note) -> list[str]:
+    return [
+        f"{': '.join([note.title, *passage.headings[-1:]])}\n{text[:_PASSAGE_CHARACTERS]}"
+        for passage, text in passages_of(note)
+    ]
 
 
 class Meaning:
@@ -70,8 +79,8 @@ class Meaning:
     def _store(self) -> str:
         return cache_path(f"vectors-{files.fingerprint(self.name)}.db")
 
-    def nearest(self, query: str) -> list[str]:
-        """The keys of the notes that are close to the query, closest first."""
+    def nearest(self, query: str) -> list[tuple[str, int]]:
+        """The passages that are close to the query, closest first: each as its note's key, and its number there."""
         return self._ask("nearest", query[:1000]) or []
 
     def similarities(self, text: str, others: list[str]) -> list[float]:
@@ -87,9 +96,7 @@ class Meaning:
         keys = self._ask("outdated", wanted)
         for start in range(0, len(keys or ()), _NOTES_AT_ONCE):
             notes = {key: access.peek(key) for key in keys[start : start + _NOTES_AT_ONCE]}
-            texts = {
-                key: f"{note.title}\n{note.body[:_NOTE_CHARACTERS]}" if note else "" for key, note in notes.items()
-            }
+            texts = {key: _texts_of(note) if note else [] for key, note in notes.items()}
             if interrupted() or self._ask("store", [(key, wanted[key], text) for key, text in texts.items()]) is None:
                 return
         self._done = access

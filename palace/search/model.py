@@ -67,7 +67,7 @@ def download(name: str) -> str:
 class Worker:
     def __init__(self, name: str, vectors: Vectors) -> None:
         self._model, self._vectors = Model(name), vectors
-        self._loaded: tuple[object, list[str], Any] = (None, [], None)
+        self._loaded: tuple[object, list[tuple[str, int]], Any] = (None, [], None)
 
     def _vector(self, text: str) -> tuple[str, Any]:
         digest = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
@@ -82,12 +82,12 @@ class Worker:
         self._vectors.drop_notes(known.keys() - wanted.keys())
         return [key for key, signature in wanted.items() if known.get(key) != signature]
 
-    def store(self, notes: list[list[str]]) -> bool:
-        for key, signature, text in notes:
-            self._vectors.set_note(key, signature, text and self._vector(text)[0])
+    def store(self, notes: list[tuple[str, str, list[str]]]) -> bool:
+        for key, signature, texts in notes:
+            self._vectors.set_note(key, signature, [self._vector(text)[0] for text in texts])
         return True
 
-    def nearest(self, query: str) -> list[str]:
+    def nearest(self, query: str) -> list[tuple[str, int]]:
         if (version := self._vectors.version) != self._loaded[0]:
             stored = self._vectors.of_notes()
             matrix = numpy.array([numpy.frombuffer(vector, numpy.float32) for vector in stored.values()])

@@ -5,6 +5,9 @@ import unicodedata
 import warnings
 from functools import lru_cache
 
+from palace.english.words import listed
+from palace.languages import NAMES
+
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's sources warn when they are first compiled.
     from whoosh.lang.porter import stem
@@ -13,6 +16,13 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]+|[^\W_{_CJK}]{{1,60}}(?:\+\+|#(?!\w))?")
 _UNACCENTED = str.maketrans("øłđı", "oldi")
 SNIPPET_CHARACTERS = 200
+_QUERY_CHARACTERS = 2000
+_MAX_TERMS = 32
+_FILLING_WORDS = listed("""
+a about am an and any are as at be by can could did do does for from get had has have how i if in into is it its me my
+of ok okay on or our s should so that the their them there these they this to us was we were what when where which who
+why will with would you your
+""")
 
 
 @lru_cache(maxsize=20_000)
@@ -29,6 +39,14 @@ def terms(text: str) -> list[str]:
     return [term for word in words for term in _terms_of(word)]
 
 
+def telling_terms(query: str) -> list[str]:
+    """Without "a", "how" and the like, unless the query has nothing else."""
+    words = _WORD.findall(query[:_QUERY_CHARACTERS])
+    telling = [word for word in words if word.lower() not in _FILLING_WORDS]
+    usual_names = [NAMES[word.lower()] for word in telling if word.lower() in NAMES]  # "JS" finds "JavaScript".
+    return list(dict.fromkeys(terms(" ".join([*(telling or words), *usual_names]))))[:_MAX_TERMS]
+
+
 def _word_start(text: str, term: str) -> int:
     at = text.find(term)
     while at > 0 and term.isascii() and text[at - 1].isalnum():
@@ -41,7 +59,7 @@ def snippet(body: str, query: str) -> str:
     lowered = body.lower()
     if not lowered.isascii():
         lowered = re.sub(r"[\u00c0-\u024f]", lambda found: unicodedata.normalize("NFD", found[0])[0], lowered)
-    wanted = {term.removesuffix("i") or term for term in terms(query)[:32]}  # "librari" is to find "library".
+    wanted = {term.removesuffix("i") or term for term in telling_terms(query)}  # "librari" is to find "library".
     starts = [at for term in wanted if (at := _word_start(lowered, term)) >= 0]
     best = max(sorted(starts), key=lambda at: sum(term in lowered[at : at + 150] for term in wanted), default=0)
     start = max(

@@ -11,10 +11,11 @@ from mcp.types import CallToolResult
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from palace.authoring import proposing, status_note
+from palace.authoring import proposing
 from palace.authoring.guide import REQUEST, WITH_THE_TOOLS, guide
 from palace.authoring.proposing import Proposal
 from palace.conversation.state import leave_notice
+from palace.dashboard import notes as dashboard
 from palace.errors import PalaceError, Problem
 from palace.journal.records import BatchItem
 from palace.server import paging
@@ -145,7 +146,7 @@ def palace_set_checks(
     guide. With `apply`, the accepted ones go into the note; for a required one, after the user's yes."""
     proposal = proposer()
     outcome = _apply(request, proposal, answer) if apply and proposal.items else {"awaiting_approval": False}
-    status_note.keep_current(request.library)
+    dashboard.keep_current(request.library)
     return paging.answer({"results": _within_a_page(proposal.results), **outcome})
 
 

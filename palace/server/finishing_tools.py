@@ -107,10 +107,21 @@ def palace_export(
     min_confidence: Annotated[float, Field(description="Leave out learned rules below this, from 0 to 1")] = 0,
     apply: bool = False,
     cursor: str | None = None,
+    vault: str | None = None,
+    personal: Annotated[
+        bool, Field(description="Only if the user wants their own rules in files that git shares")
+    ] = False,
 ) -> CallToolResult:
     """Write the standards into other tools' rule files in this project, such as CLAUDE.md or AGENTS.md.
     Shows only the diff unless `apply`."""
-    export = exporting.Export(request.library, request.thorough_scope(), targets, min_confidence=min_confidence)
+    export = exporting.Export(
+        request.library,
+        request.thorough_scope(),
+        targets,
+        min_confidence=min_confidence,
+        vault=vault,
+        personal=personal,
+    )
     diff = export.diff()
     start = paging.read_cursor(cursor, str(len(diff)))
     end = start + fitting(diff[start:], paging.PAGE_BYTES - 6000)

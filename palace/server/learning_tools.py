@@ -12,7 +12,7 @@ from palace.conversation.state import leave_notice
 from palace.errors import PalaceError, Problem
 from palace.learning import capture, history, observations, reflection, updating
 from palace.learning.capture import Capture
-from palace.rule_files.exporting import keep_current
+from palace.rule_files.auto_export import keep_current
 from palace.server import paging
 from palace.server.forms import NotAsked, can_ask
 from palace.server.request import ThisRequest, ToolRequest

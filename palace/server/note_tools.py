@@ -11,6 +11,7 @@ from palace.server import paging
 from palace.server.request import ThisRequest
 from palace.server.standards_tools import Binding
 from palace.standards.compile import fitting
+from palace.standards.status import status_of, successor_of
 from palace.sync.status import describe_vaults
 from palace.vault.note import NOT_FOR_OBSIDIAN, join_lines
 from palace.vault.write import version_of
@@ -31,8 +32,8 @@ def palace_search(
     limit: int = 10,
     cursor: str | None = None,
 ) -> CallToolResult:
-    """Search the user's notes and standards, for past decisions, preferences and how-tos. Open a hit with
-    palace_read. To learn which rules bind, use palace_standards instead."""
+    """Search the user's notes and standards, for past decisions, preferences and how-tos. A hit is a section,
+    which palace_read opens. To learn which rules bind, use palace_standards instead."""
     from palace.search.finder import Query  # Late, so that the first standards need not wait for Whoosh.
     from palace.search.index import Damaged
 
@@ -89,6 +90,8 @@ def palace_read(
         "path": note.path,
         "vault": owner.alias,
         "title": note.title,
+        "status": status_of(note),
+        "superseded_by": successor_of(note),
         "content": content[start:end],
         **around,
         "version": version,

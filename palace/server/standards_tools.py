@@ -8,7 +8,7 @@ from pydantic import Field
 from palace import files, languages, project
 from palace.checks import diffs
 from palace.checks.subjects import Subject
-from palace.conversation.receipts import Piece, pieces_of, record_delivery
+from palace.conversation.receipts import SUMMARY, Piece, hint_for, pieces_of, record_delivery, short_ones_first
 from palace.decision.asking import action_in, latest_actor, note_subject, only_named, root_of
 from palace.decision.deciding import decide
 from palace.decision.report import report_of
@@ -24,7 +24,6 @@ _MAX_VALUES = 50  # Of one property.
 _MAX_TOKENS = 500
 _MAX_PATHS = 150
 _TOKEN_CHARACTERS = 40
-_SUMMARY = -1  # In place of a part's number.
 
 
 def _is_for(standard: Standard, wanted: str) -> bool:
@@ -42,6 +41,7 @@ class _ServedStandard(TypedDict):
     content: str
     summary: str
     paths: NotRequired[list[str]]
+    hint: NotRequired[str]
 
 
 class Page(TypedDict):
@@ -71,22 +71,26 @@ def _entry(standard: Standard, content: str, with_summary: bool) -> _ServedStand
 def _fill_page(pieces: list[Piece], room: int, with_summaries: bool) -> tuple[list[_ServedStandard], int]:
     """The entries, and how many pieces they hold."""
     entries: dict[str, _ServedStandard] = {}
-    for taken, (standard, number) in enumerate(pieces):
-        text = "" if number == _SUMMARY else standard.detail.parts[number]
-        room -= paging.size(text if standard.key in entries else _entry(standard, text, with_summaries))
+    for taken, piece in enumerate(pieces):
+        standard = piece.standard
+        text = "" if piece.number == SUMMARY else piece.text
+        hint = hint_for(piece)
+        room -= paging.size(text if standard.key in entries else _entry(standard, text, with_summaries)) + len(hint)
         if room < 0 and entries:
             return list(entries.values()), taken
         entries.setdefault(standard.key, _entry(standard, "", with_summaries))["content"] += text
+        if hint:
+            entries[standard.key]["hint"] = hint
     return list(entries.values()), len(pieces)
 
 
 def deliver(request: ToolRequest, standards: list[Standard], whole: bool, cursor: str | None) -> Page:
     """One page of standards, with the token for the required text on it."""
     pieces: list[Piece] = []
-    for standard in standards:
-        pieces += pieces_of(standard) if whole or standard.required else [Piece(standard, _SUMMARY)]
+    for standard in short_ones_first(standards):
+        pieces += pieces_of(standard) if whole or standard.required else [Piece(standard, SUMMARY)]
     version = files.fingerprint(whole, *(standard.digest for standard in standards))
-    return _page(request, pieces, paging.read_cursor(cursor, version), version, whole=whole, catching_up=False)
+    return _page(request, pieces, paging.read_cursor(cursor, version), version, catching_up=False)
 
 
 def _catch_up(request: ToolRequest, cursor: str) -> Page | None:
@@ -96,12 +100,10 @@ def _catch_up(request: ToolRequest, cursor: str) -> Page | None:
         return None
     by_digest = {standard.digest: standard for standard in request.scope.rulebook.standards}
     pieces = [Piece(by_digest[digest], number) for digest, number in receipt.get("rest", ()) if digest in by_digest]
-    return _page(request, pieces, paging.read_cursor(cursor, token), token, whole=True, catching_up=True)
+    return _page(request, pieces, paging.read_cursor(cursor, token), token, catching_up=True)
 
 
-def _page(
-    request: ToolRequest, pieces: list[Piece], start: int, version: str, *, whole: bool, catching_up: bool
-) -> Page:
+def _page(request: ToolRequest, pieces: list[Piece], start: int, version: str, *, catching_up: bool) -> Page:
     room = _CATCH_UP_BYTES if catching_up else paging.PAGE_BYTES
     entries, taken = _fill_page(pieces[start:], room, with_summaries=not catching_up)
     end = start + taken
@@ -112,8 +114,7 @@ def _page(
     message = f"Follow the required standards, and call palace_acknowledge with the token {token}." if due else ""
     if end < len(pieces):
         message += " More follow: call again with `cursor` set to next_cursor, then pass all tokens in one call."
-    shown = [standard for standard, number in pieces[start:end] if number <= 0]
-    record_delivery(request.journal, shown, request.columns(), whole=whole)
+    record_delivery(request.journal, pieces[start:end], request.columns())
     return {
         "standards": entries,
         "acknowledgment_required": due,

@@ -3,11 +3,14 @@
 Only rules that share an uncommon word are compared, so that the cost grows in line with their number.
 """
 
+import posixpath
 from collections import defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
 from palace.english.words import listed
+from palace.globs import expand_braces
+from palace.languages import language_of
 from palace.standards.likeness import RIVAL_STEMS, opposite, stance
 from palace.standards.model import Rule, Standard
 
@@ -30,8 +33,19 @@ def _binding_rules(standards: list[Standard]) -> list[Owned]:
     ]
 
 
+def _kinds_of_file(standard: Standard) -> tuple[str, ...]:
+    """Its languages, or those of its globs' endings; none if it may be about any file."""
+    globs = [plain for glob in standard.paths for plain in expand_braces(glob)]
+    kinds = tuple(language_of(glob) or posixpath.splitext(glob)[1] for glob in globs)
+    return standard.languages or (kinds if all(kinds) and not any("*" in kind for kind in kinds) else ())
+
+
 def _can_meet(first: Standard, second: Standard) -> bool:
-    groups = ((first.languages, second.languages), (first.contexts, second.contexts), (first.paths, second.paths))
+    groups = (
+        (_kinds_of_file(first), _kinds_of_file(second)),
+        (first.contexts, second.contexts),
+        (first.paths, second.paths),
+    )
     apart = any(own and other and not {*own} & {*other} for own, other in groups)
     is_settled_by_nearness = first.follows and second.follows and first.folder != second.folder
     return (

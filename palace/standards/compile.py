@@ -7,9 +7,12 @@ from typing import NamedTuple
 from palace import files, languages
 from palace.checks.kinds import kind_of
 from palace.errors import Problem
-from palace.standards import frontmatter, old_copies
-from palace.standards.model import BROKEN_BLOCK, Rule, Standard, Triggers, file_checks, pack
+from palace.standards import frontmatter, old_copies, status
+from palace.standards.headings import outline_of
+from palace.standards.model import BROKEN_BLOCK, LONG_TOKENS, Rule, Standard, Triggers, file_checks, pack, token_cost
+from palace.standards.named import comes_back, names_in
 from palace.standards.rules import read_rules
+from palace.vault.clutter import without_clutter
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
 from palace.vault.note import Note, join_lines
@@ -35,15 +38,16 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
     expansion = Expansion(vault, note)
     wants_inference = as_flag(note.get("infer_checks"), True)
     rules, served, faults = read_rules(expansion.lines, named, infers and wants_inference)
-    content = re.sub(r"\n{3,}", "\n\n", join_lines(served))
-    triggers = _triggers(rules)
+    written = join_lines(served)
     explicit = [rule.checks for rule in rules if rule.explicit]
     standard = Standard(
         vault=vault.alias,
         path=note.path,
         title=note.title,
         binding=binding,
-        status=as_text(note.get("status")).lower() or "active",
+        status=status.status_of(note) or "active",
+        successor=status.successor_of(note),
+        is_outlined=as_text(note.get("delivery")).lower() == "outline",
         priority=frontmatter.priority_of(note) or 0,
         applies_to=applies_to,
         languages=named,
@@ -57,14 +61,13 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
         lesson=as_text(note.get("lesson")),
         follows=as_text(note.get("follows")) if contexts else "",
         stands_alone=as_flag(note.get("alone"), False),
-        old_copy=old_copies.state_of(note, content),
+        old_copy=old_copies.state_of(note, written),
         infers_checks=wants_inference,
-        summary=_summary(content, rules),
-        digest=files.fingerprint(*content.split(), json.dumps(explicit), wants_inference),
-        triggers=frozenset(triggers),
-        packed=pack(_parts(content), rules),
-        filed=file_checks(rules, triggers),
+        digest=files.fingerprint(*written.split(), json.dumps(explicit), wants_inference),
+        packed=b"",
+        filed=b"",
     )
+    standard = with_text(standard, written, rules)
     faults = frontmatter.faults_of_standard(note) + faults
     problems = [Problem(vault.alias, note.path, *fault) for fault in faults] + expansion.problems
     return Compiled(standard, problems, expansion, note.text[: note.body_start] + join_lines(expansion.lines))
@@ -80,13 +83,19 @@ def with_rules(standard: Standard, rules: list[Rule]) -> Standard:
 
 def with_text(standard: Standard, text: str, rules: list[Rule]) -> Standard:
     """The standard with the same properties, and another text."""
-    content = re.sub(r"\n{3,}", "\n\n", text)
+    content = without_clutter(text)
     triggers = _triggers(rules)
+    tokens = token_cost(content)
+    outline = outline_of(content) if standard.is_outlined or tokens > LONG_TOKENS else ""
     return standard._replace(
         summary=_summary(content, rules),
         triggers=frozenset(triggers),
         packed=pack(_parts(content), rules),
         filed=file_checks(rules, triggers),
+        tokens=tokens,
+        is_outlined=standard.is_outlined and bool(outline),
+        outline=outline,
+        names=frozenset(name for rule in rules if comes_back(standard, rule) for name in names_in(rule)),
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from palace.errors import NoteFault
 from palace.standards.model import INERT_STATUSES, LEVELS
+from palace.standards.status import IN_FORCE, status_of
 from palace.vault.note import Note
 from palace.vault.properties import as_text
 
@@ -25,6 +26,8 @@ class Frontmatter(BaseModel):
     paths: Values = Field([], description="Globs in the project that the standard is limited to.")
     domain: Values = Field([], description="Topics to filter by.")
     status: str = Field("active", description=f"These do not bind: {', '.join(INERT_STATUSES)}.")
+    delivery: Literal["whole", "outline"] = Field("whole", description="What a conversation starts with.")
+    superseded_by: str = Field("", description="A link to the note that holds in its place.")
     priority: float = Field(0, description="Higher comes first within a level.")
     overrides: Values = Field([], description="Links, or alias:path for another vault.")
     overridable: bool = False
@@ -73,15 +76,14 @@ def why_not_a_standard(note: Note) -> list[NoteFault]:
 def faults_of_standard(note: Note) -> list[NoteFault]:
     faults = [note.fault] if note.fault else []
     faults += _misspelt_keys(note, ["applies_to", "paths", "overrides", "overridable", "infer_checks"])
-    status = as_text(note.get("status")).lower()
-    if status not in ("", "active", *INERT_STATUSES):
-        known = ", ".join(INERT_STATUSES)
-        faults.append(
-            NoteFault(
-                note.line_of("status"),
-                f"The status {status!r} is unknown, so the note binds. Use active, {known}.",
-            )
-        )
+    status = status_of(note)
+    if status not in (*IN_FORCE, *INERT_STATUSES) and (
+        near := difflib.get_close_matches(status, INERT_STATUSES, 1, 0.75)
+    ):
+        message = f"The status {status!r} is unknown, so the note binds. Did you mean `{near[0]}`?"
+        faults.append(NoteFault(note.line_of("status"), message))
+    if as_text(note.get("delivery")).lower() not in ("", "whole", "outline"):
+        faults.append(NoteFault(note.line_of("delivery"), "`delivery` is neither whole nor outline, so it is whole."))
     if note.get("priority") is not None and priority_of(note) is None:
         faults.append(NoteFault(note.line_of("priority"), "`priority` is not a number, so it counts as 0."))
     if line := note.open_comment_line:

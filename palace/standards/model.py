@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from palace.checks.kinds.base import Check, Outcome
 
 LEVELS = ("required", "recommended", "optional")
-INERT_STATUSES = ("draft", "proposed", "deprecated", "archived")
+INERT_STATUSES = ("draft", "proposed", "deprecated", "archived", "superseded", "rejected")
+LONG_TOKENS = 2000  # A standard of this size is better sent by the part.
 ASLEEP = "asleep"  # The status of a rule file's standard in a checkout that does not have the file.
 BROKEN_BLOCK = "fault"  # The trigger of a standard with a block that cannot run.
 
@@ -70,6 +71,11 @@ class Standard(NamedTuple):
     folder: str = ""  # The folder that such a file is about.
     stands_alone: bool = False  # The user enforced this file, and not the project's others.
     old_copy: OldCopy = ""  # Whether the note still holds a copy of the file's text, as Palace 1.1 made it.
+    tokens: int = 0  # What its whole text costs.
+    is_outlined: bool = False  # A conversation starts with its headings, in place of its text.
+    outline: str = ""  # Of one that is outlined, or long.
+    successor: str = ""
+    names: frozenset[str] = frozenset()  # The files, folders and commands that its judgement rules name.
 
     @property
     def key(self) -> str:
@@ -82,6 +88,10 @@ class Standard(NamedTuple):
     @property
     def active(self) -> bool:
         return self.status not in INERT_STATUSES and self.status != ASLEEP
+
+    @property
+    def is_long(self) -> bool:
+        return self.tokens > LONG_TOKENS
 
     @property
     def is_lesson(self) -> bool:
@@ -106,6 +116,11 @@ class Standard(NamedTuple):
 
     def values_of(self, prefix: str) -> list[str]:
         return [value[len(prefix) :] for value in self.applies_to if value.lower().startswith(prefix)]
+
+
+def token_cost(text: str) -> int:
+    """A rough count of model tokens: four bytes each."""
+    return (len(text.encode("utf-8", "replace")) + 3) // 4
 
 
 def outcome_of(standard: Standard, rule: Rule, check: "Check") -> "Outcome":

@@ -8,6 +8,7 @@ from palace import files
 from palace.english.orders import gives_order, insists, is_foreign, sentences
 from palace.inference.statement import Statement, lent_ban, whole_text
 from palace.standards import markdown
+from palace.vault.clutter import is_clutter
 from palace.vault.note import Line
 
 _NO_RULES = re.compile(r"(?i)\W*(?:evidence|table of contents|contents)\W*")
@@ -248,7 +249,7 @@ class Outline:
 
     def _pieces(self, text: str, is_bullet: bool, has_a_block: bool) -> list[tuple[str, bool]]:
         """The parts of a paragraph that may each be a rule, and whether each surely is one."""
-        if not text or any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
+        if not text or is_clutter(text) or any(quote in _QUOTING_CALLOUTS for quote in self._quotes):
             return []
         if has_a_block:
             return [(text, True)]

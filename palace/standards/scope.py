@@ -152,7 +152,7 @@ class Scope:
         if standard.status == ASLEEP:
             return f"this checkout has no rules in {standard.follows}"
         if not standard.active:
-            return f"its status is {standard.status}"
+            return f"its status is {standard.status}" + (f"; see {standard.successor}" if standard.successor else "")
         if standard.vault not in self.vaults:
             return f"vault {standard.vault} does not bind here (see standards_source, and `palace join`)"
         if self.is_foreign(standard):

@@ -11,7 +11,7 @@ from palace.standards.evidence import without_evidence
 from palace.sync.repository import Repository, Tree, TreeEdit, TreeEntry
 from palace.sync.work_tree import WorkTree
 from palace.vault import icloud
-from palace.vault.folder import OWN_FOLDER, STATUS_NOTE, Vault, is_conflict_copy
+from palace.vault.folder import OWN_FOLDER, REVIEW_NOTE, STATUS_NOTE, Vault, is_conflict_copy
 from palace.vault.note import Note, has_conflict_markers
 from palace.vault.properties import as_text
 
@@ -22,7 +22,7 @@ _SHARED_SETTINGS = (
     ".obsidian/templates.json",
     ".obsidian/types.json",
 )
-_PRIVATE = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/", STATUS_NOTE)
+_PRIVATE = (f"{OWN_FOLDER}/Observations/", f"{OWN_FOLDER}/Reports/", STATUS_NOTE, REVIEW_NOTE)
 
 FileVersion = tuple[str, TreeEntry]  # A path, and one of its states.
 

@@ -12,6 +12,9 @@ from palace import cache, files, folders
 from palace.actions.action import Action
 
 MAX_NAMED_FILES = 100  # git finds the rest.
+BACKGROUND_SECONDS = 3600
+_FOREGROUND_SECONDS = 600
+_CLOCK_TICK = 0.01  # By which a file's time may lag.
 
 FileState = tuple[files.Stamp, list[int] | None]  # Its stamp, and the hashes of its lines.
 
@@ -91,3 +94,17 @@ def still_open(session: str) -> dict[str, OpenCall]:
     """Calls that run in the background, or of whose end the client said nothing. Oldest first."""
     calls: dict[str, OpenCall] = dict(cache.load_all(_folder(session)))
     return dict(sorted(calls.items(), key=lambda pair: pair[1]["at"]))
+
+
+def was_one_open_at(moment: float) -> bool:
+    """Whether a call of any session had begun by then, and has not ended. One that is very old was abandoned."""
+    sessions = (
+        [entry.path for entry in os.scandir(folders.state("calls"))] if os.path.isdir(folders.state("calls")) else []
+    )
+    calls: list[OpenCall] = [
+        call for folder in sessions if os.path.basename(folder).isalnum() for _, call in cache.load_all(folder)
+    ]
+    return any(
+        -_CLOCK_TICK <= moment - call["began"] <= (BACKGROUND_SECONDS if call["in_background"] else _FOREGROUND_SECONDS)
+        for call in calls
+    )

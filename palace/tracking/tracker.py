@@ -20,7 +20,6 @@ from palace.tracking.change_log import Change, ChangeLog
 from palace.tracking.open_calls import OpenCall
 from palace.tracking.session import Session
 
-_BACKGROUND_SECONDS = 3600
 _CLOCK_TICK = 0.01
 
 
@@ -85,7 +84,7 @@ class Tracker:
         self._programs.clear(self._journal)
         snapshots.drop_others(self._name, self._session.root)
         for call_id, call in calls.items():
-            may_still_run = call["in_background"] and time.time() - call["began"] <= _BACKGROUND_SECONDS
+            may_still_run = call["in_background"] and time.time() - call["began"] <= open_calls.BACKGROUND_SECONDS
             if new_turn and not may_still_run:
                 open_calls.end(self._name, call_id)
         return [call["line"] for call in calls.values() if call["line"] and not call["in_background"]]

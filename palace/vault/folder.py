@@ -23,10 +23,15 @@ from palace.vault.properties import as_flag
 
 OWN_FOLDER = "Palace"
 STATUS_NOTE = f"{OWN_FOLDER}/Status.md"
+REVIEW_NOTE = f"{OWN_FOLDER}/Review.md"
 SETTINGS_FILES = (".palace.yaml", ".obsidian/app.json", ".obsidian/templates.json")
 
 _FINDERS_FILE = ".DS_Store"
-_CONFLICT_COPY = re.compile(r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)", re.I)
+_CONFLICT_COPY = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)"
+    r"|(?-i:-(?:DESKTOP|LAPTOP)-[A-Z0-9]{7,8})(?:-\d+)?\.md$|-[^-]+['’]s i?Mac[^-]*\.md$",  # OneDrive adds the machine.
+    re.I,
+)
 
 
 def is_conflict_copy(path: str) -> bool:

@@ -95,3 +95,25 @@ def find_links(prose: str) -> list[Link]:
 def find_tags(prose: str) -> list[str]:
     shown = _HOLDS_NO_TAGS.sub(" ", prose.replace(GAP, " "))
     return [tag.strip("/") for tag in _TAG.findall(shown) if not tag.isdigit()]
+
+
+def plain_heading(text: str) -> str:
+    """As it reads, without its tags, its links' targets and its escapes."""
+    return " ".join(
+        re.sub(r"</?(?:a|span|code|b|i|sup)\b[^<>]*>|(?<=\])\([^()]*\)|\{#[\w-]+\}|[\[\]\\]", "", text).split()
+    )
+
+
+def as_written(text: str, keeps_links: bool = False) -> str:
+    """One line for a generated note. Emphasis and code stay, and no embed, tag, comment, column or HTML comes of it."""
+    pieces = re.split(r"(`[^`]+`)", " ".join(text.split()))
+    signs = r"[`<>#%$=]|!(?=\[)" if keeps_links else r"[`<>#%$=\[\]]"
+    for at in range(0, len(pieces), 2):
+        between_links = re.split(r"((?<!!)\[\[[^\[\]]+\]\])", pieces[at]) if keeps_links else [pieces[at]]
+        between_links[::2] = [re.sub(rf"(?<!\\)({signs})", r"\\\1", piece) for piece in between_links[::2]]
+        pieces[at] = "".join(between_links)
+    return "".join(pieces)
+
+
+def as_cell(value: object) -> str:
+    return as_written("" if value is None else str(value)).replace("|", r"\|")

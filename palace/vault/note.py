@@ -3,7 +3,8 @@
 import posixpath
 import re
 import unicodedata
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from palace.vault import markup
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 NOT_FOR_OBSIDIAN = (
     "This note is not UTF-8, so Obsidian cannot read it, and Palace may have misread it. Save it as UTF-8."
 )
+_LIST_ITEM = r"\s*(?:[-*+]|\d+[.)]) "
 
 
 class Line(NamedTuple):
@@ -48,8 +50,9 @@ def has_conflict_markers(text: str) -> bool:
     return all(any(line.partition(" ")[0] == sign * 7 for line in lines) for sign in "<=>")
 
 
+@lru_cache(maxsize=4096)
 def _heading_key(text: str) -> str:
-    return " ".join(re.findall(r"\w+", fold(text))) or text.strip()
+    return " ".join(re.findall(r"\w+", fold(markup.plain_heading(text)))) or text.strip()
 
 
 def _uncommented(value: Any) -> Any:
@@ -165,10 +168,43 @@ class Note:
             while start and not self.lines[start - 1].text.strip():
                 start -= 1
         while start and self.lines[start - 1].text.strip() and not self.lines[start - 1].text.startswith("#"):
-            if last.text and re.match(r"\s*(?:[-*+]|\d+[.)]) ", self.lines[start].text):
+            if last.text and re.match(_LIST_ITEM, self.lines[start].text):
                 break
             start -= 1
-        return [*self.lines[start:end], last]
+        return _dedented([*self.lines[start:end], last, *self._nested_under(start, end)])
+
+    def _nested_under(self, start: int, end: int) -> list[Line]:
+        """What follows a list item's own lines, and is indented further."""
+        opening = self.lines[start].text
+        if not re.match(_LIST_ITEM, opening):
+            return []
+        below = self.lines[end + 1 :]
+        return list(takewhile(lambda line: not line.text.strip() or _indent_of(line.text) > _indent_of(opening), below))
+
+    def anchor_of(self, heading: Heading) -> str:
+        """The shortest anchor that opens this heading, and no namesake."""
+        own = markup.plain_heading(heading.text)
+        if self._find_heading(own, 0, len(self.lines)) == heading:
+            return own
+        return "#".join(
+            markup.plain_heading(one.text).replace("#", "") for one in (*self.headings_above(heading), heading)
+        )
+
+    def headings_above(self, heading: Heading) -> list[Heading]:
+        chain = [heading]
+        for earlier in reversed(self.headings[: self.headings.index(heading)]):
+            if earlier.level < chain[0].level:
+                chain.insert(0, earlier)
+        return chain[:-1]
+
+
+def _indent_of(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+
+
+def _dedented(lines: list[Line]) -> list[Line]:
+    indent = re.match(r"\s*", lines[0].text)
+    return [line._replace(text=line.text.removeprefix(indent[0] if indent else "")) for line in lines]
 
 
 def join_lines(lines: list[Line]) -> str:

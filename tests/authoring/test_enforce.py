@@ -263,34 +263,6 @@ def test_the_rules_that_concern_a_file_come_first_on_a_short_page(box, server):
     assert sum(len(page["unchecked"]) for page in pages) == 201
 
 
-def test_the_status_note_shows_each_rules_state_and_is_hidden_from_agents(box):
-    box.configure(vault={"status_note": True})
-    box.standard("A", "- Never run `pip`.\n- Never run `npm`.\n- Be | kind.\n- Wait.\n- Broken." + block(check="nope"))
-    with box.server() as server:
-        known = ids(server)
-        server("set_checks", path="A", checks=[{"rule_id": known["Wait."], "check": ban("a")}], apply=True)
-        box.cli("mute", known["Never run `npm`."])
-        assert server.found("Status") == []
-    status = (box.vault / "Palace/Status.md").read_text()
-    for row in (
-        "[[A]]",
-        "`pip`. | Checked (inferred) | forbids",
-        "`npm`. | Muted",
-        r"Be \| kind. | Left",
-        "Wait. | **Waiting",
-        "Broken. | **Broken",
-    ):
-        assert row in status
-    assert [mute["rule"] for mute in box.cli("mute", "--list", "--json").json["mutes"]] == ["Never run `npm`."]
-
-
-def test_the_status_note_never_replaces_the_users_own(box):
-    box.configure(vault={"status_note": True})
-    own = box.note("Palace/Status.md", "Mine.")
-    box.hook("SessionStart")
-    assert own.read_text() == "Mine."
-
-
 def test_the_user_is_told_once_when_an_edit_takes_a_check_away_or_gives_one(open_box):
     open_box.standard("A", "- Never run `pip`.")
     assert open_box.hook("SessionStart").notice == ""
