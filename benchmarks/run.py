@@ -27,6 +27,7 @@ return-types public-docs no-any no-casts imports-at-top no-relative-imports no-w
 no-broad-except no-type-suppressions no-print no-debugger no-todo line-length function-length final-newline no-eval
 no-mutable-defaults use-pathlib no-secrets
 """.split()
+TOPICS = ("daily notes template", "dataview query", "spaced repetition", "dark theme", "publish a website", "git sync")
 
 
 @contextmanager
@@ -241,6 +242,18 @@ class Benchmarks:
             own.append(times["own"])
             theirs.append(times["theirs"])
         show(title, statistics.median(own), statistics.median(theirs), 5)
+        own, theirs = [], []
+        for topic in TOPICS:
+            times = medians(
+                7,
+                own=partial(server, "search", query=topic),
+                theirs=lambda topic=topic: db.execute(sql, (topic,)).fetchall(),
+                empty=partial(server, "vaults"),
+            )
+            own.append(times["own"])
+            theirs.append(times["theirs"] + times["empty"])
+        show(f"{title} and an empty call, for a topic", statistics.median(own), statistics.median(theirs), 3)
+        print(f"  of those, {TOPICS[0]!r}: {own[0] / theirs[0]:.2f}x")
 
     def freshness(self, server: Server) -> None:
         began = time.perf_counter()

@@ -57,19 +57,21 @@ def topics_of(standard: Standard) -> list[str]:
     return [word for word in standard.applies_to if ":" not in word and word.lower() not in (*NAMES, "all")]
 
 
-def problems(library: Library, scope: Scope) -> list[Problem]:
+def problems(scope: Scope) -> list[Problem]:
+    standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
+    return [*scope.rulebook.problems, *(idle for standard in standards for idle in _idle_checks(standard))]
+
+
+def contradictions_in(scope: Scope) -> Iterator[tuple[Problem, bool]]:
+    """Each, and whether it is only a remark: a long guide's sentence may mean less than it says by itself."""
     standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
     active = [standard for standard in standards if standard.active and standard.vault in scope.vaults]
-    found = list(scope.rulebook.problems)
-    config = library.config
     for (standard, rule), (other_standard, other) in clashes.contradictions(active):
-        if rule.checks and other.checks and Deadlock(standard, rule, other_standard, other).is_settled(config):
-            continue
-        message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
-        found.append(Problem(standard.vault, standard.path, rule.line, message))
-    for standard in standards:
-        found += _idle_checks(standard)
-    return found
+        are_checked = rule.checks and other.checks
+        if not (are_checked and Deadlock(standard, rule, other_standard, other).is_settled(scope.stored.config)):
+            message = f"“{rule.text}” contradicts “{other.text}” in {other_standard.key}:{other.line}."
+            is_a_remark = not are_checked and (standard.is_long or other_standard.is_long)
+            yield Problem(standard.vault, standard.path, rule.line, message), is_a_remark
 
 
 def opening_cost(standard: Standard) -> int:
@@ -150,7 +152,12 @@ def _dead_links(access: Access, standard: Standard, scope: Scope) -> Iterator[Pr
         target = vault.resolve(link.target, note.path)
         linked = access.peek(f"{vault.alias}:{target}") if link.anchor else None
         if not target or (linked and linked.part(link.anchor) is None):
-            line = note.text.count("\n", 0, max(note.text.find(f"[[{link.target}"), 0)) + 1
+            line = (
+                note.text.count(
+                    "\n", 0, max(note.text.find(f"({link.target}" if link.is_markdown else f"[[{link.target}"), 0)
+                )
+                + 1
+            )
             shown = f"{link.target}#{link.anchor}".rstrip("#")
             yield Problem(vault.alias, note.path, line, f"The link [[{shown}]] leads nowhere yet.")
 

@@ -111,10 +111,10 @@ def lint(
     style = chosen_format(style, as_json)
     library, scope = opened(vault)
     standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
-    conflicts = linting.conflicts_in(scope)
-    problems = linting.problems(library, scope) + [clash for clash, is_settled in conflicts if not is_settled]
+    conflicts = [*linting.contradictions_in(scope), *linting.conflicts_in(scope)]
+    problems = linting.problems(scope) + [clash for clash, is_a_remark in conflicts if not is_a_remark]
     # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
-    notices = [clash for clash, is_settled in conflicts if is_settled]
+    notices = [clash for clash, is_a_remark in conflicts if is_a_remark]
     notices += [*linting.about_rule_files(scope), *linting.idle_globs(scope), *linting.out_of_reach(scope)]
     notices += linting.remarks(library, scope)
     exceptions = exceptions_in(library.journal, scope)

@@ -24,10 +24,13 @@ def is_clutter(line: str) -> bool:
 
 
 def _without_comments(text: str) -> str:
+    """One that opens a line and never closes hides the rest."""
     prose = strip_comments(text).prose if "<!--" in text else ""
-    for comment in reversed(list(re.finditer(r"(?s)<!--.*?-->|(?m:^)[ \t]*<!--.*", prose))):
-        text = text[: comment.start()] + text[comment.end() :]
-    return text
+    last_end = prose.rfind("-->") + len("-->")
+    if unclosed := re.compile(r"(?m)^[ \t]*<!--").search(prose, last_end if "-->" in prose else 0):
+        text = text[: unclosed.start()]
+    cuts = [at for comment in re.finditer(r"(?s)<!--.*?-->", prose[:last_end]) for at in comment.span()]
+    return "".join(text[start:end] for start, end in zip([0, *cuts[1::2]], [*cuts[::2], None], strict=True))
 
 
 def without_clutter(text: str) -> str:

@@ -99,9 +99,8 @@ def find_tags(prose: str) -> list[str]:
 
 def plain_heading(text: str) -> str:
     """As it reads, without its tags, its links' targets and its escapes."""
-    return " ".join(
-        re.sub(r"</?(?:a|span|code|b|i|sup)\b[^<>]*>|(?<=\])\([^()]*\)|\{#[\w-]+\}|[\[\]\\]", "", text).split()
-    )
+    labelled = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+    return " ".join(re.sub(r"</?(?:a|span|code|b|i|sup)\b[^<>]*>|\{#[\w-]+\}|\\", "", labelled).split())
 
 
 def as_written(text: str, keeps_links: bool = False) -> str:

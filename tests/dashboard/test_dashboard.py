@@ -40,10 +40,10 @@ def test_a_rule_is_written_tried_approved_and_retired_by_editing_notes_alone(box
 
     with box.hooks_in_server():
         box.standard("Waits", "- Wait for a condition." + block(check="txet", forbid="sleep"), status="proposed")
-        eventually(lambda: "Did you mean" in text_of(box, "Status"))
+        eventually(lambda: "Unknown check" in text_of(box, "Status"))
         note = box.standard("Waits", "- Wait for a condition." + block(**NO_SLEEP), status="proposed")
         eventually(lambda: "old.py:1" in text_of(box, "Status") and "old.py:1" in text_of(box, "Review"))
-        assert "Did you mean" not in text_of(box, "Status")
+        assert "Unknown check" not in text_of(box, "Status")
         tick(box)
         eventually(lambda: "Nothing waits" in text_of(box, "Review"))
         assert "Accepted in Obsidian" in box.hook("SessionStart", source="startup").notice

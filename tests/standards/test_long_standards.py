@@ -43,6 +43,7 @@ def test_a_costly_standard_is_named_comes_last_and_can_be_outlined(box):
 @pytest.mark.parametrize(
     "clutter",
     [
+        "  <!-- indented -->",
         "<!--\nBuilt by a script.\n- Never edit.\n-->",
         "[![CI](https://example.com/ci.svg)](https://example.com) ![size](https://img.shields.io/size)",
         "## Table of Contents\n\nPart | Has\n--- | ---\n[One](#one) | [Two](#two)",
