@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint coverage stress bench accuracy test-clients test-upgrade generated
+.PHONY: demo test lint coverage stress bench accuracy test-clients test-upgrade test-windows generated
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -37,8 +37,9 @@ accuracy: $(READY)
 .clients/node_modules:
 	CI=true npm install --prefix .clients --no-package-lock --no-save \
 		@anthropic-ai/claude-code @openai/codex @google/gemini-cli @github/copilot \
-		@modelcontextprotocol/inspector husky lefthook
+		opencode-ai@1 @modelcontextprotocol/inspector husky lefthook
 	node .clients/node_modules/@anthropic-ai/claude-code/install.cjs
+	node .clients/node_modules/opencode-ai/postinstall.mjs
 
 # Linux only: the clients run in a network namespace that has nothing but loopback.
 test-clients: $(READY) .clients/node_modules
@@ -47,6 +48,9 @@ test-clients: $(READY) .clients/node_modules
 
 test-upgrade: $(READY)
 	UPGRADE=1 $(BIN)/pytest -n auto -q tests/whole/test_upgrade.py $(ARGS)
+
+test-windows: $(READY)
+	tests/windows/wine.sh -m pytest -n auto -q -p no:cacheprovider @tests/windows/tests.txt $(ARGS)
 
 generated: $(READY)
 	$(BIN)/python tools/generate.py

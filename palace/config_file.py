@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, cast
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from palace import files, folders
+from palace import files, folders, spelling
 from palace.config import Config, JoinedVault, ProjectConfig, SettingsConfig, VaultConfig
 from palace.errors import PalaceError, Unreadable, one_of
 from palace.globs import split_list
@@ -245,7 +245,7 @@ def resolve(file: ConfigFile, origin: str) -> Config:
     vaults: dict[str, VaultConfig] = {}
     default = ""
     for entry in file.vaults:
-        path = os.path.realpath(os.path.join(os.path.dirname(origin), os.path.expanduser(entry.path)))
+        path = spelling.real(os.path.join(os.path.dirname(origin), os.path.expanduser(entry.path)))
         alias = entry.alias or re.sub(r"[\s:,]+", "-", os.path.basename(path).lower())
         if alias in vaults:
             raise PalaceError(f"{origin}: two vaults have the alias {alias!r}. Rename one.")

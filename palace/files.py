@@ -29,8 +29,10 @@ def stamp(path: str) -> Stamp:
 
 
 def changed_at(stamp: tuple[int, int, int]) -> float:
-    """When a file with this stamp last changed, by the clock."""
-    return stamp[1] / 1e9
+    """When a file with this stamp last changed, by the clock. On Windows the second time is that of its creation."""
+    written, changed_or_created, _ = stamp
+    is_in_the_future = written > time.time_ns()
+    return (changed_or_created if is_in_the_future else max(written, changed_or_created)) / 1e9
 
 
 def settle(latest: Stamp) -> None:

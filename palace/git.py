@@ -4,6 +4,7 @@ import math
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -77,6 +78,20 @@ def _uncommitted(line: str) -> Uncommitted:
     return Uncommitted(path, _edit_for(in_work_tree), staged)
 
 
+def _kill_with_its_children(pid: int) -> None:
+    """ssh or a credential helper would keep the pipes open."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+        return
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
+            with suppress(psutil.Error):
+                process.kill()
+
+
 class Git:
     def __init__(
         self,
@@ -117,9 +132,7 @@ class Git:
             try:
                 output, errors = process.communicate(stdin, seconds)
             except subprocess.TimeoutExpired:
-                with suppress(OSError, AttributeError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.kill()
+                _kill_with_its_children(process.pid)
                 raise GitUnavailable(f"git {arguments[0]} gave no answer in time") from None
         if process.returncode not in accept:
             said = " ".join(redact((errors or output).decode("utf-8", "replace")).split())

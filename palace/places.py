@@ -2,7 +2,7 @@
 
 import os
 
-from palace import files, project
+from palace import files, project, spelling
 from palace.budget import Budget
 from palace.project import Project
 
@@ -17,7 +17,7 @@ class Places:
 
     def foresee(self, root: str, worktree_of: Project | None) -> None:
         """A repository or a worktree that the action itself makes."""
-        root = os.path.realpath(root)
+        root = spelling.real(root)
         if not os.path.exists(os.path.join(root, ".git")):
             self._coming.append(
                 worktree_of._replace(root=root) if worktree_of else Project(root, os.path.basename(root))
@@ -27,7 +27,7 @@ class Places:
     def around(self, folder: str) -> Project | None:
         """The innermost one."""
         if folder not in self._around:
-            real = os.path.realpath(folder)
+            real = spelling.real(folder)
             known = [project.find_repository(real), self.home, *self._coming]
             holding = [found for found in known if found and files.is_within(real, found.root)]
             self._around[folder] = max(holding, key=lambda found: len(found.root), default=None)

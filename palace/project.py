@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from palace import cache, files, folders
+from palace import cache, files, folders, spelling
 from palace.budget import HURRIED_GIT_SECONDS, Budget
 from palace.globs import fits_name
 from palace.languages import MANIFESTS, languages_in_file
@@ -47,7 +47,7 @@ def _ancestors(folder: str) -> list[str]:
 
 
 def find_repository(path: str) -> Project | None:
-    chain = _ancestors(os.path.realpath(path))
+    chain = _ancestors(spelling.real(path))
     for folder in chain:
         if os.path.exists(os.path.join(folder, ".git")):
             common = _common_folder(folder)
@@ -107,8 +107,8 @@ def find_project(folder: str) -> Project | None:
     """The project around a folder. The home folder and the file system's root are no projects."""
     if repository := find_repository(folder):
         return repository
-    home = os.path.realpath(os.path.expanduser("~"))
-    chain = _ancestors(os.path.realpath(folder))[:-1]
+    home = spelling.real(os.path.expanduser("~"))
+    chain = _ancestors(spelling.real(folder))[:-1]
     chain = chain[: chain.index(home)] if home in chain else chain
     roots = (parent for parent in chain if any(os.path.exists(os.path.join(parent, name)) for name in MANIFESTS))
     root = next(roots, chain[0] if chain else None)

@@ -5,6 +5,7 @@ It runs under a supervisor in a session of its own, which clears up even if this
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -114,12 +115,17 @@ def _clear_up(mark: str) -> None:
         time.sleep(_POLL_SECONDS / 2)
 
 
+def startable(command: list[str]) -> list[str]:
+    """Windows finds `npm.cmd` only by its full name."""
+    return [shutil.which(command[0]) or command[0], *command[1:]] if os.name == "nt" else command
+
+
 def _supervise() -> int:
     program = ProgramToRun(*json.loads(sys.stdin.buffer.readline()))
     mark = uuid.uuid4().hex
     try:
         child = subprocess.Popen(
-            program.command,
+            program.command if isinstance(program.command, str) else startable(program.command),
             shell=isinstance(program.command, str),
             cwd=program.folder,
             env={**os.environ, **program.variables, _MARK: mark},

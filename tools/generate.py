@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import plugin
 import typer
 from pydantic import TypeAdapter
 
@@ -141,9 +142,11 @@ def generated() -> dict[Path, str]:
         for name, schema in schemas().items()
     }
     pages = {"tools": tools_page(), "commands": commands_page(), "recipes": recipes_page()}
+    made |= {ROOT / name: text for name, text in plugin.files().items()}
     return made | {ROOT / f"docs/{name}.md": text for name, text in pages.items()}
 
 
 if __name__ == "__main__":
     for path, text in generated().items():
-        path.write_text(text, encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -120,6 +120,7 @@ def shell_action(folder: WorkingFolder, line: str) -> Action:
         edits=edits,
         touched=[*folder.touched(commands), *_touches(edits)],
         only_reads=all(effects.only_reads(command) or _is_palace_reading(command) for command in commands),
+        unreadable=_not_checked([what for command in commands for what in command.unchecked]),
     )
 
 
@@ -131,9 +132,11 @@ def powershell_action(folder: WorkingFolder, line: str) -> Action:
     except Unparsable as error:
         return _unparsed(folder, line, error)
     action = shell_action(folder, translated.line)._replace(identity=files.fingerprint(line), what=line)
-    if translated.unchecked:
-        return action._replace(unreadable=f"{translated.unchecked[0][:_QUOTED_CHARACTERS]} was not checked")
-    return action
+    return action._replace(unreadable=_not_checked(translated.unchecked) or action.unreadable)
+
+
+def _not_checked(parts: list[str]) -> str:
+    return f"{parts[0][:_QUOTED_CHARACTERS]} was not checked" if parts else ""
 
 
 def editing_action(folder: WorkingFolder, edits: list[FileEdit]) -> Action:

@@ -9,7 +9,7 @@ from palace.agent.asking import AgentFailed, AgentJob, AgentUnavailable, Form, U
 
 _AT_A_TIME = 4
 
-Item = TypeVar("Item")
+Grouped = TypeVar("Grouped")
 
 
 def ask_all(
@@ -44,9 +44,9 @@ def ask_all(
         pool.shutdown(cancel_futures=True)
 
 
-def in_groups(items: Iterable[Item], size_of: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
+def in_groups(items: Iterable[Grouped], size_of: Callable[[Grouped], int], most: int) -> Iterator[list[Grouped]]:
     """Cut material into parts that each fit one question."""
-    group: list[Item] = []
+    group: list[Grouped] = []
     room = most
     for item in items:
         if group and size_of(item) > room:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from palace import project
+from palace import project, spelling
 from palace.actions.action import Action, shell_action
 from palace.actions.file_edit import FileEdit
 from palace.checks import milestones
@@ -43,7 +43,7 @@ class _RecordedContents(Contents):
         self._root = root
 
     def from_the_root(self, folder: str) -> str:
-        return os.path.relpath(os.path.join(self._root, folder.replace("\0", "")), self._root).replace(os.sep, "/")
+        return spelling.from_folder(self._root, os.path.join(self._root, spelling.native(folder.replace("\0", ""))))
 
 
 def _checkout_of(cwd: str, root: str) -> str:

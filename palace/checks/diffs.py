@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from palace import files, project
+from palace import files, project, spelling
 from palace.checks.gather import Decoder, from_disk, is_binary, with_content
 from palace.checks.subjects import Commit, File, FileAction
 from palace.errors import PalaceError
@@ -72,7 +72,7 @@ def recent_commits(root: str, limit: int) -> Iterator[PastCommit]:
 
 def project_file(root: str, given: str, content: str | None) -> File:
     """A file named from outside: as it is on disk, or as it would be with `content`."""
-    absolute = os.path.realpath(os.path.join(root, given.replace("\\", "/").replace("\0", "")))
+    absolute = spelling.real(os.path.join(root, spelling.native(given.replace("\\", "/").replace("\0", ""))))
     if not (path := project.relative(root, absolute)):
         raise PalaceError(f"{given} is outside the project {root}. Give a file inside it.")
     exists = os.path.isfile(absolute)
@@ -123,14 +123,27 @@ def _files_in(git: Git, rows: list[_DiffRow], decode: Decoder) -> list[File]:
     return [file for row, before, after in versions for file in _files_of(git.folder, row, before, after, decode)]
 
 
+def _start_of_the_change(git: Git, revision: str) -> str:
+    """Where the two lines of history part. What the other branch has done since is not this change."""
+    base, _, tip = revision.partition("...")
+    if ".." in base:
+        return revision
+    common = git.maybe("merge-base", base or "HEAD", tip or "HEAD")
+    if not common and git("rev-parse", "--is-shallow-repository") == "true":
+        raise PalaceError(
+            f"This checkout is shallow, so what was changed since {base} cannot be told, and nothing was checked. "
+            "Run `git fetch --unshallow`; in GitHub Actions, check out with `fetch-depth: 0`."
+        )
+    return common if common and base == revision else revision
+
+
 def _rows(git: Git, revision: str | None) -> list[_DiffRow]:
     try:
         if revision is not None and revision.strip()[:1] in ("", "-"):
             raise GitFailed("it is not a revision")
         git("rev-parse", "--git-dir")
-        if revision and ".." not in revision:  # What the other branch has done since is not this change.
-            revision = git.maybe("merge-base", revision, "HEAD") or revision
-        return _read_rows(git.fields("diff", "--raw", "-z", "-M", "--no-abbrev", revision or "--cached", "--"))
+        compared = _start_of_the_change(git, revision) if revision else "--cached"
+        return _read_rows(git.fields("diff", "--raw", "-z", "-M", "--no-abbrev", compared, "--"))
     except GitFailed as error:
         what = "the staged changes" if revision is None else f"the revision {revision!r}"
         raise PalaceError(f"Cannot read {what}: {error}. Give a revision such as HEAD or main...HEAD.") from error

@@ -1,12 +1,13 @@
 """Collect the subjects of a command line, and of a file."""
 
 import os
+import posixpath
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from palace import files, project
+from palace import files, project, spelling
 from palace.checks.shell import effects
 from palace.checks.shell.commands import Command, commands_in
 from palace.checks.shell.effects import How, Touch
@@ -36,12 +37,13 @@ class WorkingFolder:
         return self.places.budget.git(folder, variables)
 
     def absolute(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path).replace(UNKNOWN, "?")))
+        named = spelling.native(os.path.expanduser(path).replace(UNKNOWN, "?"))
+        return spelling.as_on_disk(os.path.abspath(os.path.join(self.cwd, named)))
 
     def locate(self, path: str) -> str | None:
         """The path from the project's root; None outside it."""
         absolute = self.absolute(path)
-        resolved = os.path.join(os.path.realpath(os.path.dirname(absolute)), os.path.basename(absolute))
+        resolved = os.path.join(spelling.real(os.path.dirname(absolute)), os.path.basename(absolute))
         if not self.root:
             return None
         if found := project.relative(self.root, resolved):
@@ -141,19 +143,19 @@ class WorkingFolder:
 
 def behind_link(absolute: str) -> str:
     """The file that is really written or read."""
-    return os.path.realpath(absolute) if os.path.islink(absolute) else absolute
+    return spelling.real(absolute) if os.path.islink(absolute) else absolute
 
 
 def file_elsewhere(touch: Touch, root: str) -> FileElsewhere:
     """`/lib/` in a check is the project's own folder, if it has one of that name."""
-    real = os.path.join(os.path.realpath(os.path.dirname(touch.path)), os.path.basename(touch.path))
+    real = os.path.join(spelling.real(os.path.dirname(touch.path)), os.path.basename(touch.path))
     home = os.path.expanduser("~")
     is_in_the_project = bool(root) and files.is_within(real, root)
     spellings = []
-    for path, base in ((touch.path, home), (real, os.path.realpath(home))):
+    for path, base in ((touch.path, home), (real, spelling.real(home))):
         spellings += [f"~/{below}" for below in [project.relative(base, path)] if below]
     if not is_in_the_project:
-        from_the_root = os.path.relpath(real, root).replace(os.sep, "/") if root else ""
+        from_the_root = spelling.from_folder(root, real) if root else ""
         spellings += [from_the_root] if from_the_root.startswith("../") else []
         absolute = (path.replace(os.sep, "/") for path in (touch.path, real) if path.startswith("/"))
         spellings += [
@@ -182,7 +184,7 @@ def files_in_example(line: str) -> list[File]:
         for command in commands
         for touch in (*effects.touched(command, lambda path: False), *effects.read_by(command))
     ]
-    return [File(os.path.normpath(path), action) for path, how in touches for action in actions[how]]
+    return [File(posixpath.normpath(path), action) for path, how in touches for action in actions[how]]
 
 
 def _unread(path: str, action: FileAction | None, error: Unreadable) -> File:

@@ -15,6 +15,7 @@ from palace.journal import clock, slots
 from palace.journal.database import Journal
 from palace.journal.records import Run
 from palace.project import find_project
+from palace.supervised import startable
 
 
 def ack(
@@ -36,7 +37,7 @@ def ack(
 def _exit_code(command: list[str]) -> int:
     """As a shell would give it."""
     try:
-        code = subprocess.call(command)
+        code = subprocess.call(startable(command))
     except OSError as error:
         echo(f"palace run: cannot start {command[0]}: {error.strerror}", error=True)
         return 127 if isinstance(error, FileNotFoundError) else 126

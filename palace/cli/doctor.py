@@ -9,7 +9,7 @@ import typer
 
 from palace import crash_log, files, folders, saving
 from palace.cli.output import Json, count, echo, here, show_json
-from palace.clients import client_named
+from palace.clients import claude_plugin, client_named
 from palace.clients.base import Diagnosis
 from palace.clients.install import installer
 from palace.config import Config
@@ -90,6 +90,8 @@ def _clients(library: Library, scope: Scope) -> list[Diagnosis]:
             found += client_named(client).diagnose(library, project)
         except (PalaceError, AttributeError, TypeError) as error:
             found.append(Diagnosis("fault", f"{client}: its settings cannot be read: {error}"))
+    if claude_plugin.is_enabled(scope.root or os.getcwd()):
+        found.append(Diagnosis("ok", "claude-code: the plugin is enabled."))
     return found or [Diagnosis("note", "No client is connected. Run `palace install claude-code`, or name another.")]
 
 

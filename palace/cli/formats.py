@@ -1,15 +1,20 @@
 """The options and the output that `check` and `lint` share."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from palace.cli.output import here
+from palace.cli.output import echo, here
+from palace.config_file import NotConfigured
 from palace.errors import PalaceError, one_of
+from palace.journal.database import Journal
+from palace.project import find_project
 from palace.standards.library import Library
 from palace.standards.scope import Scope
+from palace.sync import project_file
 
 _FORMATS = ("text", "json", "github")
 
@@ -26,7 +31,17 @@ def chosen_format(style: str, as_json: bool, *others: str) -> str:
 def opened(vault: Path | None) -> tuple[Library, Scope]:
     if vault and not vault.is_dir():
         raise PalaceError(f"--vault: {vault} is not a folder. Give the path of a checked-out vault.")
-    return here(str(vault.resolve()) if vault else None)
+    try:
+        return here(str(vault.resolve()) if vault else None)
+    except NotConfigured:
+        project = find_project(os.getcwd())
+        if not (project and (config := project_file.as_config(project))):
+            raise
+    for entry in project_file.read(project):
+        if entry["url"]:
+            echo(f"Not read: {project_file.describe(entry)}. `palace join --yes` fetches it.", "yellow", error=True)
+    library = Library(Journal(in_memory=True), instead=config)
+    return library, Scope(library.rulebook, project)
 
 
 def annotation(level: str, file: str | None, line: int | None, message: str) -> str:

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from palace import spelling
 from palace.authoring import lint as linting
 from palace.authoring.exceptions import ListedException, exceptions_in
 from palace.authoring.proposing import standards_named
+from palace.cli import one_rule
 from palace.cli.formats import Format, VaultOption, annotation, chosen_format, opened
 from palace.cli.output import Json, as_rows, count, echo, show_json, table, tell_of_a_pause
 from palace.errors import Problem
@@ -53,7 +55,9 @@ def _as_json(standard: Standard) -> dict[str, object]:
 
 
 def _annotate(library: Library, problem: Problem) -> None:
-    file = os.path.relpath(os.path.join(library.vaults[problem.vault].root, problem.path)) if problem.vault else None
+    file = (
+        spelling.from_folder(os.getcwd(), library.vaults[problem.vault].file(problem.path)) if problem.vault else None
+    )
     echo(annotation("error", file, problem.line, problem.message))
 
 
@@ -97,7 +101,9 @@ def _as_key(library: Library, name: str) -> str:
 
 
 def lint(
-    note: Annotated[str | None, typer.Argument(help="Show every rule of this standard.")] = None,
+    note: Annotated[
+        str | None, typer.Argument(help="Show every rule of this standard; or, by its id, one rule.")
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Show every rule of every standard.")] = False,
     suggest: Annotated[bool, typer.Option("--suggest", help="Print inferred checks as blocks to paste.")] = False,
     vault: VaultOption = None,
@@ -111,6 +117,14 @@ def lint(
     style = chosen_format(style, as_json)
     library, scope = opened(vault)
     standards = sorted(scope.rulebook.standards, key=lambda standard: standard.key)
+    if note and (named := one_rule.with_id(standards, note)):
+        if style == "json":
+            show_json(
+                {"standards": [_as_json(standard) | {"rules": [linting.reading_of(rule)]} for standard, rule in named]}
+            )
+        for standard, rule in [] if style == "json" else named:
+            one_rule.explain(library.journal, scope, standard, rule, _verdict(rule))
+        raise typer.Exit(1 if any(rule.fault for _, rule in named) else 0)
     conflicts = [*linting.contradictions_in(scope), *linting.conflicts_in(scope)]
     problems = linting.problems(scope) + [clash for clash, is_a_remark in conflicts if not is_a_remark]
     # Whether a glob matches depends on the project that this runs in, so it does not fail the run.
@@ -147,6 +161,6 @@ def lint(
         _show_overview(delivered)
         _show_exceptions(exceptions)
         _show_summary(delivered, problems, notices[:_NOTICES_IN_A_SUMMARY], cost)
-        echo("`palace lint NOTE` shows how each rule was read.")
+        echo("`palace lint NOTE` shows how each rule was read, and `palace lint RULE_ID` explains one.")
     tell_of_a_pause(library, scope)
     raise typer.Exit(1 if problems else 0)

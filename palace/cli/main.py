@@ -24,6 +24,7 @@ def build_app() -> "typer.Typer":
         demo,
         doctor,
         enforcing,
+        grouped_help,
         joining,
         learning,
         linting,
@@ -33,6 +34,7 @@ def build_app() -> "typer.Typer":
         reviewing,
         rule_files,
         sharing,
+        standing,
         starting,
         trusting,
         trying,
@@ -42,7 +44,7 @@ def build_app() -> "typer.Typer":
 
     app = typer.Typer(
         help="Hold AI coding agents to the standards in your Obsidian vault.",
-        no_args_is_help=True,
+        cls=grouped_help.GroupedByJob,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -54,11 +56,13 @@ def build_app() -> "typer.Typer":
             typer.echo(f"palace {palace.__version__}")
             raise typer.Exit
 
-    @app.callback()
+    @app.callback(invoke_without_command=True)
     def options(
+        context: typer.Context,
         _: bool = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Print the version."),
     ) -> None:
-        pass
+        if not context.invoked_subcommand:
+            standing.show_standing()
 
     for command in (
         *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
@@ -81,7 +85,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app()(prog_name="palace")
+        build_app()(prog_name="palace", windows_expand_args=False)
     except PalaceError as error:
         from palace.cli.output import printable
 

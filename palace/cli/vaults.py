@@ -20,7 +20,7 @@ from palace.project import client_folder, find_project
 from palace.sync import cloning, project_file
 from palace.sync.status import VaultStatus, describe_vaults, note_success
 from palace.sync.weakening import weakened
-from palace.vault.folder import STATUS_NOTE
+from palace.vault.folder import REVIEW_NOTE, STATUS_NOTE
 from palace.vault.write import locked
 
 app = typer.Typer(help="Add, list and remove vaults.\n\nExample: palace vault list", no_args_is_help=True)
@@ -90,9 +90,9 @@ def offer_status_note(root: str, yes: bool) -> None:
     at = next(at for at, vault in enumerate(vaults) if vault.path == root)
     if vaults[at].status_note or vaults[at].mode == "ro" or os.environ.get("PALACE_VAULTS"):
         return
-    if agrees(f"Keep {STATUS_NOTE} and a note beside it, to see and approve rules in Obsidian?", yes, False):
+    if agrees(f"Keep {STATUS_NOTE} and {REVIEW_NOTE}, to see and approve rules in Obsidian?", yes, False):
         edit_config(lambda data: data["vaults"][at].update(status_note=True))
-        echo(f"Palace keeps {STATUS_NOTE} there.")
+        echo(f"Palace keeps {STATUS_NOTE} and {REVIEW_NOTE} there.")
     else:
         echo(f"To see in {STATUS_NOTE} which rules are checked, give the vault `status_note: true` in the config.")
 

@@ -20,7 +20,7 @@ CLIENTS = {
     "cursor": _Listing("cursor", runs_hook=True, sign="cursor_version"),
     "copilot": _Listing("copilot", runs_hook=True, sign="timestamp"),
     "gemini": _Listing("gemini", runs_hook=True),
-    "opencode": _Listing("opencode"),
+    "opencode": _Listing("opencode", runs_hook=True),
     "claude-desktop": _Listing("claude_desktop"),
     "git": _Listing("git"),
 }

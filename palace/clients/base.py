@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from palace import folders
+from palace import files, folders, spelling
 from palace.clients.event import HookEvent, HookKind, Payload
 from palace.conversation.reply import Reply
 from palace.journal.database import Journal
@@ -34,7 +34,15 @@ class Files(NamedTuple):
     servers: str
     hooks: str = ""
     skills: str = ""  # A folder.
+    plugin: str = ""  # A program that calls the hook, for a client that takes no `hooks`.
     earlier_servers: str = ""  # Where an install put the server, before `servers` was there.
+
+
+class HookSwitch(NamedTuple):
+    """The setting that turns all of a client's hooks off."""
+
+    keys: tuple[str, ...]
+    off: bool
 
 
 class InstallChoices(NamedTuple):
@@ -105,6 +113,8 @@ class HookedAgent(Agent):
     probe: Payload  # A harmless shell call, for `palace doctor`.
     can_wake = False  # Whether a hook that runs in the background can start another turn.
     needs_an_answer = False  # Whether it may take empty output for a refusal.
+    hides_a_failed_hook = False  # Whether it refuses the call, or says nothing, when a hook cannot start.
+    hook_switch: HookSwitch | None = None
     hooks_version: int | None = None  # If its file of hooks must name one.
 
     def read(self, payload: Payload) -> HookEvent:
@@ -120,10 +130,10 @@ class HookedAgent(Agent):
         """How long the client waits for an installed hook; 0 if that is not set."""
         return float(handler.get("timeout") or 0)
 
-    def answer_at_start(self, notice: str) -> Payload:
-        """Tell the user, with no Palace to do it."""
-        name = next(name for name, kind in self.events.items() if kind == "start")
-        return self.answer(HookEvent(self.name, name, "start", {}), Reply(notices=[notice]))
+    def answer_without_palace(self, kind: HookKind, notice: str) -> Payload:
+        """What a hook's line prints for the user when it cannot start Palace."""
+        name = next(name for name, each in self.events.items() if each == kind)
+        return self.answer(HookEvent(self.name, name, kind, {}), Reply(notices=[notice]))
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
         """The rule files that the client surely puts in this agent's context by itself."""
@@ -142,9 +152,17 @@ class HookedAgent(Agent):
         if edits.installing and self.hooks_version:
             settings.setdefault("version", self.hooks_version)
 
-    def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
-        """Why installed hooks that answer would still not run."""
+    def switch_files(self, folder: str) -> list[str]:
+        """Those that may have the `hook_switch` for work in a folder. A later one wins."""
+        return [self.files(None).servers, self.files(folder).servers]
+
+    def hook_faults(self, journal: Journal) -> list[str]:
+        """Why installed hooks that answer, and are switched on, would still not run."""
         return []
+
+    def plugin_text(self, command: list[str]) -> str:
+        """For a client whose `Files` have a `plugin`."""
+        raise NotImplementedError
 
 
 def seconds_for(kind: HookKind) -> int:
@@ -159,7 +177,7 @@ def own_folder(project: str | None, name: str) -> str:
 
 def folders_down_to(cwd: str, root: str) -> list[str]:
     """From the project's root to the working folder."""
-    below = os.path.relpath(os.path.realpath(cwd), root).split(os.sep) if root else [".."]
-    if below[0] == "..":
+    if not (root and files.is_within(spelling.real(cwd), root)):
         return [cwd]
+    below = spelling.from_folder(root, spelling.real(cwd)).split("/")
     return list(dict.fromkeys(os.path.normpath(os.path.join(root, *below[:depth])) for depth in range(len(below) + 1)))

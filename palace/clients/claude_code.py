@@ -12,6 +12,7 @@ from palace.clients.base import (
     ClientSettings,
     Files,
     HookedAgent,
+    HookSwitch,
     folders_down_to,
     own_folder,
     seconds_for,
@@ -19,7 +20,6 @@ from palace.clients.base import (
 from palace.clients.event import CallStatus, EndedTask, HookEvent, HookKind, Payload, ToolSort, mapping, read_json, text
 from palace.conversation.reply import Reply
 from palace.errors import Unreadable
-from palace.journal.database import Journal
 from palace.project import client_folder, find_repository
 
 if TYPE_CHECKING:
@@ -81,6 +81,10 @@ _NOTIFICATION = "<task-notification>"
 _PROBE = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "true"}}
 
 
+def kind_named(name: str) -> HookKind:
+    return EVENTS.get(name, "ignored" if name in _IGNORED else "unknown")
+
+
 def _status(event: HookEvent, payload: Payload) -> CallStatus:
     if event.name == "PostToolUseFailure":
         return "refused" if payload.get("is_interrupt") else "failed"
@@ -114,7 +118,7 @@ class ClaudeProtocol(HookedAgent):
 
     def read(self, payload: Payload) -> HookEvent:
         name = text(payload.get("hook_event_name"))
-        event = HookEvent(self.name, name, EVENTS.get(name, "ignored" if name in _IGNORED else "unknown"), payload)
+        event = HookEvent(self.name, name, kind_named(name), payload)
         event.tool = _TOOLS.get(event.tool_name, "other")
         if event.tool_name.startswith("mcp__"):
             event.name_mcp_tool(event.tool_name.rpartition("__")[2])
@@ -150,6 +154,7 @@ class ClaudeCode(ClaudeProtocol):
     name = "claude-code"
     program = "claude"
     can_wake = True
+    hook_switch = HookSwitch(("disableAllHooks",), off=True)
     afterwards = (
         "Pre-approved only Palace's reading tools, palace_acknowledge and `palace ack`. Start a new conversation."
     )
@@ -220,9 +225,9 @@ class ClaudeCode(ClaudeProtocol):
     def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
         return usual | {"alwaysLoad": True}  # Or a client that starts faster than the server goes on without it.
 
-    def answer_at_start(self, notice: str) -> Payload:
+    def answer_without_palace(self, kind: HookKind, notice: str) -> Payload:
         # Copilot runs this hook too, and reads only the second key.
-        return super().answer_at_start(notice) | {"additionalContext": f"Tell the user: {notice}"}
+        return super().answer_without_palace(kind, notice) | {"additionalContext": f"Tell the user: {notice}"}
 
     def change_other_settings(self, settings: ClientSettings, edits: "Edits", path: str) -> None:
         from palace.clients.install.entries import set_or_drop
@@ -238,8 +243,9 @@ class ClaudeCode(ClaudeProtocol):
         set_or_drop(permissions, "allow", wanted)
         set_or_drop(settings, "permissions", permissions)
 
-    def hook_faults(self, settings: ClientSettings, path: str, journal: Journal) -> list[str]:
-        return [f"`disableAllHooks` is set in {path}. Remove it."] if settings.get("disableAllHooks") else []
+    def switch_files(self, folder: str) -> list[str]:
+        shared = self.files(folder)
+        return [self.files(None).hooks, shared.hooks, os.path.join(shared.home, "settings.local.json")]
 
 
 CLIENT = ClaudeCode()

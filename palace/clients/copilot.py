@@ -1,4 +1,8 @@
-"""GitHub Copilot CLI. It runs its own hooks, and in a second dialect those in `.claude/settings.json`."""
+"""GitHub Copilot CLI, and VS Code's own agent, which reads the same files.
+
+Both run their own hooks and those in `.claude/settings.json`. A payload that names its event is in the second dialect,
+which is the only one that VS Code speaks.
+"""
 
 import json
 import os
@@ -6,7 +10,8 @@ from contextlib import suppress
 from typing import Literal
 
 from palace import files
-from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
+from palace.clients.base import ClientSettings, Files, HookedAgent, HookSwitch, own_folder, seconds_for
+from palace.clients.claude_code import kind_named
 from palace.clients.event import CallStatus, EndedTask, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.reply import Reply
 
@@ -24,6 +29,7 @@ _EVENTS: dict[str, HookKind] = {
 # Its own payloads do not name their event. The first of these keys that one has tells it, in either dialect.
 _KIND_BY_KEY: dict[str, HookKind] = {
     "tool_result": "after",
+    "tool_response": "after",
     "error": "after",
     "tool_name": "before",
     "prompt": "prompt",
@@ -39,6 +45,11 @@ _TOOLS: dict[str, ToolSort] = {
     **dict.fromkeys(("create", "write", "edit"), "file"),
     **dict.fromkeys(("view", "read", "grep", "rg"), "read"),
     "apply_patch": "patch",
+    # VS Code's
+    "run_in_terminal": "shell",
+    **dict.fromkeys(("create_file", "replace_string_in_file", "multi_replace_string_in_file"), "file"),
+    **dict.fromkeys(("insert_edit_into_file", "edit_notebook_file"), "file"),
+    "read_file": "read",
 }
 _PROBE = {"toolName": "bash", "toolArgs": {"command": "true"}}
 _EXIT = " completed with exit code "
@@ -49,7 +60,8 @@ def _in_snake_case(payload: Payload) -> Payload:
 
 
 def _kind_of(payload: Payload) -> HookKind:
-    kind: HookKind = next((kind for key, kind in _KIND_BY_KEY.items() if key in payload), "ignored")
+    by_name = kind_named(text(payload.get("hook_event_name")))
+    kind = next((kind for key, kind in _KIND_BY_KEY.items() if key in payload), by_name)
     if kind == "subagent_stop" and "agent_id" not in payload:
         return "stop"
     # A subagent's task is not the user's prompt, and to block its stop has no effect.
@@ -92,12 +104,23 @@ class Copilot(HookedAgent):
     events = _EVENTS
     probe = _PROBE
     hooks_version = 1
+    hides_a_failed_hook = True
+    hook_switch = HookSwitch(("disableAllHooks",), off=True)
     afterwards = "Nothing is pre-approved. Start a new conversation, in a folder that Copilot CLI trusts."
 
     def files(self, project: str | None) -> Files:
         home = os.path.join(project, ".github") if project else own_folder(None, ".copilot")
         servers = os.path.join(project, ".mcp.json") if project else os.path.join(home, "mcp-config.json")
         return Files(home, servers, os.path.join(home, "hooks", "palace.json"), os.path.join(home, "skills"))
+
+    def switch_files(self, folder: str) -> list[str]:
+        user, shared = self.files(None).home, os.path.join(folder, ".github", "copilot")
+        return [
+            f"{user}/config.json",
+            f"{user}/settings.json",
+            f"{shared}/settings.json",
+            f"{shared}/settings.local.json",
+        ]
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         return {"type": "command", "command": command, "timeoutSec": seconds_for(kind)}
@@ -110,6 +133,8 @@ class Copilot(HookedAgent):
         arguments = given.get("tool_args", given.get("tool_input"))
         if isinstance(arguments, str) and arguments.startswith("{"):  # As its documentation has them.
             arguments = json.loads(arguments)
+        if given.get("tool_name") == "apply_patch" and isinstance(arguments, dict):
+            arguments = arguments.get("input")
         is_patch = isinstance(arguments, str)
         given["tool_input"] = {"command": arguments} if is_patch else arguments
         event = HookEvent(self.name, text(given.get("hook_event_name")), _kind_of(given), given)
@@ -117,13 +142,20 @@ class Copilot(HookedAgent):
         if event.is_a_send_back:
             event.kind = "ignored"
         event.tool = "patch" if is_patch else _TOOLS.get(event.tool_name.lower(), "other")
-        if "-" in event.tool_name:
+        if event.tool_name.startswith("mcp_"):  # VS Code's `mcp_server_tool`.
+            server, _, tool = event.tool_name.removeprefix("mcp_").partition("_")
+            event.name_mcp_tool_of(server, tool)
+        elif "-" in event.tool_name:
             server = self._server_of(event)
             event.name_mcp_tool_of(server, event.tool_name.removeprefix(f"{server}-"))
         event.output = text(_in_snake_case(mapping(given.get("tool_result"))).get("text_result_for_llm"))
         event.status = _status(event, given)
         event.in_background = event.kind == "after" and event.tool == "shell" and event.status == "unknown"
         _follow_shells(event)
+        if event.tool_name == "run_in_terminal":
+            event.tells_status = False
+            event.output = text(given.get("tool_response"))
+            event.in_background = event.input.get("isBackground") is True
         event.call_id, event.moment = files.fingerprint(event.input), _moment(given.get("timestamp"))
         event.in_powershell = event.tool_name.lower() == "powershell" or os.name == "nt"
         return event
@@ -139,14 +171,16 @@ class Copilot(HookedAgent):
         return max(fitting, key=len, default=event.tool_name.rpartition("-")[0])
 
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
+        """Copilot CLI reads the outer keys, and VS Code the inner ones."""
         if reply.send_back:
-            return {"decision": "block", "reason": reply.send_back}
-        if reply.refusal:
-            denial = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
-            return denial | {"hookSpecificOutput": {"hookEventName": event.name, **denial}} if event.name else denial
-        # It shows a hook's message to nobody, so the agent is asked to pass it on.
-        context = [*reply.context, *(f"Tell the user: {notice}" for notice in reply.notices)]
-        return {"additionalContext": "\n\n".join(context)} if context else {}
+            answer = {"decision": "block", "reason": reply.send_back}
+        elif reply.refusal:
+            answer = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+        elif context := reply.all_for_the_agent():
+            answer = {"additionalContext": context}
+        else:
+            return {}
+        return answer | {"hookSpecificOutput": {"hookEventName": event.name, **answer}} if event.name else answer
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:
         names = () if event.agent_id else ("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md")

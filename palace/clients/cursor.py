@@ -1,7 +1,8 @@
-"""Cursor. Its hooks follow its documentation, and have not been tried against the real client."""
+"""Cursor. Its hooks follow its documentation and its SDK, and have not been tried against the real client."""
 
 import os
 
+from palace import spelling
 from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
 from palace.clients.event import HookEvent, HookKind, Payload, ToolSort, text
 from palace.conversation.reply import Reply
@@ -15,6 +16,8 @@ _EVENTS: dict[str, HookKind] = {
     "preCompact": "compact",
     "stop": "stop",
 }
+_IGNORED = ("subagentStart", "subagentStop", "sessionEnd", "postCompact", "afterAgentResponse")
+_CONTEXT_CHARACTERS = 10_000  # Cursor drops the whole of a longer text.
 _TOOLS: dict[str, ToolSort] = {
     "Shell": "shell",
     "Write": "file",
@@ -30,6 +33,7 @@ _PROBE = {"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {
 class Cursor(HookedAgent):
     name = program = "cursor"
     allows_comments = needs_an_answer = True
+    hides_a_failed_hook = os.name != "nt"  # Which shell it uses on Windows is not known.
     events = _EVENTS
     probe = _PROBE
     hooks_version = 1
@@ -46,17 +50,22 @@ class Cursor(HookedAgent):
         name = text(payload.get("hook_event_name"))
         # Cursor also runs Claude Code's hooks, under that client's event names.
         usual = {"UserPromptSubmit": "beforeSubmitPrompt"}.get(name, name[:1].lower() + name[1:])
-        event = HookEvent(self.name, name, _EVENTS.get(usual, "ignored"), payload)
+        event = HookEvent(self.name, name, _EVENTS.get(usual, "ignored" if usual in _IGNORED else "unknown"), payload)
+        if event.kind == "stop" and payload.get("status", "completed") != "completed":
+            event.kind = "ignored"  # The user has stopped the agent, or it has failed.
+        if payload.get("failure_type") == "permission_denied":
+            event.kind = "ignored"  # It never ran.
         roots = payload.get("workspace_roots")
         if not event.cwd and isinstance(roots, list) and roots:
-            event.cwd = text(roots[0])
+            event.cwd = spelling.native(text(roots[0]))
         event.session = text(payload.get("conversation_id")) or event.session
         event.again = bool(payload.get("loop_count"))
         event.tool = _TOOLS.get(event.tool_name, "other")
         if event.tool_name.startswith("MCP:"):
             event.name_mcp_tool(event.tool_name.removeprefix("MCP:"))
         event.tells_status = False
-        event.takes_context = event.kind != "before"
+        if event.tool == "shell" and (folder := text(event.input.get("cwd") or event.input.get("working_directory"))):
+            event.cwd = os.path.join(event.cwd, folder)
         event.output = text(payload.get("tool_output"))
         event.status = "failed" if usual == "postToolUseFailure" else "unknown"
         return event
@@ -64,16 +73,14 @@ class Cursor(HookedAgent):
     def answer(self, event: HookEvent, reply: Reply) -> Payload:
         if reply.send_back:
             return {"followup_message": reply.send_back}
-        notices = "\n".join(reply.notices)
         if reply.refusal:
-            return {"permission": "deny", "agent_message": reply.refusal, "user_message": notices}
-        answer = {"user_message": notices} if notices else {}
-        # It shows that message only where it stops something, so the agent is asked to pass it on.
-        context = [f"Tell the user: {notice}" for notice in reply.notices]
-        if event.kind in ("start", "after"):
-            context = [*reply.context, *context]
-        if context and event.kind != "stop":
-            answer["additional_context"] = "\n\n".join(context)
+            # After a local tool's denial the model reads `user_message`; after any other, `agent_message`.
+            shown = "\n".join([reply.refusal, *reply.notices])
+            return {"permission": "deny", "agent_message": reply.refusal, "user_message": shown}
+        answer = {"user_message": "\n".join(reply.notices)} if reply.notices else {}
+        # It shows that message only where it stops something.
+        if (context := reply.all_for_the_agent()) and event.kind != "stop":
+            answer["additional_context"] = context[:_CONTEXT_CHARACTERS]
         return answer
 
 

@@ -3,7 +3,7 @@
 import os
 
 from palace import files
-from palace.clients.base import ClientSettings, Files, HookedAgent, own_folder, seconds_for
+from palace.clients.base import ClientSettings, Files, HookedAgent, HookSwitch, own_folder, seconds_for
 from palace.clients.event import CallStatus, HookEvent, HookKind, Payload, ToolSort, mapping, text
 from palace.conversation.reply import Reply
 
@@ -42,12 +42,17 @@ class Gemini(HookedAgent):
     allows_comments = has_skills = True
     events = _EVENTS
     probe = _PROBE
+    hides_a_failed_hook = True
+    hook_switch = HookSwitch(("hooksConfig", "enabled"), off=False)
     afterwards = "Nothing is pre-approved. Start a new conversation, in a folder that Gemini CLI trusts."
 
     def files(self, project: str | None) -> Files:
         home = own_folder(project, ".gemini")
         settings = os.path.join(home, "settings.json")
         return Files(home, settings, settings, os.path.join(home, "skills"))
+
+    def server_entry(self, usual: ClientSettings, shared: bool) -> ClientSettings:
+        return usual | {"env": usual.get("env", {}) | {"SSH_AUTH_SOCK": "$SSH_AUTH_SOCK"}}  # Or sync has no keys.
 
     def hook_entry(self, kind: HookKind, command: str) -> ClientSettings:
         entry = {"hooks": [{"type": "command", "command": command, "timeout": seconds_for(kind) * 1000}]}

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import yaml
 
 from palace import files
+from palace.clients import git_hooks_folder
 from palace.clients.base import Client, Diagnosis, InstallChoices
 from palace.clients.hook_managers import MANAGERS, Data, Manager
 from palace.clients.install import installer
@@ -81,12 +82,25 @@ def _put_in(edits: Edits, path: str, launch: Launch, arguments: str, run_by_sh: 
     if script and not run_by_sh and not re.match(rb"#!.*\b(?:ba|da|z)?sh\b.*\n", script):
         edits.set_bytes(f"{path}.before-palace", script)
         script = _SHEBANG + _CHAIN
+    edits.set_bytes(path, _with_block(script or _SHEBANG, launch, arguments))
+
+
+def _with_block(script: bytes, launch: Launch, arguments: str) -> bytes:
     pins = "".join(f"{name}={shlex.quote(value)} " for name, value in launch.variables.items())
     # Only a broken rule (exit code 1) stops the commit; a missing Palace does not.
     command = f"{pins}{shlex.quote(launch.program('palace'))} check --hook {arguments} || [ $? -ne 1 ] || exit 1"
-    script = script or _SHEBANG
     start = script.find(b"\n") + 1 if script.startswith(b"#!") else 0
-    edits.set_bytes(path, script[:start] + os.fsencode(f"# palace:begin\n{command}\n# palace:end\n") + script[start:])
+    return script[:start] + os.fsencode(f"# palace:begin\n{command}\n# palace:end\n") + script[start:]
+
+
+def _put_in_front_of(shared: str, edits: Edits, root: str) -> None:
+    for name, script in git_hooks_folder.forwarders(shared).items():
+        path = os.path.join(git_hooks_folder.own_folder(root), name)
+        edits.set_bytes(path, _with_block(script, Launch(portable=False), _CHECKS[name]) if name in _CHECKS else script)
+        edits.programs.add(path)
+    for name in _CHECKS:
+        _take_out(edits, os.path.join(shared, name))
+    git_hooks_folder.point_git_there(edits, root)
 
 
 def _fault_of(root: str, name: str) -> str:
@@ -114,6 +128,14 @@ class GitHooks(Client):
     def plan(self, edits: Edits, project: str | None, choices: InstallChoices) -> None:
         root = project or os.getcwd()
         folder = _script_folder(root)
+        if edits.installing and (shared := git_hooks_folder.shared_folder(root)):
+            _put_in_front_of(shared, edits, root)
+            return
+        if folder == git_hooks_folder.own_folder(root):
+            git_hooks_folder.remove(edits, root)
+            if not edits.installing:
+                return
+            folder = os.path.join(os.path.dirname(folder), "hooks")  # The shared one is no longer set.
         by_husky = _is_huskys(_hooks_folder(root))
         # With core.hooksPath the hooks may be tracked, and so shared with other machines.
         launch = Launch(portable=".git" not in folder.split(os.sep))

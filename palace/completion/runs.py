@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 
-from palace import files
+from palace import files, spelling
 from palace.checks.shell.commands import Command
 from palace.checks.shell.simple import moved
 from palace.journal import slots
@@ -53,7 +53,7 @@ def record(journal: Journal, session: str, root: str, runs: list[Run]) -> None:
 
 def folder_in(root: str, folder: str) -> str:
     """A folder from the project's root."""
-    return os.path.relpath(os.path.realpath(folder), root).replace(os.sep, "/")
+    return spelling.from_folder(root, spelling.real(folder))
 
 
 def recorded(journal: Journal, session: str, root: str) -> list[Run]:

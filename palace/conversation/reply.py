@@ -13,5 +13,9 @@ class Reply(NamedTuple):
     context: Sequence[str] = ()  # For the model.
     notices: Sequence[str] = ()  # For the user.
 
+    def all_for_the_agent(self) -> str:
+        """For a client that shows a hook's message to nobody: the agent is asked to pass the notices on."""
+        return "\n\n".join([*self.context, *(f"Tell the user: {notice}" for notice in self.notices)])
+
 
 GO_ON = Reply()

@@ -58,6 +58,10 @@ class StatusNote:
         ]
         return f"| {' | '.join(cells)} |"
 
+    def _table(self, standards: list[Standard]) -> list[str]:
+        head = ["| Standard | Level | Rules checked | Catches | Tokens a conversation |", "|---|---|--:|--:|--:|"]
+        return [*head, *map(self._row, standards)]
+
     def _checks(self, standard: Standard) -> str:
         checked = [rule for rule in standard.rules if rule.checks or rule.fault]
         lines = []
@@ -71,10 +75,14 @@ class StatusNote:
     def body(self, waiting: list[WaitingItem]) -> str:
         standards = [standard for standard in self._library.rulebook.standards if standard.vault in self._vaults]
         standards.sort(key=lambda standard: (not standard.active, LEVELS.index(standard.binding), standard.path))
-        head = ["| Standard | Level | Rules checked | Catches | Tokens a conversation |", "|---|---|--:|--:|--:|"]
-        table = "\n".join([*head, *map(self._row, standards)]) if standards else "There is no standard yet."
-        checks = list(filter(None, map(self._checks, standards)))
-        parts = ["# Palace status", self._needs(waiting), table, *(["## What is checked", *checks] if checks else [])]
+        binding = [standard for standard in standards if standard.active and standard.binding != "optional"]
+        others = [standard for standard in standards if standard not in binding]
+        parts = ["# Palace status", self._needs(waiting)]
+        parts.append("\n".join(self._table(binding)) if binding else "No standard binds yet.")
+        if others:
+            parts.append(_callout(f"[!note]- Optional, or not in force ({len(others):,})", ["", *self._table(others)]))
+        if checks := list(filter(None, map(self._checks, standards))):
+            parts += ["## What is checked", *checks]
         return "\n\n".join([*parts, _CLOSING])
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 
-from palace import folders
+from palace import folders, spelling
 from palace.actions.action import Action
 from palace.checks.shell.commands import Command
 from palace.checks.shell.effects import Touch
@@ -48,7 +48,7 @@ def against_commands(action: Action) -> str:
 
 
 def _reaches(touch: Touch, target: str) -> bool:
-    path = os.path.realpath(touch.path)
+    path = spelling.real(touch.path)
     return is_within(path, target) or (touch.how == "delete" and is_within(target, path))
 
 
@@ -57,11 +57,11 @@ def against_writes(action: Action, rulebook: Rulebook, started_in: str) -> str:
     for touch in [*action.touched, *(Touch(path, "write") for path in action.scripted_files())]:
         if touch.how == "stage":
             continue
-        if any(_reaches(touch, os.path.realpath(own)) for own in (folders.config_file(), folders.state())):
+        if any(_reaches(touch, spelling.real(own)) for own in (folders.config_file(), folders.state())):
             return f"{touch.path} holds Palace's configuration or the user's decisions. Ask the user to change it."
         for vault in rulebook.config.vaults.values():
             # An agent that was started in a vault is there to work on its notes.
-            guarded = _reaches(touch, vault.path) and not is_within(os.path.realpath(started_in), vault.path)
+            guarded = _reaches(touch, vault.path) and not is_within(spelling.real(started_in), vault.path)
             if guarded and (cause := _is_required(rulebook, vault, touch) or _would_bind(action, touch)):
                 return f"{touch.path} {cause}, so only the user may change it. {_PROPER_WAY}"
     return ""
@@ -75,13 +75,13 @@ def against_the_users_notes(action: Action, config: Config) -> str:
     touches = [*action.touched, *action.reads, *action.folder.read_by(action.commands)]
     paths = [*(touch.path for touch in touches if touch.how != "stage"), *action.scripted_files()]
     named = (path for path in paths if path.lower().endswith("review.md"))
-    if any(os.path.realpath(path).lower() == note.lower() for path in named for note in notes):
+    if any(spelling.real(path).lower() == note.lower() for path in named for note in notes):
         return "Palace/Review.md is where the user approves things, so no agent reads or writes it."
     return ""
 
 
 def _is_required(rulebook: Rulebook, vault: VaultConfig, touch: Touch) -> str:
-    path = unicodedata.normalize("NFC", os.path.realpath(touch.path))
+    path = unicodedata.normalize("NFC", spelling.real(touch.path))
     required = rulebook.required_keys()
     embedded = {key for key, embedders in rulebook.embedded.items() if not required.isdisjoint(embedders)}
     for key in required | embedded:
@@ -94,7 +94,7 @@ def _is_required(rulebook: Rulebook, vault: VaultConfig, touch: Touch) -> str:
 
 
 def _would_bind(action: Action, touch: Touch) -> str:
-    path = os.path.realpath(touch.path)
+    path = spelling.real(touch.path)
     if path.replace(os.sep, "/").endswith(_VAULT_SETTINGS):
         return "decides which standards bind"
     new_text = next((edit.after or "" for edit in action.edits if edit.path == touch.path), action.line)

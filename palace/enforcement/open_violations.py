@@ -68,7 +68,9 @@ def _refused_deeds(subject: Subject) -> tuple[str, ...]:
         return _DEEDS.get(subject.moment, ())
     if isinstance(subject, Branch):
         return _DEEDS[subject.action]
-    return _DEEDS["commit"] if isinstance(subject, Commit) else _DEEDS["pr"] if isinstance(subject, PullRequest) else ()
+    if isinstance(subject, Commit):
+        return _DEEDS["commit"]
+    return _DEEDS["pr"] if isinstance(subject, PullRequest) else ()
 
 
 def _menders(violation: Violation) -> list[str]:

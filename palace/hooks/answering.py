@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from palace import files
+from palace import files, spelling
 from palace.budget import Budget
+from palace.clients import claude_plugin
 from palace.clients.event import HookEvent
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
@@ -25,6 +26,7 @@ _WORKING_SECONDS = 6.5  # Past this, git and the checks of content give up, and 
 _LOADING_SECONDS = 5
 _JOURNAL_WAIT = 1.5
 _CLIENT_LIMIT = 9900  # Bytes of context.
+_UNREADABLE = "in a form that Palace cannot read, so such calls are not checked. Upgrade Palace."
 
 RulebookSource = Callable[[Journal, float], Loaded]  # It gets the seconds that it may take.
 
@@ -33,9 +35,9 @@ def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
     """The whole reply, with what is remarked and with the hook's own faults. It raises nothing."""
     ends_a_look = event.kind == "after" and not (tool_calls.may_write(event) or event.ended_tasks)
     answers_palace = "PALACE_JOB" in os.environ  # A client that Palace started, by a command that left its hooks on.
-    if event.tool == "lookup" or ends_a_look or answers_palace:
+    if event.tool == "lookup" or ends_a_look or answers_palace or claude_plugin.stands_aside():
         return GO_ON
-    event.cwd = event.cwd or client_folder() or os.getcwd()
+    event.cwd = spelling.native(event.cwd or client_folder() or os.getcwd())
     journal = Journal(_JOURNAL_WAIT)
     budget = Budget(_WORKING_SECONDS)
     notices: list[str] = []
@@ -53,6 +55,8 @@ def reply_to(event: HookEvent, load: RulebookSource) -> Reply:
         if loaded.rulebook:
             scope = Scope(loaded.rulebook, project)
             own_faults += _faults_in(scope)
+            if event.kind == "before" and scope.enabled and (unread := tool_calls.unread_part(event)):
+                own_faults.append(f"{event.client} sent {unread} {_UNREADABLE}")
             reply = _converse(event, _conversation(event, journal, scope, budget), loaded)
     journal.close()
     own_faults += map(str, journal.problems())
@@ -109,7 +113,7 @@ def _project(event: HookEvent, journal: Journal) -> Project | None:
     if event.kind == "stop" and (worked_in := slots.WORKED_IN.get(journal, event.session)):
         return find_project(worked_in)
     if event.tool in ("file", "delete", "read"):
-        file = os.path.join(event.cwd, tool_calls.target_of(event).replace("\0", ""))
+        file = os.path.join(event.cwd, spelling.native(tool_calls.target_of(event).replace("\0", "")))
         if repository := find_repository(os.path.dirname(file)):
             return repository
     return find_repository(event.cwd) or find_project(client_folder() or event.cwd)

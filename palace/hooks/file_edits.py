@@ -10,9 +10,9 @@ from palace.errors import NotText, Unreadable
 
 # What the clients and the MCP servers call each thing.
 _CONTENT = ("content", "contents", "file_text")
-_OLD = ("old_string", "old_str", "oldText")
-_NEW = ("new_string", "new_str", "newText")
-_EVERYWHERE = ("replace_all", "allow_multiple")
+_OLD = ("old_string", "old_str", "oldText", "oldString")
+_NEW = ("new_string", "new_str", "newText", "newString")
+_EVERYWHERE = ("replace_all", "allow_multiple", "replaceAll")
 
 
 def _given(arguments: Payload, names: tuple[str, ...]) -> object:

@@ -45,10 +45,12 @@ def _answer_within_the_deadline() -> None:
 
 
 def _word_of_a_broken_install(error: BaseException) -> str:
-    """With none of Palace's modules to word it. Copilot CLI and Cursor read other keys than the rest."""
+    """With none of Palace's modules to word it. Some clients read other keys than the rest."""
     notice = f"Palace failed ({error!r:.{_ERROR_CHARACTERS}}), so this was not checked. Run `palace doctor`."
     if "copilot" in sys.argv:
         return json.dumps({"additionalContext": f"Tell the user: {notice}"})
+    if "opencode" in sys.argv:
+        return json.dumps({"notice": notice})
     return json.dumps({"user_message" if "cursor" in sys.argv else "systemMessage": notice})
 
 

@@ -9,15 +9,42 @@ from palace.actions.file_edit import FileEdit
 from palace.checks.gather import WorkingFolder
 from palace.checks.shell.effects import Touch
 from palace.checks.subjects import ToolUse
-from palace.clients.event import HookEvent, text
+from palace.clients.event import HookEvent, Payload, mapping, text
 from palace.conversation.state import Conversation
 from palace.hooks import foreign_edits
 from palace.hooks.file_edits import edit_of
 
+_PATH_KEYS = ("file_path", "path", "notebook_path", "filePath")
+_NAME_CHARACTERS = 60
+
 
 def target_of(event: HookEvent) -> str:
-    """The file that a tool names."""
-    return text(event.input.get("file_path") or event.input.get("path") or event.input.get("notebook_path"))
+    """The file that a tool names; of several, the first."""
+    named = (text(event.input.get(key)) for key in _PATH_KEYS)
+    return next(filter(None, named), "") or next(iter(_replacements(event)), "")
+
+
+def _replacements(event: HookEvent) -> dict[str, list[Payload]]:
+    """By file, those of VS Code's tool that edits several."""
+    by_file: dict[str, list[Payload]] = {}
+    listed = event.input.get("replacements")
+    for replacement in map(mapping, listed if isinstance(listed, list) else ()):
+        by_file.setdefault(text(replacement.get("filePath")), []).append(replacement)
+    return by_file
+
+
+def unread_part(event: HookEvent) -> str:
+    """What keeps a call from being checked, where the client words it in a way that Palace does not know."""
+    if not event.tool_name:
+        return "a call that names no tool"
+    if event.tool in ("shell", "patch"):
+        is_read = "command" in event.input
+    elif event.tool in ("file", "delete"):
+        is_read = bool(target_of(event))
+    else:
+        seems_to_write = " " in text(event.input.get("command")) or (target_of(event) and "content" in event.input)
+        is_read = event.tool != "other" or not seems_to_write
+    return "" if is_read else f"the tool {event.tool_name[:_NAME_CHARACTERS]!r}"
 
 
 def may_write(event: HookEvent) -> bool:
@@ -57,6 +84,8 @@ def _edits(event: HookEvent, folder: WorkingFolder) -> list[FileEdit]:
         return edits_in(text(event.input.get("command")), folder.read)
     if event.tool == "foreign":
         return foreign_edits.edits_of(event, folder)
+    if by_file := _replacements(event):
+        return [edit_of(path, {"edits": edits}, folder) for path, edits in by_file.items()]
     if not (path := target_of(event)):
         return []
     if event.tool == "delete":

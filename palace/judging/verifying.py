@@ -32,7 +32,7 @@ class JudgedFinding(NamedTuple):
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
-class _Quoted(NamedTuple):
+class _QuotedLine(NamedTuple):
     text: str
     file: str = ""
     line: int | None = None
@@ -85,7 +85,7 @@ class Verification:
                 return JudgedFinding(*asked, place.file, place.line, quote, place.is_added, why, sends_back)
         return None
 
-    def _places_of(self, given: GivenFinding, asked: AskedRule) -> Iterator[_Quoted]:
+    def _places_of(self, given: GivenFinding, asked: AskedRule) -> Iterator[_QuotedLine]:
         """For something left out, a judge may name the file that lacks it, and quote another."""
         named = [diff for diff in self._diffs if diff.file.path == given.file]
         said = [*(ran.line for ran in self._work.commands), _squeezed(both_ends(self._work.last_message))]
@@ -94,9 +94,9 @@ class Verification:
                 path = diff.file.path
                 line = _line_with(quoted, diff, self._work.own_lines.get(path))
                 if line and self._rules.holds_for(asked, path) and not _is_excused(diff, line, asked.rule):
-                    yield _Quoted(line.text, path, line.number if diff.file.text else None, line.sign == "+")
+                    yield _QuotedLine(line.text, path, line.number if diff.file.text else None, line.sign == "+")
             if not named and any(" ".join(quoted) in text for text in said):
-                yield _Quoted(" ".join(quoted))
+                yield _QuotedLine(" ".join(quoted))
 
 
 def _is_excused(diff: FileDiff, line: DiffLine, rule: Rule) -> bool:

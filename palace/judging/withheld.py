@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from palace import files, globs
+from palace import files, globs, spelling
 from palace.checks.subjects import File
 from palace.git import Git
 from palace.redact import is_sensitive
@@ -42,7 +42,7 @@ def _ignored_notes(scope: Scope, changed: Sequence[File]) -> set[str]:
         inside = [file for file in changed if files.is_within(os.path.join(scope.root, file.path), config.path)]
         vault = Vault(config).scan() if inside else None
         for file in inside:
-            path = os.path.relpath(os.path.join(scope.root, file.path), config.path).replace(os.sep, "/")
+            path = spelling.from_folder(config.path, os.path.join(scope.root, file.path))
             versions = (Note(path, text) for text in (file.before, file.text) if text and path.lower().endswith(".md"))
             if vault and (vault.settings_fault or vault.excludes(path) or any(map(vault.ignores, versions))):
                 ignored.add(file.path)

@@ -8,7 +8,7 @@ from palace.learning.typed import sentences_in, typed_text
 _LONG_MESSAGE_WORDS = 100
 
 
-class Judgement:
+class PromptReading:
     def __init__(self, text: str, is_long: bool) -> None:
         self.sentence = sentence = Sentence(text)
         self.cues: list[Cue] = []
@@ -38,7 +38,7 @@ class Message:
     def __init__(self, prompt: str) -> None:
         self.typed = typed_text(prompt)
         is_long = len(self.typed.split()) > _LONG_MESSAGE_WORDS
-        self.judgements = [Judgement(text, is_long) for text in sentences_in(self.typed)]
+        self.judgements = [PromptReading(text, is_long) for text in sentences_in(self.typed)]
         self.asks_to_remember = any(judged.is_request for judged in self.judgements)
         chosen = self._places_of_the_rule()
         self.rule = " ".join(self.judgements[at].sentence.text for at in chosen) or None

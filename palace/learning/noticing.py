@@ -3,10 +3,9 @@
 Most prompts hold nothing to learn, so whatever learning needs is imported only when one does.
 """
 
-import os
 from typing import TYPE_CHECKING
 
-from palace import files
+from palace import files, spelling
 from palace.conversation.state import Conversation
 from palace.english.rivals import TOOL_NAMES
 from palace.english.words import tokens
@@ -104,7 +103,7 @@ def notice_rewrites(conversation: Conversation, lines_by_file: dict[str, int]) -
     for file, lines in lines_by_file.items():
         from palace.redact import is_sensitive
 
-        path = os.path.relpath(file, conversation.root or "/").replace(os.sep, "/")
+        path = spelling.from_folder(conversation.root or "/", file)
         if not is_sensitive(path) and not path.startswith(".."):
             rule = f"Ask the user before you change `{path}`; they tend to rewrite such edits."
             quote = f"The user undid or rewrote {lines} of the agent's lines in {path} within two minutes."

@@ -41,7 +41,7 @@ class Damaged(PalaceError):
     """The index could not be read, and has been dropped."""
 
 
-class Stored(NamedTuple):
+class StoredSections(NamedTuple):
     keys: dict[int, str]  # Each document's note. A note's documents follow each other.
     firsts: dict[str, int]
     signatures: dict[str, str]
@@ -97,7 +97,7 @@ class Index:
         self._lock = threading.RLock()
         self._searcher: Any = None
         self._generation: object = None
-        self._stored: Stored | None = None
+        self._stored: StoredSections | None = None
         self._lengths: dict[tuple[str, int], float] = {}
         self._compared: tuple[object, object, list[str]] = (None, None, [])
 
@@ -140,9 +140,9 @@ class Index:
             self._searcher, self._generation, self._stored, self._lengths = searcher, generation, None, {}
             return
 
-    def stored(self, searcher: Any) -> Stored:
+    def stored(self, searcher: Any) -> StoredSections:
         if self._stored is None:
-            self._stored = Stored({}, {}, {})
+            self._stored = StoredSections({}, {}, {})
             for number, fields in searcher.reader().iter_docs() if searcher else ():
                 key = self._stored.keys[number] = sys.intern(fields["key"])
                 if "signature" in fields:

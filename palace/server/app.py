@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ResourceError, ToolError, Unexpected
 from mcp.types import CallToolResult, InputRequiredResult, Resource, Tool, ToolAnnotations
 
 import palace
+from palace.clients import claude_plugin
 from palace.clients.claude_code import HOOK_TOOL
 from palace.errors import PalaceError
 from palace.server import authoring_tools, finishing_tools, learning_tools, note_tools, standards_tools
@@ -93,6 +94,8 @@ class Server(MCPServer[SharedState]):
             self.state.stop()
 
     async def list_tools(self) -> list[Tool]:
+        if claude_plugin.stands_aside():
+            return []
         return [
             tool.model_copy(update={"input_schema": _lean(tool.input_schema)}) for tool in await super().list_tools()
         ]

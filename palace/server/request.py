@@ -1,12 +1,17 @@
 """One tool call, and how it learns its project."""
 
 import os
+from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import unquote, urlparse
 from urllib.request import url2pathname
 
+import anyio
+from mcp import MCPError
 from mcp.server.mcpserver import Context, ListRoots, Resolve
-from mcp.types import ListRootsResult
+from mcp.shared.message import ServerMessageMetadata
+from mcp.types import ListRootsRequest, ListRootsResult
+from pydantic import ValidationError
 
 from palace.conversation.receipts import Receipts
 from palace.errors import PalaceError, Problem
@@ -20,6 +25,8 @@ from palace.vault.folder import Vault
 from palace.vault.note import Note
 
 PROJECT_HEADER = "x-palace-project"
+_STATELESS_SINCE = "2026-07-28"
+_ROOTS_SECONDS = 3
 
 
 class ToolRequest:
@@ -73,9 +80,21 @@ class ToolRequest:
         return scope.problems() + sync_problems(self.journal, scope.rulebook.config) + self.journal.problems()
 
 
-def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:
+async def _roots(ctx: Context[Any, Any]) -> ListRoots | ListRootsResult:
+    state: SharedState = ctx.request_context.lifespan_context
     offered = ctx.client_capabilities and ctx.client_capabilities.roots is not None
-    return ListRoots() if offered and not (ctx.headers or {}).get(PROJECT_HEADER) else ListRootsResult(roots=[])
+    if not offered or (ctx.headers or {}).get(PROJECT_HEADER) or state.roots_go_unanswered:
+        return ListRootsResult(roots=[])
+    if (ctx.protocol_version or "") >= _STATELESS_SINCE:
+        return ListRoots()  # The client answers by calling again.
+    within_this_call = ServerMessageMetadata(related_request_id=ctx.request_id)
+    with anyio.move_on_after(_ROOTS_SECONDS) as wait, suppress(MCPError, ValidationError):
+        roots: ListRootsResult = await ctx.session.send_request(
+            ListRootsRequest(), ListRootsResult, metadata=within_this_call
+        )
+        return roots
+    state.roots_go_unanswered = wait.cancelled_caught and not state.shared
+    return ListRootsResult(roots=[])
 
 
 def request_of(ctx: Context[Any, Any], roots: ListRootsResult | None = None) -> ToolRequest:

@@ -29,6 +29,7 @@ class SharedState:
         self.name = f"server-{new_token()}"
         self.latest_calls: deque[str] = deque(maxlen=_CALLS_REMEMBERED)  # Those that a hook has announced.
         self.forms = OpenForms()
+        self.roots_go_unanswered = False  # Then no later call waits for them.
         self._indexer = Indexer(self.keeper.library)
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []

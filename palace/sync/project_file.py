@@ -4,8 +4,8 @@ import os
 import re
 
 from palace import files
-from palace.config import Config, JoinedVault
-from palace.config_file import NamedVault, ProjectFile, read_model
+from palace.config import Config, JoinedVault, VaultConfig
+from palace.config_file import NamedVault, ProjectFile, read_model, single_vault
 from palace.errors import PalaceError
 from palace.project import Project
 from palace.redact import redact
@@ -58,6 +58,18 @@ def read(project: Project) -> list[JoinedVault]:
             )
         )
     return entries
+
+
+def as_config(project: Project) -> Config | None:
+    """For a machine that has none, such as CI's: the vaults that are folders of the repository, read-only."""
+    entries = [entry for entry in read(project) if entry["path"]]
+    vaults = {
+        entry["alias"]: VaultConfig(entry["alias"], folder_of(project.root, entry["path"]), "ro", only_joined=True)
+        for entry in entries
+    }
+    if not vaults:
+        return None
+    return single_vault(project.root)._replace(vaults=vaults, default=entries[0]["alias"], joined=entries)
 
 
 def describe(entry: JoinedVault) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from palace import spelling
 from palace.conversation.state import leave_notice
 from palace.errors import PalaceError
 from palace.git import GitFailed
@@ -319,8 +320,8 @@ def _private_conflict(path: str) -> PalaceError:
 
 
 def _is_layout(path: str) -> bool:
-    """Obsidian's record of the open panes is each person's own, even where somebody committed it."""
-    return "/.obsidian/workspace" in f"/{path}"
+    """Obsidian's record of the open panes, and a file manager's, is each person's own, even if it was committed."""
+    return "/.obsidian/workspace" in f"/{path}" or spelling.is_a_file_managers(path)
 
 
 def _message(edit: TreeEdit) -> str:

@@ -1,6 +1,7 @@
 """What a note holds only for finding one's way in it, or for tools: tables of contents, comments, badges, anchors."""
 
 import re
+from itertools import dropwhile
 
 from palace.vault.markup import strip_comments
 
@@ -43,4 +44,5 @@ def without_clutter(text: str) -> str:
         is_under_contents |= bool(_CONTENTS_TITLE.fullmatch(prose))
         if not (is_under_contents or is_clutter(prose)):
             kept.append(re.sub(_ANCHOR, "", line) if "<a " in prose else line)
-    return re.sub(r"\n\s*\n(?:\s*\n)+", "\n\n", "\n".join(kept)).strip("\n").rstrip()
+    text = "\n".join(dropwhile(lambda line: not line.strip(), kept))
+    return re.sub(r"\n\s*\n(?:\s*\n)+", "\n\n", text).rstrip()

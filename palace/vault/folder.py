@@ -12,7 +12,7 @@ from functools import cached_property
 
 import regex
 
-from palace import files, globs
+from palace import files, globs, spelling
 from palace.config import VaultConfig
 from palace.config_file import VaultFile, read_model
 from palace.errors import PalaceError, Problem, Unreadable
@@ -26,7 +26,6 @@ STATUS_NOTE = f"{OWN_FOLDER}/Status.md"
 REVIEW_NOTE = f"{OWN_FOLDER}/Review.md"
 SETTINGS_FILES = (".palace.yaml", ".obsidian/app.json", ".obsidian/templates.json")
 
-_FINDERS_FILE = ".DS_Store"
 _CONFLICT_COPY = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}|\([^()]*conflicted copy[^()]*\)"
     r"|(?-i:-(?:DESKTOP|LAPTOP)-[A-Z0-9]{7,8})(?:-\d+)?\.md$|-[^-]+['’]s i?Mac[^-]*\.md$",  # OneDrive adds the machine.
@@ -93,7 +92,7 @@ class Vault:
             return []
         below = []
         for entry in list(os.scandir(folder)):
-            self.is_empty = self.is_empty and entry.name == _FINDERS_FILE
+            self.is_empty = self.is_empty and spelling.is_a_file_managers(entry.name)
             if entry.name.startswith("."):
                 self._note_placeholder(_plain(prefix + icloud.name_behind(entry.name)))
                 continue
@@ -229,7 +228,7 @@ class Vault:
 
     def through_link(self, path: str) -> str | None:
         """The note that a symbolic link inside the vault leads to."""
-        real = os.path.relpath(os.path.realpath(self.file(path)), self.root).replace(os.sep, "/")
+        real = spelling.from_folder(self.root, os.path.realpath(self.file(path)))
         return real if real in self.notes else None
 
     @cached_property

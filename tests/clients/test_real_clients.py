@@ -150,7 +150,7 @@ def test_each_standard_is_there_once_for_a_subagent(briefed):
 
 def test_exported_rules_reach_the_model(box, agent):
     box.standard("A", "- Mind the zebra.")
-    box.cli("export", "--target", RULE_FILES[agent.client].removesuffix(".md").lower())
+    box.cli("export", "--personal", "--target", RULE_FILES[agent.client].removesuffix(".md").lower())
     assert "Mind the zebra" in agent.work("Done.").seen[0]
 
 

@@ -186,10 +186,10 @@ def test_a_real_wording_gets_its_checks_and_no_others(case):
 def test_lint_names_the_words_that_stood_in_the_way(box):
     box.standard("Tools", "- Never run `pip` on weekends.\n- See [the guide](docs/guide.md) and [[Gone]].")
     box.file("docs/guide.md", "x")
-    out = box.cli("lint", "Tools", code=1).out
+    out = box.cli("lint", "Tools").out
     assert "could not account for: weekends" in out
     assert "[[Gone]] leads nowhere" in out
-    assert "docs/guide" not in out.partition("problem:")[2]
+    assert "docs/guide" not in out.partition("note:")[2]
 
 
 def test_comments_and_maths_hold_no_tags():

@@ -43,7 +43,7 @@ def test_what_codex_cuts_off_is_sent(box):
 
 def test_an_export_is_not_sent_again_until_its_note_changes(box):
     box.standard("A", "- Be kind.")
-    box.cli("export", "--target", "claude")
+    box.cli("export", "--personal", "--target", "claude")
     assert box.hook("SessionStart").context == ""
     box.standard("A", "- Be kind.\n- Be brief.")
     assert "Be brief." in box.hook("SessionStart", "s2").context

@@ -106,9 +106,9 @@ def test_export_then_import_gives_back_the_same_rules_and_globs(box, target):
     box.standard("All", "- Never run `pip`.\n- Be kind: “always”.")
     box.standard("Some", "- Type everything.", "recommended", paths=["src/**/*.ts", "*.tsx"])
     before = rules()
-    box.cli("export", "--target", target, "--check", code=1)
-    box.cli("export", "--target", target)
-    box.cli("export", "--target", target, "--check")
+    box.cli("export", "--personal", "--target", target, "--check", code=1)
+    box.cli("export", "--personal", "--target", target)
+    box.cli("export", "--personal", "--target", target, "--check")
     assert box.cli("import", ".", "--json").json["notes"] == []
     shutil.rmtree(box.vault)
     box.vault.mkdir()
@@ -121,10 +121,10 @@ def test_export_owns_one_block_and_keeps_every_other_byte(box):
     box.standard("Foreign", "- Theirs.", applies_to="project:other")
     mine = b"\xef\xbb\xbf# Mine\r\n\r\ntext  \r\n"
     file = box.file("CLAUDE.md", mine)
-    assert "Personal rules enter" in box.cli("export", "--target", "claude").out
+    assert "Personal rules enter" in box.cli("export", "--personal", "--target", "claude").out
     write(file, file.read_bytes() + b"after\n")
     write(note, note.read_text().replace("One", "Two"))
-    box.cli("export", "--target", "claude")
+    box.cli("export", "--personal", "--target", "claude")
     data = file.read_bytes()
     assert data.startswith(mine)
     assert data.endswith(b"-->\r\nafter\n")
@@ -133,28 +133,31 @@ def test_export_owns_one_block_and_keeps_every_other_byte(box):
     assert b"my words" not in data
     assert b"Theirs" not in data
     write(file, data.replace(b"Two", b"Edited"))
-    assert "edited by hand" in box.cli("export", "--target", "claude", code=1).out
+    assert "edited by hand" in box.cli("export", "--personal", "--target", "claude", code=1).out
     assert b"Edited" in file.read_bytes()
-    box.cli("export", "--target", "claude", "--force")
+    box.cli("export", "--personal", "--target", "claude", "--force")
     assert file.read_bytes() == data
 
 
 def test_export_says_what_did_not_fit_and_removes_what_no_longer_applies(box):
     box.standard("Big", "- word\n" * 6000)
     note = box.standard("Small", "- x")
-    assert box.cli("export", "--target", "agents,windsurf,claude-projects").out.count("Big.md did not fit") == 2
+    assert (
+        box.cli("export", "--personal", "--target", "agents,windsurf,claude-projects").out.count("Big.md did not fit")
+        == 2
+    )
     assert project_files(box).keys() == {"AGENTS.md", ".devin/rules/palace-small.md", "palace-standards.md"}
     note.unlink()
-    box.cli("export", "--target", "agents", "--target", "windsurf")
+    box.cli("export", "--personal", "--target", "agents", "--target", "windsurf")
     assert project_files(box).keys() == {"palace-standards.md"}
     for arguments, cause in ((("vim",), "claude-projects"), (("cursor", "--scope", "user"), "no user-level")):
-        assert cause in box.cli("export", "--target", *arguments, code=2).err
+        assert cause in box.cli("export", "--personal", "--target", *arguments, code=2).err
 
 
 def test_editorconfig_takes_only_what_it_can_express_and_reads_back(box):
     box.standard("A", "- Use tabs, not spaces.\n- No trailing whitespace.\n- Be kind.\n- Use tabs in Makefiles.")
     box.standard("B", "- Indent with 2 spaces.\n- Keep lines under 100 characters.", paths="*.ts")
-    box.cli("export", "--target", "editorconfig")
+    box.cli("export", "--personal", "--target", "editorconfig")
     settings = (
         "[*]\nindent_style = tab\ntrim_trailing_whitespace = true\n\n[*.ts]\nindent_style = space\nindent_size = "
         "2\nmax_line_length = 100\n"
@@ -166,18 +169,18 @@ def test_editorconfig_takes_only_what_it_can_express_and_reads_back(box):
     (box.project / ".editorconfig").unlink()
     note = next(box.vault.rglob("*.md"))
     write(note, note.read_text().replace("imported from", "from"))
-    box.cli("export", "--target", "editorconfig")
+    box.cli("export", "--personal", "--target", "editorconfig")
     assert settings in (box.project / ".editorconfig").read_text()
 
 
 def test_the_tool_shows_a_diff_unless_told_to_apply(box, server):
     box.standard("Sure", "- One.", "recommended", source="learned", confidence=0.9)
     box.standard("Unsure", "- Two.", "recommended", source="learned", confidence=0.6)
-    shown = server("export", targets=["agents"], min_confidence=0.8)
+    shown = server("export", targets=["agents"], personal=True, min_confidence=0.8)
     assert "+- One." in shown["diff"]
     assert "Two" not in shown["diff"]
     assert shown["written"] == [] == list(project_files(box))
-    assert server("export", targets=["agents"], apply=True)["written"] == ["AGENTS.md"]
+    assert server("export", targets=["agents"], personal=True, apply=True)["written"] == ["AGENTS.md"]
 
 
 def test_automatic_export_never_puts_a_personal_rule_into_a_tracked_file(box):
@@ -252,10 +255,10 @@ def test_restore_checks_the_archive_first_and_writes_nothing_elsewhere(box, name
 def test_an_imported_note_exports_only_what_its_file_lacks(box):
     file = box.file("CLAUDE.md", "- One.\n")
     box.cli("import", ".", "--activate")
-    box.cli("export", "--target", "claude", "--check")
+    box.cli("export", "--personal", "--target", "claude", "--check")
     note = next(box.vault.rglob("*.md"))
     write(note, note.read_text() + "- Two.\n")
-    box.cli("export", "--target", "claude")
+    box.cli("export", "--personal", "--target", "claude")
     assert (file.read_text().count("One"), file.read_text().count("Two")) == (1, 1)
 
 
@@ -277,7 +280,7 @@ def test_export_leaves_the_users_own_settings_in_force(box):
     box.standard("Notes", "- Indent with 2 spaces.")
     box.file(".editorconfig", "root = true\n[Makefile]\nindent_style = tab\n")
     own = box.file(".cursor/rules/palace-notes.mdc", "---\nglobs: a\n---\nMine")
-    box.cli("export", "--target", "editorconfig,cursor")
+    box.cli("export", "--personal", "--target", "editorconfig,cursor")
     assert (box.project / ".editorconfig").read_text().endswith("[Makefile]\nindent_style = tab\n")
     assert own.read_text().endswith("a\n---\nMine")
     box.commit()
@@ -287,7 +290,7 @@ def test_export_leaves_the_users_own_settings_in_force(box):
     assert project_files(box) == before
     exported = next(path for path in own.parent.iterdir() if path != own)
     write(exported, exported.read_text().replace("alwaysApply: true", "alwaysApply: false"))
-    assert "edited by hand" in box.cli("export", "--target", "cursor", code=1).out
+    assert "edited by hand" in box.cli("export", "--personal", "--target", "cursor", code=1).out
 
 
 def test_a_rule_exists_once_however_its_files_import_each_other(box):
@@ -299,7 +302,7 @@ def test_a_rule_exists_once_however_its_files_import_each_other(box):
     box.cli("import", ".", "--activate")
     in_vault = "".join(path.read_text() for path in box.vault.rglob("*.md"))
     assert (in_vault.count("handlers thin"), in_vault.count("Name things")) == (1, 1)
-    box.cli("export", "--target", "claude", "--target", "agents")
+    box.cli("export", "--personal", "--target", "claude", "--target", "agents")
     read_by_claude = "".join((box.project / name).read_text() for name in ("CLAUDE.md", "AGENTS.md"))
     assert (read_by_claude.count("handlers thin"), read_by_claude.count("Be kind")) == (1, 1)
 
@@ -307,9 +310,9 @@ def test_a_rule_exists_once_however_its_files_import_each_other(box):
 def test_a_new_claude_md_does_not_hide_agents_md(box):
     box.standard("Mine", "- Be kind.")
     box.file("AGENTS.md", "- Keep handlers thin.\n")
-    box.cli("export", "--target", "claude")
+    box.cli("export", "--personal", "--target", "claude")
     assert "\n@AGENTS.md\n" in (box.project / "CLAUDE.md").read_text()
-    box.cli("export", "--target", "claude", "--check")
+    box.cli("export", "--personal", "--target", "claude", "--check")
 
 
 def test_import_reads_or_names_linked_folders_and_names_a_source_that_is_gone(box):
@@ -337,5 +340,5 @@ def test_import_and_export_honour_a_moved_home(box, monkeypatch):
 
 def test_export_says_why_it_makes_no_claude_file_beside_a_new_agents_file(box):
     box.standard("A", "- Be kind.")
-    said = box.cli("export", "--target", "claude", "--target", "agents")
+    said = box.cli("export", "--personal", "--target", "claude", "--target", "agents")
     assert "Claude Code reads AGENTS.md" in said.out + said.err

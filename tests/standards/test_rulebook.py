@@ -54,7 +54,7 @@ def test_explain_says_why_each_standard_applies_or_not(box):
     assert "this is acme/web" in why["Other"]
     shown = box.cli("standards", "--explain")
     assert "no rust" in shown.out
-    assert "'wip' is unknown" in shown.err
+    assert "'wip' is unknown" in box.cli("lint").out
     assert "\x1b" not in shown.out
 
 

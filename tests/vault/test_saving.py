@@ -39,7 +39,7 @@ def test_so_does_any_other_file_of_the_users(box, saves_meanwhile, kind):
     box.standard("A", "- Be kind.")
     file, command = {
         "config": (box.config, ("vault", "add", box.project, "--alias", "other")),
-        "export": (box.file("CLAUDE.md", "Mine.\n"), ("export", "--target", "claude")),
+        "export": (box.file("CLAUDE.md", "Mine.\n"), ("export", "--personal", "--target", "claude")),
         "install": (write(box.home / ".codex/config.toml", "a = 1\n"), ("install", "codex")),
     }[kind]
     saved = saves_meanwhile(file)

@@ -123,7 +123,7 @@ def step_update(word):
 
 def step_export(word):
     step_update(word)
-    palace("export", "--target", "claude")
+    palace("export", "--personal", "--target", "claude")
 
 
 def step_sync(word):
@@ -183,7 +183,7 @@ def test_a_kill_at_any_moment_loses_no_confirmed_write_and_tears_no_file(box, ki
     else:
         stored = own.read_text() if kind == "export" else "".join(each.content for each in Library().rulebook.standards)
         assert [word for word in confirmed if word not in stored] == []
-        box.cli("export", "--target", "claude")
+        box.cli("export", "--personal", "--target", "claude")
 
 
 def no_room():
@@ -209,7 +209,7 @@ def test_on_a_full_disk_standards_are_served_and_checked_and_nothing_is_torn(box
 
     assert "A.md" in run("standards").stdout
     assert run("check", "--command", "pip list").returncode == 1
-    for arguments in (("export", "--target", "claude"), ("search", "pip")):
+    for arguments in (("export", "--personal", "--target", "claude"), ("search", "pip")):
         done = run(*arguments)
         assert done.returncode == 2, done.stderr
         assert "Cannot write" in done.stderr, done.stderr

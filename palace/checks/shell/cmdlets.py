@@ -42,7 +42,7 @@ _ONLY_PRINTING = frozenset("""
 write-output write-host select-object select where-object where ? foreach-object % sort-object
 measure-object format-table format-list out-string out-null out-host convertfrom-json convertto-json get-date
 """.split())  # fmt: skip
-_OPAQUE = frozenset("invoke-expression iex start-process saps start invoke-command icm start-job cmd".split())
+_OPAQUE = frozenset("invoke-expression iex start-process saps start invoke-command icm start-job".split())
 _PATH_PART = re.compile(r"^~|[*?]|[^*?]+")
 _WRITERS = ("rm", "cp", "mv", "touch", "tee")
 _RENAMING = ("rename-item", "ren", "rni")
@@ -73,7 +73,7 @@ def _name(words: list[Word]) -> str:
 
 def is_opaque(words: list[Word]) -> bool:
     name = _name(words).removesuffix(".exe")
-    return name in (*_OPAQUE, "pwsh", "powershell") or "]::" in name or any(word.text == "--%" for word in words)
+    return name in _OPAQUE or "]::" in name or any(word.text == "--%" for word in words)
 
 
 def _in_full(given: str, names: Iterable[str]) -> str:

@@ -13,10 +13,14 @@ from palace.globs import fits_name, matches
 _MAX_COMMANDS = 10_000
 _HARMLESS = ("--help", "-help", "--version", "--dry-run", "--abort")
 _CHANGING = ("--delete", "--unset", "--unset-all", "--unset-upstream", "--set-upstream-to", "-u", "--edit")
+_GNU_ON_A_MAC = ("gsed", "ggrep", "gfind", "gxargs", "gtee", "gtouch", "gmake", "genv", "gcat", "gln", "gmv")
+_WINDOWS_SHELLS = ("cmd", "powershell", "pwsh")
 
 
 def program_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
+    if name in _GNU_ON_A_MAC:
+        return name.removeprefix("g")
     return name.partition("@")[0] or name
 
 
@@ -40,6 +44,7 @@ class Command(Subject):
         self.decisive_within = False  # Its simple command cannot.
         self.neighbours: list[Simple] = []  # The simple commands of its own script.
         self.line = ""  # That script, as it was typed.
+        self.unchecked: list[str] = []  # What cannot be read off the script that it hands to another shell.
         # Where it works, from where the line starts.
         self.folder: str = wrapper.folder if wrapper and wrapper.source is source else self.source.folder
         self._read_arguments()
@@ -55,7 +60,7 @@ class Command(Subject):
 
     def locate(self, path: str) -> str:
         """A path that it names, from where the line starts."""
-        return path if path.startswith("~") else posixpath.join(self.folder, path)
+        return moved(self.folder, path)
 
     def is_palace(self, subcommand: str) -> bool:
         return self.program == "palace" and self.subcommand == subcommand
@@ -125,6 +130,11 @@ class Command(Subject):
             return " ".join(self.words[1:])
         if self.family == "nix-shell" and self.has_option("--run", "--command"):
             return self.words[-1]
+        if self.family.lower() in _WINDOWS_SHELLS:
+            from palace.checks.shell.windows_shells import handed_over
+
+            line, self.unchecked = handed_over(self.family.lower(), self.words[1:])
+            return line
         if self.family not in tools.SHELLS:
             return None
         if "-c" in self.options:

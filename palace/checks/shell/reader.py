@@ -1,4 +1,4 @@
-"""Split a shell line into simple commands, as bash would.
+"""Split a shell line into simple commands, as bash would, and with the spellings that zsh adds.
 
 Written by hand: a grammar's import would spend the hook's whole start-up budget.
 """
@@ -12,7 +12,8 @@ MAX_COMMAND_CHARACTERS = 200_000
 MAX_NESTING = 40
 
 _SEPARATORS = ("&&", "||", "|&", ";;&", ";;", ";&", ";", "|", "&", "\n")
-_REDIRECTS = ("<<<", "<<-", "<<", "&>>", "&>", ">>", ">|", ">&", "<&", "<>", ">", "<")
+_REDIRECTS = ("<<<", "<<-", "<<", "&>>", "&>", ">>! ", ">! ", ">>|", ">>", ">|", ">&", "<&", "<>", ">", "<")
+_GLOB_QUALIFIERS = ("N)", ".)", "D)", "/)", ".N)", "N.)", "/N)", "N/)", "DN)", "ND)", ".DN)")  # zsh's, after the `(`.
 _OPENERS = frozenset(["if", "while", "until", "for", "select", "case", "{"])
 _CLOSERS = frozenset(["fi", "done", "esac", "}"])
 _KEYWORDS = _OPENERS | _CLOSERS | {"then", "else", "elif", "do", "!", "[[", "function", "time", "coproc"}
@@ -216,7 +217,7 @@ class _ShellReader(WordReader):
             self.through(")")
             command.words.clear()
             self.defines_function = True
-        else:
+        elif not self.take(*_GLOB_QUALIFIERS):
             self.skip_words(")")  # An extended glob.
             command.words[-1] += UNKNOWN
 

@@ -40,5 +40,5 @@ class Simple:
 
 def moved(folder: str, target: str) -> str:
     """The folder after `cd target`."""
-    is_rooted = target.startswith(("/", "~")) or target[1:2] == ":"
+    is_rooted = target.startswith(("/", "~", "\\\\")) or target[1:2] == ":"
     return target if is_rooted or not folder else f"{folder}/{target}"

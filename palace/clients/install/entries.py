@@ -19,6 +19,7 @@ from palace.clients.claude_code import HOOK_TOOL
 from palace.clients.event import HookKind
 from palace.clients.install.edits import Edits
 from palace.clients.install.launch import PINNED, Launch
+from palace.errors import PalaceError
 
 _LEARNING = """\
 ---
@@ -46,7 +47,8 @@ The user's request, in full:
 {REQUEST}
 """
 _MISSING = "This project uses Palace, but palace-hook is not on PATH, so its rules are not checked. Install Palace."
-_SKILLS = {"palace": _LEARNING, "make-palace-enforce-my-rules": _ENFORCING}
+_BROKEN = "Palace could not start, so this was not checked. Install it again, and run palace install."
+SKILLS = {"palace": _LEARNING, "make-palace-enforce-my-rules": _ENFORCING}
 
 
 def is_our_command(handler: object) -> bool:
@@ -81,6 +83,9 @@ def _set_server(settings: ClientSettings, key: str, entry: ClientSettings | None
         for name in [name for name, value in entry.items() if isinstance(value, dict)]:
             theirs = {variable: value for variable, value in known.get(name, {}).items() if variable not in pinned}
             entry = entry | {name: theirs | entry[name]}
+        if "env_vars" in entry:
+            listed = known.get("env_vars", [])
+            entry = entry | {"env_vars": listed + [name for name in entry["env_vars"] if name not in listed]}
         known.update({name: value for name, value in entry.items() if known.get(name) != value})
     elif "palace" in settings.get(key, {}):
         del settings[key]["palace"]
@@ -119,8 +124,18 @@ def _set_hooks(settings: ClientSettings, wanted: dict[str, ClientSettings]) -> N
 def _tolerant(agent: HookedAgent, kind: HookKind, line: str) -> str:
     """The line for a teammate who may lack Palace. Some clients deny every call when a hook's program is missing."""
     if kind == "start":
-        return f"{line} || echo '{json.dumps(agent.answer_at_start(_MISSING))}'"
+        return f"{line} || echo '{json.dumps(agent.answer_without_palace(kind, _MISSING))}'"
     return f"{line}; exit 0"
+
+
+def _with_a_way_out(agent: HookedAgent, kind: HookKind, line: str) -> str:
+    """The user's own line, which must let the tool run after an upgrade has taken Palace's Python away."""
+    saying_so = f"echo '{json.dumps(agent.answer_without_palace(kind, _BROKEN))}'"
+    return f"{line}; if (-not $?) {{ {saying_so} }}; exit 0" if os.name == "nt" else f"{line} || {saying_so}"
+
+
+def without_its_way_out(line: str) -> str:
+    return re.split(r" \|\| echo '|; if \(-not|; exit 0", line)[0]
 
 
 def server_serves_another(agent: Agent, project: str | None) -> bool:
@@ -130,7 +145,7 @@ def server_serves_another(agent: Agent, project: str | None) -> bool:
     return any(other.servers == servers and b"palace-hook" in (Edits.read(other.hooks) or b"") for other in others)
 
 
-def _hook_entries(agent: HookedAgent, launch: Launch, choices: InstallChoices) -> dict[str, ClientSettings]:
+def hook_entries(agent: HookedAgent, launch: Launch, choices: InstallChoices) -> dict[str, ClientSettings]:
     """By event. A project's file goes to teammates and other clients, who may have no server, so it keeps commands."""
     by_server = {}
     if not (launch.portable or choices.command_hooks):
@@ -138,7 +153,9 @@ def _hook_entries(agent: HookedAgent, launch: Launch, choices: InstallChoices) -
     line = launch.hook(agent.name, BESIDE_SERVER) if by_server else launch.hook(agent.name)
 
     def entry_for(kind: HookKind, line: str) -> ClientSettings:
-        return agent.hook_entry(kind, _tolerant(agent, kind, line) if launch.portable else line)
+        if launch.portable:
+            return agent.hook_entry(kind, _tolerant(agent, kind, line))
+        return agent.hook_entry(kind, _with_a_way_out(agent, kind, line) if agent.hides_a_failed_hook else line)
 
     entries = {name: by_server.get(name) or entry_for(kind, line) for name, kind in agent.events.items()}
     if agent.can_wake:
@@ -158,8 +175,16 @@ def _plan_hooks(agent: HookedAgent, edits: Edits, path: str, wanted: dict[str, C
     edits.change(path, change, comments=agent.allows_comments)
 
 
+def _plan_plugin(edits: Edits, path: str, text: str) -> None:
+    existing = edits.read(path)
+    if existing is None or text.partition("\n")[0].encode() in existing:
+        edits.set_text(path, text if edits.installing else None)
+    elif edits.installing:
+        raise PalaceError(f"{path} is there, and is not Palace's. Rename it; nothing was changed.")
+
+
 def _plan_skills(edits: Edits, folder: str) -> None:
-    for name, text in _SKILLS.items():
+    for name, text in SKILLS.items():
         path = os.path.join(folder, name, "SKILL.md")
         if edits.read(path) in (None, text.encode()) or path in edits.created:  # Any other is the user's own.
             edits.set_text(path, text if edits.installing else None)
@@ -170,7 +195,7 @@ def plan(agent: Agent, edits: Edits, project: str | None, choices: InstallChoice
     launch = Launch(portable=bool(project))
     server = agent.server_entry(launch.server(), launch.portable) if edits.installing else None
     # What Palace pinned earlier is in its hook lines too. Any other variable is the user's.
-    pinned = [name for name in PINNED if where.hooks and f"{name}=".encode() in (edits.read(where.hooks) or b"")]
+    pinned = [name for name in PINNED if f"{name}=".encode() in (edits.read(where.hooks or where.plugin) or b"")]
     if server or not server_serves_another(agent, project):
         for path in [where.servers] if server else filter(None, (where.servers, where.earlier_servers)):
             edits.change(
@@ -178,7 +203,9 @@ def plan(agent: Agent, edits: Edits, project: str | None, choices: InstallChoice
                 lambda settings: _set_server(settings, agent.servers_key, server, pinned),
                 comments=agent.allows_comments,
             )
-    if isinstance(agent, HookedAgent):
-        _plan_hooks(agent, edits, where.hooks, _hook_entries(agent, launch, choices))
+    if isinstance(agent, HookedAgent) and where.plugin:
+        _plan_plugin(edits, where.plugin, agent.plugin_text(launch.hook_words(agent.name)))
+    elif isinstance(agent, HookedAgent):
+        _plan_hooks(agent, edits, where.hooks, hook_entries(agent, launch, choices))
     if where.skills and (choices.skill or not edits.installing):
         _plan_skills(edits, where.skills)

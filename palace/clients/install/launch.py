@@ -57,6 +57,9 @@ class Launch:
         entry: dict[str, object] = {"command": self.program("palace"), "args": ["serve"]}
         return entry | {"env": self.variables} if self.variables else entry
 
-    def hook(self, client: str, *options: str) -> str:
+    def hook_words(self, client: str, *options: str) -> list[str]:
         pins = [word for name, value in self.variables.items() for word in ("--env", f"{name}={value}")]
-        return shell_line([self.program("palace-hook"), client, *options, *pins])
+        return [self.program("palace-hook"), client, *options, *pins]
+
+    def hook(self, client: str, *options: str) -> str:
+        return shell_line(self.hook_words(client, *options))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import threading
@@ -13,12 +14,20 @@ from typing import Literal
 from palace import files, jsonc
 from palace.clients.base import STOP_SECONDS, Agent, ClientSettings, Diagnosis, HookedAgent
 from palace.clients.claude_code import HOOK_TOOL
-from palace.clients.event import Payload
+from palace.clients.event import Payload, mapping
 from palace.clients.install import installer
 from palace.clients.install.edits import Edits
-from palace.clients.install.entries import handlers_of, is_our_command, is_our_tool, server_serves_another
+from palace.clients.install.entries import (
+    handlers_of,
+    is_our_command,
+    is_our_tool,
+    server_serves_another,
+    without_its_way_out,
+)
+from palace.clients.install.launch import shell_line
 from palace.errors import PalaceError
 from palace.journal import slots
+from palace.project import find_project
 from palace.standards.library import Library
 
 _SECONDS = 30
@@ -114,8 +123,30 @@ def _hook_fault(agent: HookedAgent, command: str) -> str:
 
 
 def _handlers(settings: ClientSettings) -> list[ClientSettings]:
-    entries = [entry for listed in (settings.get("hooks") or {}).values() for entry in listed]
-    return [handler for entry in entries for handler in handlers_of(entry)]
+    """Beside the events there may be settings, such as Gemini's `enabled` and `disabled`."""
+    events = [listed for listed in mapping(settings.get("hooks")).values() if isinstance(listed, list)]
+    return [
+        handler for listed in events for entry in listed if isinstance(entry, dict) for handler in handlers_of(entry)
+    ]
+
+
+def _commands_in_plugin(path: str) -> set[str]:
+    found = re.search(r"(?m)^const COMMAND = (\[.*\])", files.utf8_or_none(path) or "")
+    return {shell_line(json.loads(found[1]))} if found else set()
+
+
+def _switched_off(agent: HookedAgent, folder: str) -> list[str]:
+    """The fault, if the client's own setting keeps every hook from running there."""
+    if not (switch := agent.hook_switch):
+        return []
+    for path in reversed(agent.switch_files(folder)):
+        value: object = _settings(path)
+        for key in switch.keys:
+            value = mapping(value).get(key)
+        if value is not None:
+            fault = f"`{'.'.join(switch.keys)}` in {path} switches the hooks off, so nothing is checked. Remove it."
+            return [fault] if value is switch.off else []
+    return []
 
 
 def _seconds_at_a_turns_end(agent: HookedAgent, settings: ClientSettings) -> float:
@@ -135,7 +166,8 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
     server = (_settings(where.servers).get(agent.servers_key) or {}).get("palace")
     settings = _settings(where.hooks)
     handlers = _handlers(settings)
-    commands = {handler["command"] for handler in handlers if is_our_command(handler)}
+    commands = {without_its_way_out(handler["command"]) for handler in handlers if is_our_command(handler)}
+    commands |= _commands_in_plugin(where.plugin)
     if not commands and (not server or server_serves_another(agent, project)):
         return
     name = f"{agent.name} in {project}" if project else agent.name
@@ -152,9 +184,11 @@ def diagnose(agent: Agent, library: Library, project: str | None) -> Iterator[Di
     if isinstance(agent, HookedAgent):
         for fault in sorted({_hook_fault(agent, command) for command in commands}) or [_ABSENT]:
             yield verdict("hook", fault, "answers")
-        for fault in agent.hook_faults(settings, where.hooks, library.journal) if commands else ():
+        here = find_project(project or os.getcwd())
+        idle = _switched_off(agent, here.root if here else os.getcwd()) or agent.hook_faults(library.journal)
+        for fault in idle if commands else ():
             yield Diagnosis("fault", f"{name}: {fault}")
-        if commands and (seconds := _seconds_at_a_turns_end(agent, settings)) < STOP_SECONDS:
+        if commands and where.hooks and (seconds := _seconds_at_a_turns_end(agent, settings)) < STOP_SECONDS:
             level: Literal["fault", "note"] = "fault" if slots.TRUSTED.keys(library.journal) else "note"
             limit = f"a time limit of {seconds:g} s" if seconds else "no time limit of its own"
             too_short = f"the hook at a turn's end has {limit}, and a trusted gate needs {STOP_SECONDS} s"
