@@ -41,8 +41,13 @@ accuracy: $(READY)
 	node .clients/node_modules/@anthropic-ai/claude-code/install.cjs
 	node .clients/node_modules/opencode-ai/postinstall.mjs
 
+# For the plugin's test, in which uv has no network.
+.clients/wheels: $(READY)
+	$(BIN)/pip wheel --quiet --wheel-dir $@ . hatchling
+	rm $@/palace_mcp-*.whl
+
 # Linux only: the clients run in a network namespace that has nothing but loopback.
-test-clients: $(READY) .clients/node_modules
+test-clients: $(READY) .clients/node_modules .clients/wheels
 	unshare --net $$([ "$$(id -u)" = 0 ] || echo --map-root-user) \
 		sh -c 'ip link set lo up && $(BIN)/pytest -q -m clients $(ARGS)'
 

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import os
 import re
 import subprocess
 import sys
@@ -26,6 +27,8 @@ from palace.server.app import build
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 _call_ids = itertools.count()
+
+needs_sh = pytest.mark.skipif(os.name == "nt", reason="it runs a POSIX shell")
 
 
 def write(path, content):

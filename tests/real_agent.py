@@ -18,6 +18,7 @@ SHELLS = {
     "codex": ("exec_command", "cmd"),
     "copilot": ("bash", "command"),
     "gemini": ("run_shell_command", "command"),
+    "opencode": ("bash", "command"),
 }
 RULE_FILES = {"claude-code": "CLAUDE.md", "codex": "AGENTS.md", "copilot": "AGENTS.md", "gemini": "GEMINI.md"}
 RESUMING = {
@@ -31,6 +32,21 @@ OFFLINE_GEMINI = {
     "privacy": {"usageStatisticsEnabled": False},
     "general": {"enableAutoUpdate": False},
 }
+OFFLINE_OPENCODE = {
+    "npm_config_offline": "true",
+    **{f"OPENCODE_DISABLE_{what}": "1" for what in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")},
+}
+
+
+def opencode_settings(url):
+    options = {"baseURL": f"{url}/v1", "apiKey": "x"}
+    provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"scripted": {}}}
+    return {
+        "provider": {"mock": provider},
+        "model": "mock/scripted",
+        "enabled_providers": ["mock"],
+        "share": "disabled",
+    }
 
 
 def codex_settings(url):
@@ -44,7 +60,12 @@ def codex_settings(url):
 
 
 def addresses_of(url):
-    return {"ANTHROPIC_BASE_URL": url, "GOOGLE_GEMINI_BASE_URL": url, "COPILOT_PROVIDER_BASE_URL": f"{url}/v1"}
+    return {
+        "ANTHROPIC_BASE_URL": url,
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+        "OPENCODE_CONFIG_CONTENT": json.dumps(opencode_settings(url)),
+    }
 
 
 class Agent:
@@ -69,13 +90,14 @@ class Agent:
             "COPILOT_MODEL": "scripted",
             "IS_SANDBOX": "1",  # Or Claude Code refuses to run unattended as root.
         }
+        self.variables |= OFFLINE_OPENCODE
         self.variables |= dict.fromkeys(
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"), "1"
         )
 
     def shell(self, command):
         name, key = SHELLS[self.client]
-        return name, {key: command} | ({"description": "Work"} if self.client == "copilot" else {})
+        return name, {key: command} | ({"description": "Work"} if self.client in ("copilot", "opencode") else {})
 
     def create(self, name, line):
         path = str(self.box.project / name)
@@ -83,13 +105,18 @@ class Agent:
             "claude-code": ("Write", {"file_path": path, "content": f"{line}\n"}),
             "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch\n"),
             "copilot": ("create", {"path": path, "file_text": f"{line}\n"}),
+            "opencode": ("write", {"filePath": path, "content": f"{line}\n"}),
             "gemini": ("write_file", {"file_path": name, "content": f"{line}\n"}),
         }[self.client]
 
     def tool(self, name):
-        return {"copilot": "palace-", "gemini": "mcp_palace_"}.get(self.client, "mcp__palace__") + name
+        return {"copilot": "palace-", "gemini": "mcp_palace_", "opencode": "palace_"}.get(
+            self.client, "mcp__palace__"
+        ) + name
 
     def _command(self, url, prompt, unattended):
+        if self.client == "opencode":
+            return ["opencode", "run", "--format", "json", "--title", "Work", prompt]  # Or it asks the model for one.
         if self.client == "copilot":
             return ["copilot", "--allow-all-tools", "--trust-folder", "--output-format", "json", "-p", prompt]
         if self.client == "gemini":

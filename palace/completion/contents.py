@@ -1,9 +1,10 @@
 """The files of a work tree, compared with those that a run saw, and with the last commit."""
 
 import os
+from itertools import filterfalse
 from typing import NamedTuple
 
-from palace import files
+from palace import files, spelling
 from palace.checks.shell.simple import UNKNOWN
 from palace.checks.subjects import CannotCheck, Contents, Work
 from palace.completion.runs import folder_in
@@ -32,7 +33,7 @@ def seen_by_a_run(git: Git, session: str, began: float) -> SeenFiles | None:
     if not status.head or len(status.files) > MAX_FILES_READ:
         return None
     uncommitted = {}
-    for path in (file.path for file in status.files):
+    for path in filterfalse(spelling.is_a_file_managers, (file.path for file in status.files)):
         file = os.path.join(git.folder, path)
         stamp = files.stamp(file)
         uncommitted[path] = None if stamp and files.changed_at(stamp) > began else _hash_of(file)
@@ -88,7 +89,7 @@ class WorkTreeContents(Contents):
             if head not in self._changed_since:
                 tracked = self._git.fields("diff", "--name-only", "--no-renames", "-z", head, "--")
                 untracked = self._git.fields("ls-files", "-z", "--others", "--exclude-standard")
-                self._changed_since[head] = {*tracked, *untracked}
+                self._changed_since[head] = {*tracked, *filterfalse(spelling.is_a_file_managers, untracked)}
         except GitFailed:
             return None
         known = {path: seen for path, seen in saw["uncommitted"].items() if seen}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from palace import cache, files, folders
+from palace import cache, files, folders, spelling
 from palace.errors import Unreadable
 from palace.tracking.open_calls import FileState
 
@@ -68,7 +68,7 @@ def _absolute(git: "Git", path: str) -> str:
 def take(session: str, git: "Git", at: float, earlier: Snapshot | None) -> Snapshot:
     """Make a snapshot, and keep it as the session's latest. Raises `GitFailed`."""
     status = git.status()
-    paths = [_absolute(git, file.path) for file in status.files]
+    paths = [_absolute(git, file.path) for file in status.files if not spelling.is_a_file_managers(file.path)]
     stamps = {path: files.stamp(path) for path in paths}
     newest_first = sorted(paths, key=lambda path: stamps[path] or (0,), reverse=True)
     to_read = set(newest_first[:MAX_FILES_READ])

@@ -5,10 +5,11 @@ import subprocess
 import urllib.error
 import urllib.request
 
+import anyio
 import pytest
 from box import BIN, connect, eventually, write
 from mcp import StdioServerParameters
-from mcp.types import ListRootsResult, Root
+from mcp.types import ErrorData, ListRootsResult, Root
 
 from palace.project import find_project
 from palace.server.request import ToolRequest
@@ -141,6 +142,19 @@ def test_the_clients_roots_name_the_project(box, mode):
 
     with box.server(mode=mode, list_roots_callback=roots) as server:
         assert server.served() == ["Other.md"]
+
+
+@pytest.mark.parametrize("fault", ["an error", "no answer"])
+def test_a_client_that_fails_to_give_its_roots_is_served_all_the_same(box, fault):
+    box.standard("Shop", "x", applies_to="project:shop")
+
+    async def roots(_):
+        if fault == "no answer":
+            await anyio.sleep(4)
+        return ErrorData(code=-32601, message="Method not found")
+
+    with box.server(mode="legacy", list_roots_callback=roots) as server:
+        assert server.served() == ["Shop.md"]
 
 
 def test_read_finds_a_note_by_title_alias_or_link(box, server):

@@ -1,4 +1,4 @@
-"""Install over the first release, outside the checkout: `make test-upgrade`. It needs history and an index."""
+"""Install over each earlier release, outside the checkout: `make test-upgrade`. It needs history and an index."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from box import ROOT, snapshot, write
 import palace
 
 pytestmark = pytest.mark.skipif(not os.environ.get("UPGRADE"), reason="run by `make test-upgrade`")
-FIRST_RELEASE = "6863d72"
+RELEASES = {"1.0": "6863d72", "1.1": "6d4900f"}
 
 
 def run(*command, stdin=None, **options):
@@ -21,14 +21,15 @@ def run(*command, stdin=None, **options):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_upgrade_keeps_everything_and_runs_the_readmes_first_screen(tmp_path, source):
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_upgrade_keeps_everything_and_runs_the_readmes_first_screen(tmp_path, source, release):
     home, project, programs = tmp_path / "home", tmp_path / "shop", tmp_path / "venv/bin"
     scratch = {"cwd": project, "env": {"HOME": str(home), "PATH": f"{programs}:/usr/bin:/bin"}}
     write(project / "CLAUDE.md", "- Use `uv`, never bare `pip`.\n")
     home.mkdir()
     run("git", "init", "-q", **scratch)
     run(sys.executable, "-m", "venv", programs.parent)
-    run(programs / "pip", "install", "-q", f"git+{ROOT.as_uri()}@{FIRST_RELEASE}")
+    run(programs / "pip", "install", "-q", f"git+{ROOT.as_uri()}@{RELEASES[release]}")
     run("palace", "init", home / "vault", **scratch)
     run("palace", "install", "claude-code", **scratch)
     write(home / "vault/Git.md", "---\nai_binding: required\n---\n- Never force-push.\n")
