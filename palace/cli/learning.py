@@ -165,7 +165,9 @@ def learn(
     daily: Annotated[
         bool | None, typer.Option("--daily/--no-daily", help="Let that repeat by itself in this project, or end it.")
     ] = None,
-    in_background: Annotated[bool, typer.Option("--in-background", hidden=True, help="For the daily run.")] = False,
+    in_background: Annotated[
+        bool, typer.Option("--in-background", hidden=True, help="Palace passes this to its daily run.")
+    ] = False,
     yes: Yes = False,
     as_json: Json = False,
 ) -> None:

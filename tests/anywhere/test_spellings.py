@@ -6,7 +6,7 @@ import time
 import unicodedata
 
 import pytest
-from box import block, write
+from box import block, needs_sh, write
 
 from palace import files, spelling
 
@@ -97,17 +97,15 @@ def test_a_files_change_time_is_the_later_of_its_two_unless_that_is_in_the_futur
         assert files.changed_at(stamp) == now / 1e9
 
 
-@pytest.mark.parametrize(("name", "counts"), [(".DS_Store", False), ("src/Thumbs.db", False), ("src/b.txt", True)])
-def test_a_file_managers_own_files_are_no_change(open_box, name, counts):
+@needs_sh
+@pytest.mark.parametrize(("name", "counts"), [(".DS_Store", False), ("src/Thumbs.db", False), ("b.py", True)])
+def test_a_file_managers_own_files_leave_a_run_valid(open_box, name, counts):
     open_box.standard("A", "- Run `make test` before you finish.")
-    open_box.file("src/a.py", "")
+    open_box.file("Makefile", "test:\n\t@true\n")
     open_box.commit()
-    open_box.say("Go.")
-    call = {"tool_name": "Bash", "tool_input": {"command": "./show"}, "tool_use_id": "1"}
-    open_box.hook("PreToolUse", **call)
-    time.sleep(0.05)
+    open_box.write("src/a.py", "x = 1\n")
+    open_box.run("make test", session="another")
     open_box.file(name, "x")
-    open_box.hook("PostToolUse", **call, tool_response={})
     assert ("make test" in open_box.stop().get("reason", "")) == counts
 
 

@@ -35,7 +35,9 @@ def test_palace_alone_says_what_to_do_next_and_changes_nothing(box):
 def test_lint_explains_one_rule(box):
     box.standard("Git", "- Never force-push.\n- Be kind.")
     checked, _ = box.cli("lint", "--json").json["standards"][0]["rules"]
+    box.bash("git push -f")
     said = box.cli("lint", checked["rule_id"]).out
+    assert "Caught: 1 blocked, 0 warned, 0 waived" in said
     assert "From: personal:Git.md, line 5 (required)\nHere: it applies" in said
     assert "check: command" in said
     assert "Be kind" not in said

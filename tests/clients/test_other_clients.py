@@ -105,7 +105,7 @@ def test_install_passes_doctor_and_uninstall_leaves_nothing(box, monkeypatch, cl
     written = box.cli("install", client, "--scope", scope).out.splitlines()[0].removeprefix("Wrote ")
     said = box.cli("doctor").out
     assert "the server starts and answers" in said
-    assert ("the hook answers" in said) is (client != "opencode")
+    assert "the hook answers" in said
     box.cli("uninstall", "--all")
     assert not os.path.exists(written)
 

@@ -21,7 +21,7 @@ def plugged_in(box, agent):
         shutil.copy(BIN / name, tools)
     agent.variables["PATH"] = agent.variables["PATH"].replace(str(BIN), str(tools))
     write(box.home / ".profile", "")
-    agent.variables |= {"UV_NO_INDEX": "1", "UV_FIND_LINKS": str(ROOT / ".clients/wheels")}
+    write(box.home / ".config/uv/uv.toml", f"no-index = true\nfind-links = ['{ROOT / '.clients/wheels'}']\n")
     agent.variables |= {"UV_PYTHON": str((BIN / "python").resolve())}
     for arguments in (
         ("validate", "--strict", market),
