@@ -132,7 +132,7 @@ class HookedAgent(Agent):
 
     def answer_without_palace(self, kind: HookKind, notice: str) -> Payload:
         """What a hook's line prints for the user when it cannot start Palace."""
-        name = next(name for name, each in self.events.items() if each == kind)
+        name = next(name for name in self.events if self.events[name] == kind)
         return self.answer(HookEvent(self.name, name, kind, {}), Reply(notices=[notice]))
 
     def loaded_texts(self, event: HookEvent, root: str) -> list[str]:

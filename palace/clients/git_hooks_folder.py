@@ -32,7 +32,8 @@ def shared_folder(root: str) -> str:
     listed = Git(root).maybe("config", "--show-scope", "--type=path", "--get-all", "core.hooksPath") or ""
     settings = (line.partition("\t") for line in listed.splitlines())
     folders = [(scope, spelling.real(os.path.join(root, path))) for scope, _, path in settings]
-    scope, folder = next((each for each in reversed(folders) if each[1] != own_folder(root)), ("", root))
+    others = [(scope, folder) for scope, folder in folders if folder != own_folder(root)]
+    scope, folder = others[-1] if others else ("", root)
     if any(files.is_within(folder, inside) for inside in (root, os.path.dirname(_git_folder(root)))):
         return ""
     if scope not in ("global", "system"):

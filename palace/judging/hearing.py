@@ -20,7 +20,7 @@ _RULES_CHARACTERS = 80_000
 _MOST_NAMED = 5
 
 
-class _Part(NamedTuple):
+class _OneQuestion(NamedTuple):
     """What one question is about."""
 
     rules: list[AskedRule]
@@ -55,14 +55,14 @@ class Hearing:
             self._left_out.append(f"The limit is {most_questions} questions, which leaves out {_named(beyond)}.")
         self.questions = [question.about_work(part.rules, work, part.diffs) for part in self._parts]
 
-    def _parts_of(self, changed: Sequence[File]) -> Iterator[_Part]:
+    def _parts_of(self, changed: Sequence[File]) -> Iterator[_OneQuestion]:
         if unread := [file for file in changed if file.unreadable and self._rules.about([file.path])]:
             self._left_out.append(f"{_named(file.path for file in unread)}: {unread[0].unreadable}.")
         diffs = (diff for file in changed if not file.unreadable for diff in diffs_of(file, DIFF_CHARACTERS))
         for some_diffs in in_groups(diffs, lambda diff: len(diff.text), DIFF_CHARACTERS):
             rules = self._rules.about({diff.file.path for diff in some_diffs})
             for some_rules in in_groups(rules, lambda one: len(one.rule.text + one.rule.context), _RULES_CHARACTERS):
-                yield _Part(some_rules, some_diffs)
+                yield _OneQuestion(some_rules, some_diffs)
 
     def hold(self, find_agent: Callable[[], UsersAgent], is_wanted: Callable[[], bool] = lambda: True) -> Judgement:
         """The agent is looked for only if there is something to ask."""

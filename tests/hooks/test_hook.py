@@ -33,7 +33,7 @@ def process(*arguments, stdin, cwd=None, **variables):
 @pytest.mark.parametrize("path", PAYLOADS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_recorded_payloads_get_answers_that_both_clients_accept(box, path):
     box.standard("A", "- Be kind.")
-    payload = path.read_text().replace("/home/user/project", str(box.project))
+    payload = path.read_text().replace("/home/user/project", box.project.as_posix())
     answer = Answer(respond([path.parent.name], payload.encode()))
     assert answer.keys() <= {"hookSpecificOutput"}
     assert answer.get("hookSpecificOutput", {}).get("permissionDecision") in (None, "deny")
