@@ -132,7 +132,7 @@ def bytes_or_none(path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
 
 def is_within(path: str, folder: str) -> bool:
     """Whether the path is the folder, or lies below it."""
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
 def _exact_codec(original: bytes) -> str:

@@ -13,7 +13,9 @@ _MOVED_BY = {
 
 def _base(variable: str, fallback: str) -> str:
     base = os.environ.get(variable, "")
-    return os.path.join(base if os.path.isabs(base) else os.path.expanduser(f"~/{fallback}"), "palace")
+    return os.path.join(
+        base if os.path.isabs(base) else os.path.expanduser(os.path.normpath(f"~/{fallback}")), "palace"
+    )
 
 
 def config_file() -> str:

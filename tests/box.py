@@ -38,7 +38,7 @@ def write(path, content):
 
 
 def snapshot(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def eventually(condition, seconds=20):
@@ -231,6 +231,9 @@ class Box:
 
     def run(self, command, session="s1", client="claude-code", really=None, **fields):
         """A shell call as a client makes it. `really` is what runs in its place."""
+
+        if os.name == "nt":
+            pytest.skip("it runs a POSIX shell")
 
         def execute():
             line = f"PATH={BIN}:$PATH; {really or command}"

@@ -1,5 +1,7 @@
 """Put the vaults' catalogs together as one rulebook."""
 
+import os
+
 from palace import files, folders
 from palace.config import Config, ProjectConfig
 from palace.errors import Problem
@@ -51,8 +53,9 @@ def assemble(
 def _sources_in(vault: Vault, catalog: Catalog) -> dict[str, Stamp]:
     """The files whose change would change the vault's standards, each with its stamp."""
     sources = vault.watched | {vault.file(path): None for path in catalog.vanished}
-    if vault.is_empty:
-        sources[vault.root] = vault.folders[vault.root]
+    # A new standard is likeliest at the top, or beside the others. To look at every folder would cost a hook too much.
+    likely = {vault.root, *(os.path.dirname(vault.file(path)) for path in catalog.entries)}
+    sources |= {folder: vault.folders[folder] for folder in sorted(likely) if folder in vault.folders}
     if catalog.unread:
         sources[vault.root] = NO_FILES_STAMP
     for path, entry in catalog.entries.items():

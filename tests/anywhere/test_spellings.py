@@ -6,7 +6,7 @@ import time
 import unicodedata
 
 import pytest
-from box import block, needs_sh, write
+from box import block, write
 
 from palace import files, spelling
 
@@ -97,7 +97,6 @@ def test_a_files_change_time_is_the_later_of_its_two_unless_that_is_in_the_futur
         assert files.changed_at(stamp) == now / 1e9
 
 
-@needs_sh
 @pytest.mark.parametrize(("name", "counts"), [(".DS_Store", False), ("src/Thumbs.db", False), ("b.py", True)])
 def test_a_file_managers_own_files_leave_a_run_valid(open_box, name, counts):
     open_box.standard("A", "- Run `make test` before you finish.")

@@ -5,7 +5,7 @@ import subprocess
 import tomllib
 
 import pytest
-from box import BIN, snapshot, write
+from box import BIN, needs_sh, snapshot, write
 
 from palace import jsonc
 
@@ -92,19 +92,22 @@ def test_wrong_use_is_an_error(box, arguments):
 
 def test_the_installed_hook_is_pinned_and_survives_spaces(box, monkeypatch):
     box.standard("A", "- Be kind.")
-    monkeypatch.setenv("PALACE_CONFIG_PATH", str(write(box.root / "my config/it's.yaml", box.config.read_text())))
+    monkeypatch.setenv(
+        "PALACE_CONFIG_PATH", str(write(box.root / "my config/it's.yaml", box.config.read_text("utf-8")))
+    )
     box.cli("install", "claude-code")
     monkeypatch.delenv("PALACE_CONFIG_PATH")
     monkeypatch.setenv("PALACE_VAULTS", "/elsewhere:x")
-    command = json.loads((box.home / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0][
-        "command"
-    ]
+    command = json.loads((box.home / ".claude/settings.json").read_text("utf-8"))["hooks"]["SessionStart"][0]["hooks"][
+        0
+    ]["command"]
     done = subprocess.run(
         command, shell=True, input='{"hook_event_name": "SessionStart"}', capture_output=True, text=True
     )
     assert "Be kind" in done.stdout
 
 
+@needs_sh
 @pytest.mark.parametrize("theirs", [None, "#!/bin/sh -e\ntouch ran\n", "#!/usr/bin/env python3\nopen('ran', 'w')\n"])
 def test_git_hooks_block_and_chain(box, theirs):
     box.standard("A", "- Never use `print()`.\n- Use Conventional Commits.")
@@ -139,10 +142,10 @@ def test_doctor_runs_the_set_up_and_names_each_fault(box):
     box.hook("SessionStart", client="codex", source="startup")
     assert box.cli("doctor", "--json").json["healthy"]
     for path in (box.home / ".codex").iterdir():
-        write(path, path.read_text().replace(str(BIN), str(box.root / "gone")))
+        write(path, path.read_text("utf-8").replace(BIN.name, "gone"))
     assert box.cli("doctor", code=1).out.count("moved") == 2
     box.cli("install", "codex")
-    assert "gone" not in (box.home / ".codex/hooks.json").read_text()
+    assert "gone" not in (box.home / ".codex/hooks.json").read_text("utf-8")
     write(box.config, "vaults: [")
     assert "invalid YAML" in box.cli("doctor", code=1).out
 
@@ -176,7 +179,7 @@ def test_init_never_overwrites_and_exposes_only_standards(box, monkeypatch):
 
 def test_vault_add_and_remove_keep_the_configs_comments(box):
     original = (
-        f'# mine\nvaults:\n  - path: "{box.vault}"  # why\n    alias: personal\n  - {{path: ~/b, alias: b}}\n\n# '
+        f'# mine\nvaults:\n  - path: "{box.vault.as_posix()}"  # why\n    alias: personal\n  - {{path: ~/b, alias: b}}\n\n# '
         f'end\nsettings: {{gate: "off"}}\n'
     )
     write(box.config, original)
@@ -194,7 +197,7 @@ def test_vault_add_and_remove_keep_the_configs_comments(box):
     ):
         assert cause in box.cli("vault", "add", *arguments, code=2).err
     assert "'b' now bind" in box.cli("vault", "remove", "team").out
-    assert box.config.read_text().startswith(original)
+    assert box.config.read_text("utf-8").startswith(original)
     assert (box.root / "team").exists()
     box.cli("vault", "add", box.root / "team", "--alias", "t", "--default")
     assert [each["default"] for each in box.cli("vault", "list", "--json").json["vaults"]] == [False, False, True]
@@ -236,12 +239,13 @@ def test_the_demo_runs_and_shows_its_report(box):
 def test_codex_settings_keep_their_keys_and_comments_in_any_layout(box, text):
     path = write(box.home / ".codex/config.toml", text)
     box.cli("install", "codex")
-    assert tomllib.loads(path.read_text())["mcp_servers"]["palace"]["args"] == ["serve"]
-    write(path, path.read_text() + "# mine\n[zz]\n")
+    assert tomllib.loads(path.read_text("utf-8"))["mcp_servers"]["palace"]["args"] == ["serve"]
+    write(path, path.read_text("utf-8") + "# mine\n[zz]\n")
     box.cli("uninstall", "codex")
-    assert path.read_text() == text + "# mine\n[zz]\n"
+    assert path.read_text("utf-8") == text + "# mine\n[zz]\n"
 
 
+@needs_sh
 def test_what_the_user_had_or_switched_off_stays_so(box):
     text = '{"permissions": {"allow": ["mcp__palace__palace_read"]}}'
     path = write(box.home / ".claude/settings.json", text)
@@ -250,14 +254,14 @@ def test_what_the_user_had_or_switched_off_stays_so(box):
     box.cli("install", "claude-code")
     assert "switched off" in box.cli("install", "git", code=2).err
     box.cli("uninstall", "--all")
-    assert path.read_text() == text
+    assert path.read_text("utf-8") == text
 
 
 def test_the_users_own_skill_of_the_same_name_is_neither_replaced_nor_removed(box):
     own = write(box.home / ".claude/skills/palace/SKILL.md", "Call palace_search first.")
     box.cli("install", "claude-code", "--skill")
     box.cli("uninstall", "claude-code")
-    assert own.read_text() == "Call palace_search first."
+    assert own.read_text("utf-8") == "Call palace_search first."
 
 
 def test_installing_again_drops_a_variable_that_is_pinned_no_longer(box, monkeypatch):
@@ -265,12 +269,12 @@ def test_installing_again_drops_a_variable_that_is_pinned_no_longer(box, monkeyp
     box.cli("install", "claude-code")
     monkeypatch.delenv("PALACE_DEFAULT_VAULT")
     box.cli("install", "claude-code")
-    assert "PALACE_DEFAULT_VAULT" not in (box.home / ".claude.json").read_text()
+    assert "PALACE_DEFAULT_VAULT" not in (box.home / ".claude.json").read_text("utf-8")
 
 
 def test_installing_again_keeps_a_variable_that_the_user_added(box):
     box.cli("install", "claude-code")
     settings = box.home / ".claude.json"
-    settings.write_text(settings.read_text().replace('"env": {', '"env": {"PALACE_DEFAULT_VAULT": "mine",'))
+    settings.write_text(settings.read_text("utf-8").replace('"env": {', '"env": {"PALACE_DEFAULT_VAULT": "mine",'))
     box.cli("install", "claude-code")
-    assert '"mine"' in settings.read_text()
+    assert '"mine"' in settings.read_text("utf-8")

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from box import BIN, ROOT, block, respond, write
+from box import BIN, ROOT, block, needs_sh, respond, write
 
 from palace.checks.shell.commands import commands_in
 from palace.checks.shell.powershell import as_posix
@@ -14,7 +14,10 @@ from palace.clients.install.launch import shell_line
 from palace.hooks.invocation import Invocation
 
 PWSH = shutil.which("pwsh")
-SHELLS = [["sh", "-c"], pytest.param([PWSH, "-NoProfile", "-c"], marks=pytest.mark.skipif(not PWSH, reason="no pwsh"))]
+SHELLS = [
+    pytest.param(["sh", "-c"], marks=needs_sh),
+    pytest.param([PWSH, "-NoProfile", "-c"], marks=[needs_sh, pytest.mark.skipif(not PWSH, reason="no pwsh")]),
+]
 QUOTING = {
     'tool \'it\'\'s\' "a `"b`" ""c"""': ["it's", 'a "b" "c"'],
     "tool a `\n  b <# c #> 'x; y' 2>&1": ["a", "b", "x; y"],
@@ -30,7 +33,11 @@ QUOTING = {
 
 
 def replay(box, client, name, installed_for=None, **changes):
-    text = (ROOT / f"tests/payloads/{client}/{name}.json").read_text().replace("/home/user/project", str(box.project))
+    text = (
+        (ROOT / f"tests/payloads/{client}/{name}.json")
+        .read_text()
+        .replace("/home/user/project", box.project.as_posix())
+    )
     return respond([installed_for or client], json.dumps(json.loads(text) | changes).encode())
 
 

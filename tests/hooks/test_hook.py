@@ -266,7 +266,7 @@ def test_an_agent_cannot_waive_or_rewrite_what_binds_it(open_box):
         "palace review --accept z",
         f"rm -r '{note.parent}'",
         f"sed -i x '{part}'",
-        f"echo > {box.config}",
+        f"echo > '{box.config}'",
         f"touch '{note.parent}/.palace-ignore'",
     ):
         assert "user" in box.bash(line).refusal, line
@@ -379,3 +379,11 @@ def test_cursor_gets_its_own_shapes_also_through_claudes_hooks(box):
     )
     cursor("cursor", "preCompact")
     assert cursor("cursor", "preToolUse", tool_name="Delete", tool_input={"path": "a"})["permission"] == "deny"
+
+
+@pytest.mark.parametrize("name", ["New", "rules/New"])
+def test_a_new_standard_at_the_top_or_beside_the_others_binds_at_the_next_call(open_box, name):
+    open_box.standard("rules/Old", "- Be kind.")
+    assert open_box.bash("npm publish") == {}
+    open_box.standard(name, "- Never run `npm publish`.")
+    assert open_box.bash("npm publish").refusal

@@ -1,6 +1,7 @@
 """Actions that reach a rule by a side door: other tools for git, embedded code, links, and files elsewhere."""
 
 import json
+import os
 
 import pytest
 from box import block, write
@@ -49,6 +50,7 @@ def test_a_components_script_is_code(open_box, name, text):
     assert not open_box.before("Write", file_path=path, content=f"<!-- {text} --><p>let a: any</p>").refusal
 
 
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege, and Wine makes none")
 def test_a_write_through_a_link_is_a_write_to_its_target(open_box):
     open_box.standard("A", "- Never edit `vendor/`.")
     (open_box.project / "short.c").symlink_to(open_box.file("vendor/a.c", ""))

@@ -26,7 +26,7 @@ for at in "${!arguments[@]}"; do
     arguments[at]=$translated
 done
 
-PATH=/usr/bin:/bin
+export PATH=/usr/bin:/bin GIT_CEILING_DIRECTORIES=$drive # The drive lies within this checkout.
 git -C "${arguments[@]}" <"$call/stdin" >"$call/stdout" 2>"$call/stderr"
 code=$?
 [[ " ${arguments[*]} " != *" rev-parse "* ]] || sed -i "s|^$drive|C:|" "$call/stdout"

@@ -20,12 +20,13 @@ set_up() {
     micromamba create --quiet --yes --platform win-64 --prefix "$drive/conda" --channel conda-forge python=3.12
     rm -rf "$drive/conda/lib" "$drive/conda/DLLs/_wmi.pyd" # The one hides Lib, and the other crashes Wine 8.
     x86_64-w64-mingw32-gcc -shared "$root/tests/windows/prng.c" -lbcrypt -o "$drive/windows/system32/bcryptprimitives.dll"
-    x86_64-w64-mingw32-gcc -municode -DRELAY="\"$root/tests/windows/git.sh\"" "$root/tests/windows/git.c" -o "$drive/windows/git.exe"
+    x86_64-w64-mingw32-gcc -municode -DRELAY="\"$root/tests/windows/git.sh\"" "$root/tests/windows/git.c" -o "$drive/conda/git.exe"
     "$root/.venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$drive/wheels" "$root"
     "$root/.venv/bin/pip" download --quiet --dest "$drive/wheels" --platform win_amd64 --python-version 3.12 \
         --only-binary=:all: "$drive"/wheels/palace_mcp*.whl pywin32 colorama pytest pytest-xdist jsonschema
     windows python -m venv 'C:\venv'
     windows 'C:\venv\Scripts\pip.exe' install --quiet --no-index --find-links 'C:\wheels' palace-mcp pytest pytest-xdist jsonschema
+    ln -sfn "/$(echo "$root" | cut -d/ -f2)" "$drive/" # So that the Linux paths in git's own files lead somewhere.
     touch "$home/ready"
 }
 
