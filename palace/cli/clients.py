@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -154,6 +155,8 @@ def _purge() -> None:
         folders.state("http-token"),
         crash_log.path(),
     ):
-        with suppress(FileNotFoundError):
-            os.unlink(path)
+        try:
+            Path(path).unlink(missing_ok=True)
+        except PermissionError as error:  # Windows deletes no file that is open.
+            raise PalaceError(f"{path} cannot be deleted. Close your agents, and run this again.") from error
     echo(f"Deleted the cache and the journal. Vaults, the config and the backups in {folders.state('backups')} stay.")

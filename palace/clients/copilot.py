@@ -46,7 +46,7 @@ _TOOLS: dict[str, ToolSort] = {
     **dict.fromkeys(("view", "read", "grep", "rg"), "read"),
     "apply_patch": "patch",
     # VS Code's
-    "run_in_terminal": "shell",
+    **dict.fromkeys(("run_in_terminal", "create_and_run_task"), "shell"),
     **dict.fromkeys(("create_file", "replace_string_in_file", "multi_replace_string_in_file"), "file"),
     **dict.fromkeys(("insert_edit_into_file", "edit_notebook_file"), "file"),
     "read_file": "read",
@@ -152,7 +152,10 @@ class Copilot(HookedAgent):
         event.status = _status(event, given)
         event.in_background = event.kind == "after" and event.tool == "shell" and event.status == "unknown"
         _follow_shells(event)
-        if event.tool_name == "run_in_terminal":
+        if event.tool_name == "create_and_run_task":
+            task = mapping(event.input.get("task"))
+            event.input = task | {"command": " ".join([text(task.get("command")), *map(text, task.get("args") or ())])}
+        if event.tool_name in ("run_in_terminal", "create_and_run_task"):
             event.tells_status = False
             event.output = text(given.get("tool_response"))
             event.in_background = event.input.get("isBackground") is True

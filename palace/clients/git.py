@@ -11,6 +11,7 @@ import yaml
 from palace import files
 from palace.clients import git_hooks_folder
 from palace.clients.base import Client, Diagnosis, InstallChoices
+from palace.clients.git_hooks_folder import FORWARDER
 from palace.clients.hook_managers import MANAGERS, Data, Manager
 from palace.clients.install import installer
 from palace.clients.install.edits import Edits
@@ -94,13 +95,28 @@ def _with_block(script: bytes, launch: Launch, arguments: str) -> bytes:
 
 
 def _put_in_front_of(shared: str, edits: Edits, root: str) -> None:
-    for name, script in git_hooks_folder.forwarders(shared).items():
+    """A hook that the user has put in place of a forwarder stays."""
+    launch = Launch(portable=False)
+    for name in git_hooks_folder.hooks_to_forward(shared):
         path = os.path.join(git_hooks_folder.own_folder(root), name)
-        edits.set_bytes(path, _with_block(script, Launch(portable=False), _CHECKS[name]) if name in _CHECKS else script)
-        edits.programs.add(path)
+        if not os.path.lexists(path):
+            edits.set_bytes(path, _with_block(FORWARDER, launch, _CHECKS[name]) if name in _CHECKS else FORWARDER)
+        elif name in _CHECKS:
+            _put_in(edits, path, launch, _CHECKS[name], run_by_sh=False)
+        edits.programs |= {path, f"{path}.before-palace"}
     for name in _CHECKS:
         _take_out(edits, os.path.join(shared, name))
     git_hooks_folder.point_git_there(edits, root)
+
+
+def _take_the_forwarders_out(edits: Edits, root: str) -> None:
+    folder = git_hooks_folder.own_folder(root)
+    for path in (os.path.join(folder, name) for name in os.listdir(folder)):
+        if _BLOCK.sub(b"", edits.read(path) or b"") == FORWARDER:
+            edits.set_bytes(path, None)
+        else:
+            _take_out(edits, path)
+    git_hooks_folder.point_git_back(edits, root)
 
 
 def _fault_of(root: str, name: str) -> str:
@@ -131,11 +147,10 @@ class GitHooks(Client):
         if edits.installing and (shared := git_hooks_folder.shared_folder(root)):
             _put_in_front_of(shared, edits, root)
             return
-        if folder == git_hooks_folder.own_folder(root):
-            git_hooks_folder.remove(edits, root)
-            if not edits.installing:
-                return
-            folder = os.path.join(os.path.dirname(folder), "hooks")  # The shared one is no longer set.
+        if os.path.isdir(forwarders := git_hooks_folder.own_folder(root)):
+            _take_the_forwarders_out(edits, root)
+            if folder == forwarders:
+                folder = os.path.join(os.path.dirname(folder), "hooks")
         by_husky = _is_huskys(_hooks_folder(root))
         # With core.hooksPath the hooks may be tracked, and so shared with other machines.
         launch = Launch(portable=".git" not in folder.split(os.sep))

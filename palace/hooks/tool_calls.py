@@ -42,7 +42,9 @@ def unread_part(event: HookEvent) -> str:
     elif event.tool in ("file", "delete"):
         is_read = bool(target_of(event))
     else:
-        seems_to_write = " " in text(event.input.get("command")) or (target_of(event) and "content" in event.input)
+        command = text(event.input.get("command"))
+        is_a_shell_line = " " in command and not (command.startswith("/") or "prompt" in event.input)  # Nor a task.
+        seems_to_write = is_a_shell_line or (target_of(event) and "content" in event.input)
         is_read = event.tool != "other" or not seems_to_write
     return "" if is_read else f"the tool {event.tool_name[:_NAME_CHARACTERS]!r}"
 

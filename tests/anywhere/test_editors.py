@@ -57,6 +57,7 @@ REPLACEMENT = {"filePath": "a.py", "oldString": "log", "newString": "print"}
     ("tool", "given"),
     [
         ("run_in_terminal", {"command": "git push --force"}),
+        ("create_and_run_task", {"task": {"command": "git", "args": ["push", "--force"]}}),
         ("create_file", {"filePath": "c.py", "content": "print(1)\n"}),
         ("replace_string_in_file", REPLACEMENT),
         ("multi_replace_string_in_file", {"replacements": [REPLACEMENT | {"filePath": "none.md"}, REPLACEMENT]}),
@@ -101,6 +102,10 @@ def test_opencodes_tools_are_checked(shop, tool, given):
 def test_a_call_that_cannot_be_read_is_named_once(shop, call):
     assert "cannot read" in shop.hook("PreToolUse", **call).notice
     assert "cannot read" not in shop.hook("PreToolUse", **call).notice
+
+
+def test_a_slash_command_is_no_shell_line(shop):
+    assert not shop.before("SlashCommand", command="/review the diff").notice
 
 
 @pytest.mark.parametrize("client", ["cursor", "copilot", "opencode"])

@@ -103,8 +103,32 @@ def test_with_global_hooks_install_git_changes_only_this_repository(box):
     other = write(box.root / "other/a.py", "print(1)\n").parent
     box.git("init", "-q", cwd=other)
     box.commit(other)
+    write(box.home / "later/commit-msg", '#!/bin/sh\necho Sealed >> "$1"\n').chmod(0o755)
+    box.git("config", "--global", "core.hooksPath", shared := box.home / "later")
+    box.file("a.py", "x = 1\n")
+    box.commit()
+    assert "Sealed" in box.git("log", "--format=%B")
+    own = write(box.project / box.git("rev-parse", "--git-path", "hooks/pre-push"), "#!/bin/sh\necho mine\n")
+    box.cli("install", "git")
+    box.cli("uninstall", "git")
+    assert own.read_text().endswith("mine\n")
+    box.cli("install", "git")
     moved = box.project.rename(box.root / "moved")
     assert box.git("config", "core.hooksPath", cwd=moved) == str(shared)
+
+
+@needs_sh
+def test_nor_does_it_write_them_from_a_bare_repositorys_worktree(box, monkeypatch):
+    box.standard("A", "- Never use `print()`.")
+    box.commit()
+    box.git("clone", "-q", "--bare", box.project, box.home / "x.git")
+    box.git("worktree", "add", box.root / "tree", cwd=box.home / "x.git")
+    box.git("config", "--global", "core.hooksPath", box.home / "hooks")
+    monkeypatch.chdir(write(box.root / "tree/a.py", "print(1)\n").parent)
+    box.cli("install", "git")
+    assert not (box.home / "hooks").exists()
+    with pytest.raises(AssertionError, match="print"):
+        box.commit(box.root / "tree")
 
 
 def test_the_plugin_stands_aside_for_a_direct_install(open_box, monkeypatch):

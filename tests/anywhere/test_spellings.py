@@ -33,6 +33,8 @@ def shop(open_box):
         *(r"cmd //c 'del /q /f db\1.sql'", 'cmd //c "cd /d src && rd /s /q ../db"'),
         *('powershell -NoProfile -ExecutionPolicy Bypass -Command "npm publish"', "pwsh -c npm publish"),
         *("powershell.exe 'Remove-Item db/1.sql'", f"pwsh -enc {ENCODED}"),
+        *('cmd //c "if exist db rd /s /q db"', r"cmd //c 'copy src\a.py db\b.sql /Y'", "cmd //c rd/s/q db"),
+        *("cmd //c @npm publish", 'pwsh -wd db -o text -Command "rm 1.sql"', "pwsh -Command - <<E\nnpm publish\nE"),
     ],
 )
 def test_a_ban_holds_in_other_shells_spellings(shop, line):
@@ -50,7 +52,9 @@ def test_their_harmless_forms_pass_in_silence(shop, line):
     assert shop.bash(line) == {}
 
 
-@pytest.mark.parametrize("line", ["pwsh -c 'iex $x'", "pwsh -enc nonsense!", "cmd //c 'echo (a'"])
+@pytest.mark.parametrize(
+    "line", ["pwsh -c 'iex $x'", "pwsh -enc nonsense!", "cmd //c 'echo (a'", "cmd //c $x", "pwsh -Odd 1 -c ls"]
+)
 def test_what_another_shell_hides_is_said_to_be_unchecked(shop, line):
     answer = shop.bash(line)
     assert not answer.refusal

@@ -1,3 +1,4 @@
+import gc
 import json
 import random
 import shutil
@@ -50,6 +51,7 @@ def test_foreign_entries_survive_and_uninstall_leaves_no_trace(box):
     assert before[".claude.json"] in snapshot(box.journal.parent / "backups").values()
     box.standard("A", "x")
     box.cli("log")
+    gc.collect()  # The earlier commands ran in this process, and still have the journal open.
     box.cli("uninstall", "--all", "--purge")
     assert client_files(box) == before
     assert not (box.home / ".cursor").exists()
@@ -179,8 +181,8 @@ def test_init_never_overwrites_and_exposes_only_standards(box, monkeypatch):
 
 def test_vault_add_and_remove_keep_the_configs_comments(box):
     original = (
-        f'# mine\nvaults:\n  - path: "{box.vault.as_posix()}"  # why\n    alias: personal\n  - {{path: ~/b, alias: b}}\n\n# '
-        f'end\nsettings: {{gate: "off"}}\n'
+        f'# mine\nvaults:\n  - path: "{box.vault.as_posix()}"  # why\n    alias: personal\n'
+        f'  - {{path: ~/b, alias: b}}\n\n# end\nsettings: {{gate: "off"}}\n'
     )
     write(box.config, original)
     (box.root / "team").mkdir()

@@ -98,12 +98,13 @@ def test_which_runs_are_the_gates_command(open_box, keys, line, meets):
     assert (commit(open_box) == {}) == meets
 
 
-def test_a_folders_gate_is_not_met_by_a_run_beside_it(open_box):
-    open_box.file("web/AGENTS.md", "- Run `npm test` before you commit.\n")
+@pytest.mark.parametrize("parent", ["", "packages/"])
+def test_a_folders_gate_is_not_met_by_a_run_beside_it(open_box, parent):
+    open_box.file(f"{parent}web/AGENTS.md", "- Run `npm test` before you commit.\n")
     open_box.commit()
     open_box.cli("enforce", "--yes")
-    open_box.write("web/a.js", "1")
-    open_box.run("cd api && npm test", really="true")
+    open_box.write(f"{parent}web/a.js", "1")
+    open_box.run(f"cd {parent}api && npm test", really="true")
     assert commit(open_box).refusal
     open_box.run("npm test", really="true")
     assert not commit(open_box).refusal

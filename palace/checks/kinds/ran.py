@@ -48,7 +48,8 @@ def _counts_in(folder: str, check: RanCheck, work: Work) -> bool:
     if "folder" in check:
         return folder == posixpath.normpath(check["folder"])
     is_anywhere = not work.folder or UNKNOWN in folder or any("cd " in command for command in check["command"])
-    return is_anywhere or folder == "." or posixpath.commonpath([f"/{folder}", f"/{work.folder}"]) != "/"
+    both = [posixpath.normpath(f"/{path}") for path in (folder, work.folder)]
+    return is_anywhere or posixpath.commonpath(both) in both
 
 
 def _attempt_in(run: Run, check: RanCheck, pattern: str, work: Work) -> _Attempt | None:

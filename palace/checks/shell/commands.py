@@ -133,7 +133,7 @@ class Command(Subject):
         if self.family.lower() in _WINDOWS_SHELLS:
             from palace.checks.shell.windows_shells import handed_over
 
-            line, self.unchecked = handed_over(self.family.lower(), self.words[1:])
+            line, self.unchecked = handed_over(self.family.lower(), self.words[1:], self.source.input())
             return line
         if self.family not in tools.SHELLS:
             return None
