@@ -90,10 +90,13 @@ class Finder:
             is_wanted = (allowed is None or key in allowed) and len(shown[key]) < _MOST_OF_ONE_NOTE
             if not (is_wanted and (note := open_note(key))):
                 continue
-            section, start, end = searcher.stored_fields(document).get("passage") or ("", 0, len(note.lines))
+            stored = searcher.stored_fields(document)
+            section, start, end = stored.get("passage") or ("", 0, len(note.lines))
             passages = [Passage(section, [], start, end)]
-            if (start, end) == (0, len(note.lines)) or key in self.rule_files:
-                passages = _best_sections(note, ranking.weights)
+            if key in self.rule_files:
+                passages = _best_sections(note, list(sections_of(note)), ranking.weights)
+            elif "sections" in stored:
+                passages = _best_sections(note, list(map(Passage._make, stored["sections"])), ranking.weights)
             elif shown[key] and not _adds_to_the_title(note, passages[0], ranking.weights):
                 continue
             for passage in (passage for passage in passages if passage.section not in shown[key]):
@@ -111,7 +114,7 @@ class Finder:
         weights = dict.fromkeys(telling_terms(query.text), 1.0)
         matching = {key: self.rule_files[key] for key in self._rule_files_with(query)}
         in_place = {
-            key: _hit(key, note, _best_sections(note, weights)[0], query.text, best_score)
+            key: _hit(key, note, _best_sections(note, list(sections_of(note)), weights)[0], query.text, best_score)
             for key, note in matching.items()
         }
         others = [hit for hit in indexed if f"{hit['vault']}:{hit['path']}" not in in_place]
@@ -171,19 +174,19 @@ def _adds_to_the_title(note: Note, passage: Passage, weights: dict[str, float]) 
     return not weights.keys().isdisjoint(terms(passage.text_in(note)))
 
 
-def _best_sections(note: Note, weights: dict[str, float]) -> list[Passage]:
+def _best_sections(note: Note, sections: list[Passage], weights: dict[str, float]) -> list[Passage]:
     """Of a note that was ranked whole: its decision, and the section with most of what the title lacks."""
     wanted = weights.keys() - set(terms(note.title))
 
-    def worth(section: Passage) -> float:
-        in_heading = wanted.intersection(terms(" ".join(section.headings[-1:])))
-        return sum(map(weights.__getitem__, [*in_heading, *wanted.intersection(terms(section.text_in(note)))]))
+    @cache
+    def worth(at: int) -> float:
+        in_heading = wanted.intersection(terms(" ".join(sections[at].headings[-1:])))
+        return sum(map(weights.__getitem__, [*in_heading, *wanted.intersection(terms(sections[at].text_in(note)))]))
 
-    sections = list(sections_of(note)) if weights and "#" in note.body else []
-    decision = [section for section in sections if section.is_the_decision][:1]
-    best = max([*decision, *sections], key=worth, default=None)
-    others = [best] if best and best.section and worth(best) and best not in decision else []
-    return others + decision or [Passage("", [], 0, len(note.lines))]
+    decision = [at for at, section in enumerate(sections) if section.is_the_decision and weights][:1]
+    best = max([*decision, *range(len(sections))], key=worth) if wanted and len(sections) > 1 else 0
+    others = [best] if best and worth(best) and best not in decision else []
+    return [sections[at] for at in others + decision] or [Passage("", [], 0, len(note.lines))]
 
 
 def _hit(key: str, note: Note, passage: Passage, query: str, score: float) -> Hit:

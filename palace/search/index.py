@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import warnings
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from filelock import FileLock, Timeout
 from palace import files
 from palace.errors import PalaceError
 from palace.progress import Progress
-from palace.search.passages import passages_of
+from palace.search.passages import passages_of, sections_of
 from palace.search.terms import terms
 from palace.standards.access import Access
 from palace.standards.model import INERT_STATUSES
@@ -57,6 +58,7 @@ def _schema() -> Any:
         key=fields.ID(stored=True),
         signature=fields.STORED,
         passage=fields.STORED,
+        sections=fields.STORED,  # Of a note that is one passage, so that a search need not parse it.
         title=fields.KEYWORD(scorable=True),
         body=fields.KEYWORD(scorable=True),
         labels=fields.KEYWORD,
@@ -85,6 +87,8 @@ def _documents(alias: str, note: Note, binding: str) -> Iterator[dict[str, objec
         headings = terms(" ".join([*passage.headings, *passage.headings[-1:] * _HEADING_REPEATS]))
         words = [*title, *headings, *terms(text)]
         document: dict[str, object] = {"passage": (passage.section, passage.start, passage.end)}
+        if (passage.start, passage.end) == (0, len(note.lines)):
+            document["sections"] = list(map(tuple, sections_of(note)))
         if not number:
             words += terms(" ".join(item for value in note.properties.values() for item in as_list(value)))
             document |= {"title": " ".join(title), "labels": _labels(alias, note, names, binding)}
@@ -98,7 +102,7 @@ class Index:
         self._searcher: Any = None
         self._generation: object = None
         self._stored: StoredSections | None = None
-        self._lengths: dict[tuple[str, int], float] = {}
+        self._lengths: dict[str, array[float]] = {}
         self._compared: tuple[object, object, list[str]] = (None, None, [])
 
     def _open(self) -> Any:
@@ -152,18 +156,29 @@ class Index:
 
     def scored(self, searcher: Any, field: str, term: str) -> dict[int, float]:
         """How strongly each document holds the term, by BM25, before the term's own weight."""
-        if (field, term) not in searcher.reader():
-            return {}
-        average = searcher.avg_field_length(field) or 1
         scores = {}
         for segment, offset in searcher.reader().leaf_readers():
-            if (field, term) in segment:
-                for number, count in segment.postings(field, term).items_as("frequency"):
-                    if (length := self._lengths.get((field, offset + number))) is None:
-                        length = 0.3 + 0.9 * segment.doc_field_length(number, field) / average
-                        self._lengths[field, offset + number] = length
-                    scores[offset + number] = 2.2 * count / (count + length)
+            if (field, term) not in segment:
+                continue
+            lengths = self._lengths_of(searcher, field)
+            postings = segment.postings(field, term)
+            while postings.is_active():
+                number, count = offset + postings.id(), postings.weight()
+                scores[number] = 2.2 * count / (count + lengths[number])
+                postings.next()
         return scores
+
+    def _lengths_of(self, searcher: Any, field: str) -> "array[float]":
+        """BM25's allowance for each document's length."""
+        if field not in self._lengths:
+            average = searcher.avg_field_length(field) or 1
+            lengths = (
+                segment.doc_field_length(number, field) or 0
+                for segment, _ in searcher.reader().leaf_readers()
+                for number in range(segment.doc_count_all())
+            )
+            self._lengths[field] = array("f", (0.3 + 0.9 * length / average for length in lengths))
+        return self._lengths[field]
 
     def is_locked(self) -> bool:
         with suppress(Timeout):

@@ -64,12 +64,10 @@ class Ranking:
         scores.update({self.stored.firsts[key]: _NAME_BOOST for key in self.notes_labelled("name", [self._text])})
         out_of_force = self.notes_labelled("force", ["out"])
         keys = self.stored.keys
-        weighed = (
-            Ranked(document, score * _OUT_OF_FORCE if keys[document] in out_of_force else score)
-            for document, score in scores.items()
-            if document in keys
-        )
-        return iter(sorted(weighed, key=lambda ranked: -ranked.score))
+        for document in scores if out_of_force else ():
+            if keys.get(document) in out_of_force:
+                scores[document] *= _OUT_OF_FORCE  # type: ignore[assignment]
+        return (Ranked(document, score) for document, score in scores.most_common() if document in keys)
 
 
 def notes_labelled(index: Index, searcher: Any, name: str, values: list[str]) -> set[str]:

@@ -16,6 +16,7 @@ from palace.project import Project, find_project
 from palace.rule_files.auto_export import keep_current
 from palace.search.indexer import Indexer
 from palace.server.keeper import Keeper
+from palace.server.tuning import give_back_free_memory
 from palace.standards.library import Library
 from palace.standards.scope import Scope
 from palace.sync import syncing
@@ -23,6 +24,7 @@ from palace.sync import syncing
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 0.5
+_TRIM_SECONDS = 5
 
 
 def _periodic_chores(keeper: Keeper, indexer: Indexer) -> None:
@@ -66,7 +68,7 @@ def _latest_project(journal: Journal) -> Project | None:
 
 
 def keep_house(keeper: Keeper, indexer: Indexer, project: Project | None, stopping: threading.Event) -> None:
-    fetched_at = -math.inf
+    fetched_at = trimmed_at = -math.inf
     exported = None
     dashboards = _Dashboards(project)
     while not stopping.wait(_LOOK_SECONDS):
@@ -76,6 +78,9 @@ def keep_house(keeper: Keeper, indexer: Indexer, project: Project | None, stoppi
             if time.monotonic() - fetched_at >= library.config.settings["sync_interval"]:
                 fetched_at = time.monotonic()
                 _periodic_chores(keeper, indexer)
+            if time.monotonic() - trimmed_at >= _TRIM_SECONDS:
+                trimmed_at = time.monotonic()
+                give_back_free_memory()
             if library.rulebook is not exported:
                 exported = library.rulebook
                 for notice in keep_current(library, project):

@@ -17,6 +17,13 @@ def share_one_heap() -> None:
             ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
+def give_back_free_memory() -> None:
+    """glibc keeps what reading the vaults has freed."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def no_garbage_collection() -> Iterator[None]:
     """What start-up makes is there to stay, so it is not searched for garbage, now or later."""

@@ -54,7 +54,8 @@ def test_explain_says_why_each_standard_applies_or_not(box):
     assert "this is acme/web" in why["Other"]
     shown = box.cli("standards", "--explain")
     assert "no rust" in shown.out
-    assert "'wip' is unknown" in box.cli("lint").out
+    box.standard("Slip", "x", status="drafts")
+    assert "Did you mean `draft`?" in box.cli("lint", code=1).out
     assert "\x1b" not in shown.out
 
 
