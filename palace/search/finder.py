@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
-from palace.search.passages import Passage, sections_of
+from palace.search.passages import Passage, SectionTerms, sections_with_terms
 from palace.search.ranking import Ranked, Ranking, notes_labelled
 from palace.search.terms import snippet, telling_terms, terms
 from palace.standards import check_notes
@@ -94,9 +94,9 @@ class Finder:
             section, start, end = stored.get("passage") or ("", 0, len(note.lines))
             passages = [Passage(section, [], start, end)]
             if key in self.rule_files:
-                passages = _best_sections(note, list(sections_of(note)), ranking.weights)
+                passages = _best_sections(note, sections_with_terms(note), ranking.weights)
             elif "sections" in stored:
-                passages = _best_sections(note, list(map(Passage._make, stored["sections"])), ranking.weights)
+                passages = _best_sections(note, stored["sections"], ranking.weights)
             elif shown[key] and not _adds_to_the_title(note, passages[0], ranking.weights):
                 continue
             for passage in (passage for passage in passages if passage.section not in shown[key]):
@@ -114,7 +114,7 @@ class Finder:
         weights = dict.fromkeys(telling_terms(query.text), 1.0)
         matching = {key: self.rule_files[key] for key in self._rule_files_with(query)}
         in_place = {
-            key: _hit(key, note, _best_sections(note, list(sections_of(note)), weights)[0], query.text, best_score)
+            key: _hit(key, note, _best_sections(note, sections_with_terms(note), weights)[0], query.text, best_score)
             for key, note in matching.items()
         }
         others = [hit for hit in indexed if f"{hit['vault']}:{hit['path']}" not in in_place]
@@ -174,29 +174,26 @@ def _adds_to_the_title(note: Note, passage: Passage, weights: dict[str, float]) 
     return not weights.keys().isdisjoint(terms(passage.text_in(note)))
 
 
-def _best_sections(note: Note, sections: list[Passage], weights: dict[str, float]) -> list[Passage]:
+def _best_sections(note: Note, listed: list[SectionTerms], weights: dict[str, float]) -> list[Passage]:
     """Of a note that was ranked whole: its decision, and the section with most of what the title lacks."""
     wanted = weights.keys() - set(terms(note.title))
-
-    @cache
-    def worth(at: int) -> float:
-        in_heading = wanted.intersection(terms(" ".join(sections[at].headings[-1:])))
-        return sum(map(weights.__getitem__, [*in_heading, *wanted.intersection(terms(sections[at].text_in(note)))]))
-
+    sections = [Passage(*fields) for fields, _ in listed]
+    worth = [sum(weights[term] for term in held.split() if term in wanted) for _, held in listed]
     decision = [at for at, section in enumerate(sections) if section.is_the_decision and weights][:1]
-    best = max([*decision, *range(len(sections))], key=worth) if wanted and len(sections) > 1 else 0
-    others = [best] if best and worth(best) and best not in decision else []
+    best = max([*decision, *range(len(sections))], key=worth.__getitem__)
+    others = [best] if best and worth[best] and best not in decision else []
     return [sections[at] for at in others + decision] or [Passage("", [], 0, len(note.lines))]
 
 
 def _hit(key: str, note: Note, passage: Passage, query: str, score: float) -> Hit:
+    status = status_of(note)
     return Hit(
         path=note.path,
         vault=key.partition(":")[0],
         title=note.title,
         section=passage.section,
-        status=status_of(note) or ("active" if note.get("ai_binding") else ""),
-        superseded_by=successor_of(note),
+        status=status or ("active" if note.get("ai_binding") else ""),
+        superseded_by=successor_of(note) if status else "",
         snippet=snippet(passage.text_in(note), query),
         score=round(score, 4),
     )

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from palace import files
 from palace.errors import PalaceError
 from palace.progress import Progress
-from palace.search.passages import passages_of, sections_of
+from palace.search.passages import passages_of, sections_with_terms
 from palace.search.terms import terms
 from palace.standards.access import Access
 from palace.standards.model import INERT_STATUSES
@@ -88,7 +88,7 @@ def _documents(alias: str, note: Note, binding: str) -> Iterator[dict[str, objec
         words = [*title, *headings, *terms(text)]
         document: dict[str, object] = {"passage": (passage.section, passage.start, passage.end)}
         if (passage.start, passage.end) == (0, len(note.lines)):
-            document["sections"] = list(map(tuple, sections_of(note)))
+            document["sections"] = sections_with_terms(note)
         if not number:
             words += terms(" ".join(item for value in note.properties.values() for item in as_list(value)))
             document |= {"title": " ".join(title), "labels": _labels(alias, note, names, binding)}

@@ -1,14 +1,17 @@
 """Cut a note into the passages that search ranks. Each belongs to one section."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from palace.search.terms import terms
 from palace.vault.clutter import without_clutter
 from palace.vault.markup import plain_heading
 from palace.vault.note import Note, join_lines
 
 _PASSAGE_CHARACTERS = 1200
 _SHORT_NOTE_CHARACTERS = 2000
+
+SectionTerms = tuple[tuple[Any, ...], str]  # A `Passage`, and its terms between spaces.
 
 
 class Passage(NamedTuple):
@@ -34,6 +37,14 @@ def sections_of(note: Note) -> Iterator[Passage]:
     for heading, end in zip(headings, [*starts[1:], len(note.lines)], strict=False):
         trail = [own for own in (*note.headings_above(heading), heading) if own in headings]
         yield Passage(note.anchor_of(heading), [plain_heading(own.text) for own in trail], heading.start, end)
+
+
+def sections_with_terms(note: Note) -> list[SectionTerms]:
+    """As plain data, for the index. The heading's terms come a second time, so that they count for more."""
+    return [
+        (tuple(section), " ".join([*set(terms(section.text_in(note))), *set(terms(" ".join(section.headings[-1:])))]))
+        for section in sections_of(note)
+    ]
 
 
 def _pieces_of(section: Passage, note: Note) -> Iterator[Passage]:

@@ -13,6 +13,7 @@ _ANCHOR = r"<a (?:id|name)=[^<>\n]*>\s*</a>"
 _CONTENTS = r"(?i:(?:table of )?contents|toc)"
 _WAYFINDING = re.compile(rf"{_LINK_WITHIN}|{_BADGE}|{_ANCHOR}")
 _CONTENTS_TITLE = re.compile(rf"\s*(?:#+ +|<summary>|\[+_?|\*\*){_CONTENTS}(?:\W*|</summary>|_\]\])\s*")
+_SIGN_OF_CLUTTER = re.compile(rf"\]\(#|\[\[#|!\[[^\[]|<a |<!--|{_CONTENTS}")
 _LONGEST_LINE = 5000
 
 
@@ -36,6 +37,8 @@ def _without_comments(text: str) -> str:
 
 def without_clutter(text: str) -> str:
     """Code stays as it is."""
+    if not _SIGN_OF_CLUTTER.search(text):
+        return _tidied(text.split("\n"))
     text = _without_comments(text)
     kept: list[str] = []
     is_under_contents = False
@@ -44,5 +47,9 @@ def without_clutter(text: str) -> str:
         is_under_contents |= bool(_CONTENTS_TITLE.fullmatch(prose))
         if not (is_under_contents or is_clutter(prose)):
             kept.append(re.sub(_ANCHOR, "", line) if "<a " in prose else line)
-    text = "\n".join(dropwhile(lambda line: not line.strip(), kept))
+    return _tidied(kept)
+
+
+def _tidied(lines: list[str]) -> str:
+    text = "\n".join(dropwhile(lambda line: not line.strip(), lines))
     return re.sub(r"\n\s*\n(?:\s*\n)+", "\n\n", text).rstrip()
