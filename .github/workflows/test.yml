@@ -19,7 +19,7 @@ jobs:
             run: pip install '.[dev]' && pytest -n auto -q @tests/windows/tests.txt
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"

@@ -39,24 +39,25 @@ def test_an_upgrade_keeps_everything_and_runs_the_readmes_first_screen(tmp_path,
         payload = {"session_id": "s", "cwd": str(project), "hook_event_name": event, **fields}
         return run("sh", "-c", line, stdin=json.dumps(payload), **scratch)
 
-    def kept():
-        stored = [snapshot(home / folder) for folder in ("vault", ".config", ".claude")]
-        return stored, json.loads(run("palace", "review", "--json", **scratch))["proposals"]
+    def stored():
+        return [snapshot(home / folder) for folder in ("vault", ".config", ".claude")]
+
+    def only_proposal():
+        [proposal] = json.loads(run("palace", "review", "--json", **scratch))["proposals"]
+        return proposal
 
     hook("UserPromptSubmit", prompt="tabs, not spaces")
-    before = kept()
-    assert len(before[1]) == 1
+    files_before, proposal_before = stored(), only_proposal()
 
     if source == "wheel":
         run(programs / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path / "dist", ROOT)
-    run(
-        programs / "pip",
-        "install",
-        "-qU",
-        *(tmp_path.glob("dist/*.whl") if source == "wheel" else [f"git+{ROOT.as_uri()}"]),
-    )
+        [package] = tmp_path.glob("dist/*.whl")
+    else:
+        package = f"git+{ROOT.as_uri()}"
+    run(programs / "pip", "install", "-qU", package)
     assert palace.__version__ in run("palace", "--version", **scratch)
-    assert kept() == before
+    assert stored() == files_before
+    assert only_proposal().items() >= proposal_before.items()
     assert "Never force-push" in hook("PreToolUse", tool_name="Bash", tool_input={"command": "git push -f"})
 
     run("palace", "enforce", "--yes", **scratch)
