@@ -277,6 +277,8 @@ def test_installing_again_drops_a_variable_that_is_pinned_no_longer(box, monkeyp
 def test_installing_again_keeps_a_variable_that_the_user_added(box):
     box.cli("install", "claude-code")
     settings = box.home / ".claude.json"
-    settings.write_text(settings.read_text("utf-8").replace('"env": {', '"env": {"PALACE_DEFAULT_VAULT": "mine",'))
+    settings.write_text(
+        settings.read_text("utf-8").replace('"env": {', '"env": {"PALACE_DEFAULT_VAULT": "mine",'), "utf-8"
+    )
     box.cli("install", "claude-code")
     assert '"mine"' in settings.read_text("utf-8")
