@@ -22,9 +22,9 @@ from palace.journal.records import Sample, Trial, TrialCount
 from palace.places import Places
 from palace.progress import Progress
 from palace.redact import excerpt, is_sensitive
-from palace.standards.compile import with_rules
 from palace.standards.model import Rule, Standard
 from palace.standards.scope import Scope
+from palace.standards.triggers import with_rules
 
 MAX_FILES = 2000
 USUAL_COMMITS = 50

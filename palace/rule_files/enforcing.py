@@ -22,13 +22,13 @@ from palace.rule_files.migrating import Migration
 from palace.rule_formats.reading import RuleFileReader
 from palace.standards import batches, changes, check_notes, conflicts, history, trial_results
 from palace.standards.changes import NoteChange
-from palace.standards.compile import with_rules
 from palace.standards.editing import source_of
 from palace.standards.in_place import finding, nearness, privacy
 from palace.standards.in_place.compiling import IN_PLACE, read_file
 from palace.standards.library import Library
 from palace.standards.model import Rule, Standard
 from palace.standards.scope import Scope
+from palace.standards.triggers import with_rules
 from palace.vault import write
 from palace.vault.properties import set_properties
 

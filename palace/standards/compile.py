@@ -5,13 +5,13 @@ import re
 from typing import NamedTuple
 
 from palace import files, languages
-from palace.checks.kinds import kind_of
 from palace.errors import Problem
 from palace.standards import frontmatter, old_copies, status
 from palace.standards.headings import outline_of
-from palace.standards.model import BROKEN_BLOCK, LONG_TOKENS, Rule, Standard, Triggers, file_checks, pack, token_cost
+from palace.standards.model import LONG_TOKENS, Rule, Standard, file_checks, pack, token_cost
 from palace.standards.named import comes_back, names_in
 from palace.standards.rules import read_rules
+from palace.standards.triggers import triggers_of
 from palace.vault.clutter import without_clutter
 from palace.vault.embeds import Expansion
 from palace.vault.folder import Vault
@@ -73,18 +73,10 @@ def compile_standard(vault: Vault, note: Note, binding: str, infers: bool = True
     return Compiled(standard, problems, expansion, note.text[: note.body_start] + join_lines(expansion.lines))
 
 
-def with_rules(standard: Standard, rules: list[Rule]) -> Standard:
-    """The standard with the same text and reach, and other rules."""
-    triggers = _triggers(rules)
-    return standard._replace(
-        triggers=frozenset(triggers), packed=pack(standard.detail.parts, rules), filed=file_checks(rules, triggers)
-    )
-
-
 def with_text(standard: Standard, text: str, rules: list[Rule]) -> Standard:
     """The standard with the same properties, and another text."""
     content = without_clutter(text)
-    triggers = _triggers(rules)
+    triggers = triggers_of(rules)
     tokens = token_cost(content)
     outline = outline_of(content) if standard.is_outlined or tokens > LONG_TOKENS else ""
     return standard._replace(
@@ -97,17 +89,6 @@ def with_text(standard: Standard, text: str, rules: list[Rule]) -> Standard:
         outline=outline,
         names=frozenset(name for rule in rules if comes_back(standard, rule) for name in names_in(rule)),
     )
-
-
-def _triggers(rules: list[Rule]) -> Triggers:
-    triggers: Triggers = {}
-    for number, rule in enumerate(rules):
-        for check in (part for written in rule.checks for part in kind_of(written).expand(written)):
-            for name in dict.fromkeys(kind_of(check).triggers(check)):
-                triggers.setdefault(name, []).append((number, check))
-    if any(rule.fault for rule in rules):
-        triggers[BROKEN_BLOCK] = []
-    return triggers
 
 
 def _summary(content: str, rules: list[Rule]) -> str:

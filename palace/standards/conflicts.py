@@ -15,9 +15,9 @@ from palace.checks.shell.simple import Unparsable
 from palace.checks.subjects import Branch, CannotCheck, Commit, File, Subject
 from palace.config import Config
 from palace.english.orders import sentences
-from palace.standards.compile import with_rules
 from palace.standards.likeness import opposite
 from palace.standards.model import Rule, Standard
+from palace.standards.triggers import with_rules
 
 if TYPE_CHECKING:
     from palace.standards.scope import Scope

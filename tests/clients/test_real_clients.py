@@ -195,9 +195,13 @@ def test_the_inspector_lists_and_calls_every_tool(box):
 def test_learn_reads_what_the_real_client_wrote(box, agent):
     box.file("AGENTS.md", "Never use yarn, use pnpm.")
     for task in ("Fix the login page", "Speed up the search", "Rename the cart"):
-        agent.work(agent.shell("echo Never use yarn"), "Always use tabs.", prompt=f"{task}. Always use ruff, never flake8.")
+        agent.work(
+            agent.shell("echo Never use yarn"), "Always use tabs.", prompt=f"{task}. Always use ruff, never flake8."
+        )
     learned = box.cli("learn", "--json").json
-    assert [(each["text"], each["conversations"]) for each in learned["candidates"]] == [("Always use ruff, never flake8.", 3)]
+    assert [(each["text"], each["conversations"]) for each in learned["candidates"]] == [
+        ("Always use ruff, never flake8.", 3)
+    ]
     assert learned["skipped"] == {}
 
 

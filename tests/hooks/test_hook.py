@@ -199,18 +199,21 @@ def test_text_is_utf_8_whatever_the_code_page(open_box):
     assert "日本語" in reason
 
 
-def test_a_passing_command_imports_nothing_heavy(open_box):
+@pytest.mark.parametrize("command", ["make", "pip list"])
+def test_neither_a_pass_nor_a_refusal_imports_anything_heavy(open_box, command):
     open_box.standard("A", "- Never run `pip`.\n- Never use `print()`.")
+    open_box.standard("B", "- Never run `npm`.", applies_to=f"project:{open_box.project.name}")
     open_box.bash("make")
     script = (
         "import sys; from palace.hooks.invocation import Invocation; "
         "Invocation(['codex']).output_for(sys.stdin.buffer.read()); print(*sys.modules)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", script], input=json.dumps(shell_call(open_box, "make")), capture_output=True, text=True
+        [sys.executable, "-c", script], input=json.dumps(shell_call(open_box, command)), capture_output=True, text=True
     )
     loaded = set(done.stdout.split())
     assert "palace.decision.deciding" in loaded
+    assert ("palace.decision.precedence" in loaded) == (command == "pip list")
     assert not loaded & {
         "mcp",
         "pydantic",

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, cast
 
 from palace import globs
 from palace.checks.kinds.base import Check
-from palace.standards.compile import with_rules
 from palace.standards.conflicts import refuses_what_it_wants
 from palace.standards.likeness import opposite
 from palace.standards.model import Rule, Standard
+from palace.standards.triggers import with_rules
 
 _GLOB_KEYS = {"path": ("forbid",), "ran": ("when",), "changed": ("when", "require")}
 
