@@ -36,9 +36,12 @@ class WorkingFolder:
     def git(self, folder: str, variables: dict[str, str] | None = None) -> "Git":
         return self.places.budget.git(folder, variables)
 
-    def absolute(self, path: str) -> str:
+    def _as_spelled(self, path: str) -> str:
         named = spelling.native(os.path.expanduser(path).replace(UNKNOWN, "?"))
-        return spelling.as_on_disk(os.path.abspath(os.path.join(self.cwd, named)))
+        return os.path.abspath(os.path.join(self.cwd, named))
+
+    def absolute(self, path: str) -> str:
+        return spelling.as_on_disk(self._as_spelled(path))
 
     def locate(self, path: str) -> str | None:
         """The path from the project's root; None outside it."""
@@ -62,7 +65,7 @@ class WorkingFolder:
 
     def project_of(self, command: Command) -> Project | None:
         """Where its folder cannot be known, it is taken to stay where the line starts."""
-        return self.places.around(self.absolute("" if UNKNOWN in command.folder else command.folder))
+        return self.places.around(self._as_spelled("" if UNKNOWN in command.folder else command.folder))
 
     def holds(self, command: Command) -> bool:
         """Whether the command runs in the project."""

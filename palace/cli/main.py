@@ -12,6 +12,31 @@ if TYPE_CHECKING:
     import typer
 
 
+def _new_app() -> "typer.Typer":
+    import typer
+
+    from palace.cli.grouped_help import GroupedByJob
+
+    return typer.Typer(
+        help="Hold AI coding agents to the standards in your Obsidian vault.",
+        cls=GroupedByJob,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def _app_for_serving() -> "typer.Typer":
+    """A server lives long, and the other commands would cost it 5 MB."""
+    from palace.cli.serving import serve
+
+    app = _new_app()
+    app.callback()(lambda: None)  # Without a callback, a sole command is run with no name.
+    app.command()(serve)
+    return app
+
+
 def build_app() -> "typer.Typer":
     import typer
 
@@ -24,7 +49,6 @@ def build_app() -> "typer.Typer":
         demo,
         doctor,
         enforcing,
-        grouped_help,
         joining,
         learning,
         linting,
@@ -33,6 +57,7 @@ def build_app() -> "typer.Typer":
         reporting,
         reviewing,
         rule_files,
+        serving,
         sharing,
         standing,
         starting,
@@ -42,14 +67,7 @@ def build_app() -> "typer.Typer":
         waiving,
     )
 
-    app = typer.Typer(
-        help="Hold AI coding agents to the standards in your Obsidian vault.",
-        cls=grouped_help.GroupedByJob,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    )
+    app = _new_app()
 
     def show_version(asked: bool) -> None:
         if asked:
@@ -65,7 +83,7 @@ def build_app() -> "typer.Typer":
             standing.show_standing()
 
     for command in (
-        *(starting.init, demo.demo, starting.serve, starting.headers, doctor.doctor, starting.warmup),
+        *(starting.init, demo.demo, serving.serve, serving.headers, doctor.doctor, starting.warmup),
         *(joining.join, sharing.sync, sharing.share, backing_up.backup, backing_up.restore),
         *(reading.standards, reading.search, reporting.log, reporting.report),
         *(enforcing.enforce, trying.try_rules, auditing.audit, trusting.trust),
@@ -85,7 +103,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        build_app()(prog_name="palace", windows_expand_args=False)
+        app = _app_for_serving() if sys.argv[1:2] == ["serve"] else build_app()
+        app(prog_name="palace", windows_expand_args=False)
     except PalaceError as error:
         from palace.cli.output import printable
 

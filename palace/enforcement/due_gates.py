@@ -10,7 +10,7 @@ from palace.completion.quality import QualityGate
 from palace.completion.trust import Trust
 from palace.conversation.state import Conversation
 from palace.decision.waivers import Waivers
-from palace.enforcement.users_word import UsersSay
+from palace.enforcement.declined_gates import DeclinedGates
 from palace.journal import slots
 from palace.journal.records import GateToRun
 from palace.tracking.work import ChangeTimes
@@ -36,13 +36,13 @@ def due_gates(there: Conversation, changed: ChangeTimes, ending: Ending) -> DueG
     reasons = due_by_the_message(concerned, ending, [run for run in recorded if run.at >= max(changed.values())])
     found = DueGates([gate for gate in gates if this_turn and "finish" in gate.before], [], [])
     trust = Trust(there.journal, there.root)
-    say = UsersSay(there)
+    declined = DeclinedGates(there)
     for at, gate in enumerate(concerned):
         if gate.state == "passed":
             continue
         is_touched = bool(this_turn) and gate.concerns(this_turn)
         is_due = is_touched and "finish" in gate.before
-        if gate.check and say.declines(gate.check):
+        if gate.check and declined.include(gate.check):
             found.unmet.extend([gate._replace(required=False)] if is_due else [])
         elif gate.commands and trust.covers(gate.commands[0], gate.folder):
             _leave_to_palace(there, gate, found, is_wanted=is_touched or at in reasons)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from palace import files
 from palace.actions.action import Action
+from palace.checks.subjects import Work
 from palace.conversation.reply import GO_ON, Reply
 from palace.conversation.state import Conversation
 from palace.decision.allowances import Allowances
@@ -59,13 +60,19 @@ def _parted_by_the_users_word(
     conversation: Conversation, errors: list[Violation]
 ) -> tuple[list[Violation], list[Violation]]:
     """Those that are refused, and those that the user is asked about, since they have spoken for them."""
-    if not errors:
-        return [], []
-    from palace.enforcement.users_word import UsersSay  # A call that passes needs none of it.
-
-    says = {scope: UsersSay(conversation.under(scope)) for scope in {error.scope for error in errors}}
-    spoken_for = [error for error in errors if says[error.scope].speaks_for(error)]
+    spoken_for = [error for error in errors if _is_spoken_for(conversation, error)]
     return [error for error in errors if error not in spoken_for], spoken_for
+
+
+def _is_spoken_for(conversation: Conversation, error: Violation) -> bool:
+    from palace.enforcement.users_word import speaks_for, word_of  # A call that passes needs none of it.
+
+    word = word_of(conversation)
+    if isinstance(error.subject, Work) and error.rule.id not in word["answered"]:
+        from palace.enforcement.declined_gates import DeclinedGates  # And a ban needs no git.
+
+        return DeclinedGates(conversation.under(error.scope)).include(error.check)
+    return speaks_for(word, error)
 
 
 def _uses_an_allowance(conversation: Conversation, action: Action, stopping: list[Violation]) -> bool:

@@ -10,7 +10,7 @@ from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
 from palace.search.passages import Passage, SectionTerms, sections_with_terms
-from palace.search.ranking import Ranked, Ranking, notes_labelled
+from palace.search.ranking import Ranking, notes_labelled
 from palace.search.terms import snippet, telling_terms, terms
 from palace.standards import check_notes
 from palace.standards.access import Access
@@ -82,10 +82,9 @@ class Finder:
         """Each section once, and only a few of one note."""
         ranking = Ranking(self.index, searcher, query.text)
         allowed = self._allowed(ranking, query)
-        listing = (Ranked(document, 0) for _, document in sorted(ranking.stored.firsts.items()))
         open_note = cache(lambda key: self.rule_files.get(key) or self.access.peek(key, self.scope))
         shown: dict[str, set[str]] = defaultdict(set)
-        for document, score in ranking.in_order(self.meaning) if query.text.strip() else listing:
+        for document, score in ranking.in_order(self.meaning) if query.text.strip() else ranking.by_path():
             key = ranking.stored.keys[document]
             is_wanted = (allowed is None or key in allowed) and len(shown[key]) < _MOST_OF_ONE_NOTE
             if not (is_wanted and (note := open_note(key))):

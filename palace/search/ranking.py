@@ -58,6 +58,10 @@ class Ranking:
             fused.update({document: 1 / (_FUSION + rank) for rank, document in enumerate(order)})
         return fused if near else by_words
 
+    def by_path(self) -> Iterator[Ranked]:
+        """Every note, for a query with no words."""
+        return (Ranked(document, 0) for _, document in sorted(self.stored.firsts.items()))
+
     def in_order(self, meaning: Meaning | None) -> Iterator[Ranked]:
         """A note whose very name was asked for comes first, and one that is out of force counts for half."""
         scores = self._with_meaning(self._by_words(), meaning) if meaning else self._by_words()
