@@ -112,7 +112,9 @@ class Scope:
         if project == self.project:
             return self
         # A command in a scratch folder is still in the languages that the agent works in.
-        return self._variant(project, () if project else self.languages(), self._choice)
+        there = self._variant(project, () if project else self.languages(), self._choice)
+        is_another_folder = project and self.project and project._replace(folder=self.project.folder) == self.project
+        return self if is_another_folder and there.languages() == self.languages() else there
 
     def about(self, paths: Iterable[str], language: str | None = None) -> "Scope":
         """The scope once these files are written: their languages then count as the project's."""
@@ -216,12 +218,11 @@ class Scope:
 
     def problems(self) -> list[Problem]:
         """Faults of vaults, and of standards that are or might be in force here."""
-        if not self.rulebook.problems:
-            return []
+        faulty = {problem.path for problem in self.rulebook.problems}
         hidden = {
             standard.key
             for standard in self.rulebook.standards
-            if self.is_foreign(standard) or standard.status in INERT_STATUSES
+            if standard.path in faulty and (self.is_foreign(standard) or standard.status in INERT_STATUSES)
         }
         return [
             problem
