@@ -130,3 +130,11 @@
 - {rule: Use kebab-case for files., checks: [{case: [kebab-case], except: ["*.md"]}]}
 - {rule: "## After code changes\n\n- Model changes → `make migration`", checks: []}
 - {rule: Never run `env`., checks: []}
+- {rule: "Sketches are cheap, with no commitment.", checks: []}
+- {rule: No amendments., checks: []}
+- {rule: "`make spell` — runs before every commit.", checks: []}
+- {rule: "- No `any`.\n  - The one valid place for it is the parser.", checks: []}
+- rule: Never edit `vendor/` or `__pycache__/`.
+  checks: [{forbid: [vendor/]}, {forbid: [__pycache__/], actions: [create, modify]}]
+- rule: "Never edit generated files: `api/types.ts`, `docs/cli.md`"
+  checks: [{forbid: [api/types.ts, docs/cli.md], by_hand: true}]

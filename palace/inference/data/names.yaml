@@ -60,7 +60,9 @@ files by kind: {
 files: >
   node_modules third_party Makefile Dockerfile Gemfile Procfile Jenkinsfile LICENSE NOTICE CODEOWNERS CHANGELOG README
 folders: src lib app docs infra packages
-build folders: node_modules dist build target out coverage .next .venv
+build folders: >
+  node_modules dist build target out coverage venv __pycache__ .venv .next .nuxt .svelte-kit .turbo .cache .gradle .tox
+  .pytest_cache .mypy_cache .ruff_cache
 prose: "*.md *.mdx *.rst *.txt docs/"
 endings: >
   py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs java kt swift c h cc cpp cxx hpp cs rb php ex exs dart lua sh bash

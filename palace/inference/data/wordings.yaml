@@ -12,7 +12,7 @@ verb: |
 
 # Clauses
 order-so-far: |
-  (prefix|one of|format|with) $
+  (prefix|one of|format|with|(edit|modify) [auto] generated file) $
   ^ (never|do not|no|must [not]|always|avoid|forbidden|banned|exception|not allowed|read only [for @agent]|use)+ [run|use|edit|modify|touch|call|import|commit|delete] $
 list-of-verbs: ^ (never|do not) ~ [~] (, ~ [~])+ [,] or
 joint: |
@@ -126,7 +126,7 @@ permits-it: |
 way-out: |
   (unless|except|exception|however|exempt|default|last resort|escape hatch|opt out|only (if|when|for|in|where|after|with))
   (be|remain) [still|also|perfectly] (fine|ok|okay|allowed|acceptable|permitted|tolerated)|you (may|can) [still] @verb
-  (if|when|where) [you|it be] [really|truly|absolutely] (must|have to|need to|necessary|unavoidable)
+  (only|one|sole) (legitimate|valid|acceptable|allowed|permitted|place|time|case)|(if|when|where) [you|it be] [really|truly|absolutely] (must|have to|need to|necessary|unavoidable)
 users-word: |
   (unless|until|if|when|after) [i|the user|user|you|they] [be|have] [explicitly|specifically|expressly] (ask|request|instruct|told|tell|say|approve)
   (with|without|get|need|require) [the user|my|user] [explicit|express|prior] [user] (permission|approval|confirmation|consent)

@@ -21,14 +21,16 @@ respelled:
   '(?<=\w) ?→ ?(?=third|local)': ', '
   '’': "'"
 
-# Forms that the stemmer would miss, or would make the same as another word.
+# Forms that the stemmer would miss, or would make the same as another word. "Runs" describes, where "run" orders.
 roots: {
   repository: repo, repositories: repo, todos: todo, provided: provided,
   using: use, used: use, usage: use, ran: run, written: writ, wrote: writ, left: leav, done: done, made: mak, does: does, excepted: excepted, exception: exceptn, exceptions: exceptn,
   going: go, goes: go, avoids: avoids, commits: commits, named: named, called: called, has: hav, is: be, are: be, been: be,
   modification: modify, deletion: delet, pr: pr, prs: pr, ids: id, ran: run, its: it, nothing: nothing, anything: anything, everything: everything, as: as, us: us, hands: hands,
   note: note, notes: note, noted: note, none: none, theme: theme, themes: theme, press: press, apply: apply, applies: apply,
-  generated: generated, permitted: permit, forbidden: forbid, general: general, limits: limit, "no": "no", "on": "on"}
+  generated: generated, permitted: permit, forbidden: forbid, general: general, limits: limit, "no": "no", "on": "on",
+  commitment: commitment, commitments: commitment, amendment: amendment, amendments: amendment,
+  runs: runs, executes: executes}
 
 # Any sentence may hold these.
 plain: >

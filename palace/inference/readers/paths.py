@@ -41,7 +41,7 @@ def _spares_new_files(directive: Directive) -> bool:
     return advises_one or directive.clause.phrase.has("existing")
 
 
-def _actions(directive: Directive, globs: list[str]) -> list[str]:
+def _actions(directive: Directive) -> list[str]:
     subject = directive.subject
     if subject.take_all("@protecting") or (directive.clause.phrase.has("@off-limits") and not subject.has("@using")):
         actions = [*_CHANGES]
@@ -50,8 +50,6 @@ def _actions(directive: Directive, globs: list[str]) -> list[str]:
     if actions and _spares_new_files(directive):
         actions.remove("create")
     actions += [action for action in _ACTIONS if subject.take_all(f"@to-{action}")]
-    if actions == _CHANGES and all(glob.strip("/*") in names("build folders") for glob in globs):
-        actions.remove("delete")  # Clearing a build folder is not editing it.
     return list(dict.fromkeys(actions))
 
 
@@ -63,17 +61,7 @@ def _by_hand(directive: Directive, globs: list[str]) -> Block:
     return {"by_hand": True} if is_said or is_named_so or names_the_program else {}
 
 
-def read(directive: Directive) -> list[Block]:
-    if not directive.bans:
-        is_redirected = any(clause.phrase.has("@edit-elsewhere") for clause in directive.rule)
-        said = directive.subject.take("@is-generated") if is_redirected else None
-        globs = [glob for token in said.named[:1] if (glob := as_glob(token))] if said else []
-        return [{"check": "path", "forbid": globs, "actions": ["create", "modify"], "by_hand": True}] if globs else []
-    kinds = [glob for idiom in take_idioms(directive, "files") for glob in idiom["forbid"]]
-    globs = _globs(directive) or kinds
-    actions = _actions(directive, globs)
-    if not (globs and actions):
-        return []
+def _ban(directive: Directive, globs: list[str], actions: list[str]) -> Block:
     check: Block = {"check": "path", "forbid": globs} | ({} if actions == _CHANGES else {"actions": actions})
     if "modify" in actions:
         check |= _by_hand(directive, globs)
@@ -83,4 +71,22 @@ def read(directive: Directive) -> list[Block]:
         if ".env" in glob and "*" in glob
         for ending in ("example", "sample")
     ]
-    return [Reach(exceptions=directive.scope.exceptions + templates).on(check)]
+    return Reach(exceptions=directive.scope.exceptions + templates).on(check)
+
+
+def read(directive: Directive) -> list[Block]:
+    if not directive.bans:
+        is_redirected = any(clause.phrase.has("@edit-elsewhere") for clause in directive.rule)
+        said = directive.subject.take("@is-generated") if is_redirected else None
+        globs = [glob for token in said.named[:1] if (glob := as_glob(token))] if said else []
+        return [{"check": "path", "forbid": globs, "actions": ["create", "modify"], "by_hand": True}] if globs else []
+    kinds = [glob for idiom in take_idioms(directive, "files") for glob in idiom["forbid"]]
+    globs = _globs(directive) or kinds
+    actions = _actions(directive)
+    if not actions:
+        return []
+    # Clearing a build folder is not editing it.
+    clearable = [glob for glob in globs if actions == _CHANGES and glob.strip("/*") in names("build folders")]
+    others = [glob for glob in globs if glob not in clearable]
+    bans = ((others, actions), (clearable, ["create", "modify"]))
+    return [_ban(directive, some, banned) for some, banned in bans if some]
