@@ -138,3 +138,5 @@
   checks: [{forbid: [vendor/]}, {forbid: [__pycache__/], actions: [create, modify]}]
 - rule: "Never edit generated files: `api/types.ts`, `docs/cli.md`"
   checks: [{forbid: [api/types.ts, docs/cli.md], by_hand: true}]
+- {rule: "Before you push, `make lint` must pass (or run `make fix`).", checks: []}
+- {rule: "Files: snake_case (e.g. `order_line.dart`)", checks: [{case: [snake_case], paths: ["*.dart"]}]}

@@ -40,7 +40,7 @@ examples: "[,] (such as|like|as in) … $"
 examples-as-subject: (such as|like) > @list @modal
 open-ended: (such as|like|etc|so on)
 spelled-out: ^ [such as|like] @list [,] [etc|and so on] $
-qualifying-aside: ^ [max] line (length|width)|^ no ~ [~] $|^ (unless|except|not §|never|only (if|when|in|for)|if|when|outside|§ excepted)|(be|remain) (fine|ok|allowed)
+qualifying-aside: ^ [max] line (length|width)|^ no ~ [~] $|^ (or @verb|unless|except|not §|never|only (if|when|in|for)|if|when|outside|§ excepted)|(be|remain) (fine|ok|allowed)
 and-others: (etc|so on|other prefix)
 qualifies-the-last: ^ (except|exception|unless|but|however|only (if|when|do)|(it|this|that) be (fine|ok|okay|allowed)|if [~] [~] (must|necessary|unavoidable))
 

@@ -31,6 +31,12 @@ def _bans(directive: Directive) -> list[Block]:
     return [{"forbid": patterns}] if patterns and all(patterns) and is_about_names else []
 
 
+def _kinds_in_examples(directive: Directive) -> list[str]:
+    """Other kinds of file have conventions of their own."""
+    examples = (token.text for token in directive.clause.examples.named if looks_like_path(token.text))
+    return list(dict.fromkeys(f"*.{name.rpartition('.')[2]}" for name in examples if "." in name))
+
+
 def read(directive: Directive) -> list[Block]:
     subject, said = directive.subject, directive.scope
     kinds = [
@@ -47,7 +53,7 @@ def read(directive: Directive) -> list[Block]:
     if demands:
         if directive.setting.narrowed_by and not (kinds or said.places or said.languages):
             return []
-        kinds = kinds or scope.language_globs()
+        kinds = kinds or scope.language_globs() or _kinds_in_examples(directive)
         if not kinds:
             scope.exceptions = [*scope.exceptions, "*.md"]  # Documents go by conventions of their own.
         return [scope.on({"check": "filename", **demand}, kinds) for demand in demands]

@@ -53,7 +53,8 @@ def _changed_too(directive: Directive) -> list[Block]:
 def read(directive: Directive) -> list[Block]:
     if directive.bans or not directive.moment or directive.scope.places:
         return []
-    if directive.clause.phrase.has("@describes-a-command"):
+    offers_another_way = any(clause.phrase.has("^ or") for clause in directive.rule)
+    if offers_another_way or directive.clause.phrase.has("@describes-a-command"):
         return []
     if directive.subject.has("@update-files"):
         return _changed_too(directive)
