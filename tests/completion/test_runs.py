@@ -83,6 +83,7 @@ def test_a_client_that_gives_no_status_needs_a_summary_or_palace_run(open_box):
         ({"command": "pytest"}, "docker compose -f dev.yml run --rm -e A=1 web uv run pytest", True),
         ({"command": "pytest"}, "docker exec web pip show pytest", False),
         ({"command": "npm test"}, "pnpm run test", True),
+        ({"command": "git config user.email"}, "git config user.email", True),
         ({"command": "pytest", "exact": True}, "uv run pytest -q", True),
         ({"command": "pytest", "exact": True}, "pytest tests/a.py", False),
         ({"command": "pytest", "exact": True}, "pytest -k cart", False),

@@ -57,7 +57,8 @@ def really_runs(command: Command, pattern: str, exactly: bool = False) -> bool:
     """`exactly` if it may have no further argument, such as one that picks some of the tests."""
     core_pattern = _core_of_pattern(pattern)
     wanted = parse_pattern(core_pattern)
+    wants_a_look = wanted.only_asks(core_pattern)  # As `git config user.email` does.
     for core in cores_of(command):
-        if core.fits(core_pattern, any_manager=True) and not core.only_asks(core_pattern):
+        if core.fits(core_pattern, any_manager=True) and (wants_a_look or not core.only_asks(core_pattern)):
             return not _proves_nothing(core, wanted) and not (exactly and _adds_to(core, wanted))
     return False
