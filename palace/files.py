@@ -4,6 +4,7 @@ import os
 import stat
 import time
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 
 from palace.errors import NotText, PalaceError, Unreadable
@@ -14,6 +15,7 @@ _NO_TEXT = "it is binary, or in an unknown encoding; save it as UTF-8"
 _TERMINAL_CODES_AS_SPACES = bytes.maketrans(b"\a\b\x0e\x0f\x1b", b" " * 5)
 
 Stamp = tuple[int, int, int] | None
+Decoder = Callable[[bytes], str]
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -83,7 +85,7 @@ def decode(data: bytes) -> str:
 
 
 def decode_utf8(data: bytes) -> str:
-    """For the project's files and git's, on the hook's way."""
+    """For the project's files and git's, on the hook's way, and for a note that is known to be UTF-8."""
     if b"\0" in data:
         raise NotText("it is binary, or not UTF-8")
     return normalise(data.decode("utf-8", "replace"))

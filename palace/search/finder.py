@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypedDict
 
+from palace import files
 from palace.errors import PalaceError
 from palace.search.index import Damaged, Index, label
 from palace.search.meaning import Meaning
@@ -78,11 +79,16 @@ class Finder:
         passing = [ranking.notes_labelled(name, list(filter(None, values))) for name, values in filters if any(values)]
         return set.intersection(*passing) if passing else None
 
+    def _open(self, key: str, not_utf8: set[str]) -> Note | None:
+        """The index says which notes are UTF-8. Finding that out again would be a third of a search."""
+        decode = files.decode if key in not_utf8 else files.decode_utf8
+        return self.rule_files.get(key) or self.access.peek(key, self.scope, decode)
+
     def _hits(self, searcher: Any, query: Query) -> Iterator[Hit]:
         """Each section once, and only a few of one note."""
         ranking = Ranking(self.index, searcher, query.text)
         allowed = self._allowed(ranking, query)
-        open_note = cache(lambda key: self.rule_files.get(key) or self.access.peek(key, self.scope))
+        open_note = cache(partial(self._open, not_utf8=ranking.notes_labelled("encoding", ["other"])))
         shown: dict[str, set[str]] = defaultdict(set)
         for document, score in ranking.in_order(self.meaning) if query.text.strip() else ranking.by_path():
             key = ranking.stored.keys[document]

@@ -22,6 +22,7 @@ from palace.standards.access import Access
 from palace.standards.model import INERT_STATUSES
 from palace.standards.rulebook import cache_path
 from palace.standards.status import status_of
+from palace.vault.folder import Vault
 from palace.vault.note import Note, fold
 from palace.vault.properties import as_list, as_text
 
@@ -65,9 +66,11 @@ def _schema() -> Any:
     )
 
 
-def _labels(alias: str, note: Note, names: list[str], binding: str) -> str:
+def _labels(vault: Vault, note: Note, names: list[str], binding: str) -> str:
+    is_utf8 = files.is_utf8(files.bytes_or_none(vault.file(note.path)) or b"", note.text)
     labels = {
-        "vault": [alias],
+        "vault": [vault.alias],
+        "encoding": [] if is_utf8 else ["other"],
         "name": names,
         "tag": [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)],
         "domain": as_list(note.get("domain")),
@@ -79,7 +82,7 @@ def _labels(alias: str, note: Note, names: list[str], binding: str) -> str:
     return " ".join({f"{name}:{label(value)}" for name, values in labels.items() for value in values if value})
 
 
-def _documents(alias: str, note: Note, binding: str) -> Iterator[dict[str, object]]:
+def _documents(vault: Vault, note: Note, binding: str) -> Iterator[dict[str, object]]:
     """One for each passage. The first also stands for the note, with its names, properties and labels."""
     names = list(dict.fromkeys([note.title, note.name, *note.aliases]))
     title = list(dict.fromkeys(terms(" ".join(names))))
@@ -91,7 +94,7 @@ def _documents(alias: str, note: Note, binding: str) -> Iterator[dict[str, objec
             document["sections"] = sections_with_terms(note)
         if not number:
             words += terms(" ".join(item for value in note.properties.values() for item in as_list(value)))
-            document |= {"title": " ".join(title), "labels": _labels(alias, note, names, binding)}
+            document |= {"title": " ".join(title), "labels": _labels(vault, note, names, binding)}
         yield document | {"body": " ".join(words)}
 
 
@@ -246,4 +249,5 @@ class Index:
         """Nothing for a note that is ignored or unreadable: it is recorded, so that it is not read again."""
         note = access.peek(key)
         standard = access.standards.get(key)
-        return list(_documents(key.partition(":")[0], note, standard.binding if standard else "")) if note else [{}]
+        vault = access.vaults[key.partition(":")[0]]
+        return list(_documents(vault, note, standard.binding if standard else "")) if note else [{}]

@@ -49,11 +49,11 @@ class Access:
                     found[f"{alias}:{path}"] = f"{settings}{hash(stamp):x}{'#'.join(anchors)}"
         return found
 
-    def peek(self, key: str, scope: Scope | None = None) -> Note | None:
+    def peek(self, key: str, scope: Scope | None = None, decode: files.Decoder = files.decode) -> Note | None:
         """Like `open`, but an unreadable note is just not there."""
         alias, _, path = key.partition(":")
         with suppress(PalaceError):
-            return self.open(self.vaults[alias], path, scope) if alias in self.vaults else None
+            return self.open(self.vaults[alias], path, scope, decode) if alias in self.vaults else None
         return None
 
     def _anchors(self, vault: Vault, path: str) -> tuple[str, ...] | None:
@@ -73,13 +73,15 @@ class Access:
         embedders = self.rulebook.embedded.get(key, ()) if vault.alias in self._limited else ()
         return not embedders or not all(scope.is_foreign(self.standards[embedder]) for embedder in embedders)
 
-    def open(self, vault: Vault, path: str, scope: Scope | None = None) -> Note | None:
+    def open(
+        self, vault: Vault, path: str, scope: Scope | None = None, decode: files.Decoder = files.decode
+    ) -> Note | None:
         """The exposed part of a note; None if there is none. Raises `PalaceError` if it is unreadable."""
         anchors = self._anchors(vault, path)
         if anchors is None or not self.shows(vault, path, scope):
             return None
         try:
-            note = vault.read(path)
+            note = vault.read(path, decode)
             if has_conflict_markers(note.text):
                 raise Unreadable("it holds git conflict markers; resolve them")
         except Unreadable as error:

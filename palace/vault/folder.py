@@ -209,8 +209,8 @@ class Vault:
     def file(self, path: str) -> str:
         return self._on_disk.get(path) or os.path.join(self.root, *path.split("/"))
 
-    def read(self, path: str) -> Note:
-        return Note(path, files.read_text(self.file(path)))
+    def read(self, path: str, decode: files.Decoder = files.decode) -> Note:
+        return Note(path, decode(files.read_bytes(self.file(path))))
 
     def inside(self, path: str) -> str:
         """A path given from outside, checked and made plain."""

@@ -146,3 +146,10 @@ def test_a_damaged_cache_is_rebuilt_unasked(box, pattern):
     assert box.bash("make").refusal
     with box.server() as server:
         assert server.served() == eventually(lambda: server.found("zebra")) == ["A.md"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_hit_reads_the_same_however_its_note_was_saved(box, server, encoding):
+    text = "Le café de la rue est fermé à partir de midi, même en été."
+    (box.vault / "Hours.md").write_bytes(text.encode(encoding))
+    assert [hit["snippet"] for hit in server("search", query="café")["results"]] == [text]
