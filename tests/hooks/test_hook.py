@@ -214,6 +214,7 @@ def test_neither_a_pass_nor_a_refusal_imports_anything_heavy(open_box, command):
     loaded = set(done.stdout.split())
     assert "palace.decision.deciding" in loaded
     assert ("palace.decision.precedence" in loaded) == (command == "pip list")
+    assert ("palace.enforcement.stopping" in loaded) == (command == "pip list")
     assert not loaded & {
         "mcp",
         "pydantic",
