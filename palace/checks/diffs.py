@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from palace import files, project, spelling
-from palace.checks.gather import Decoder, from_disk, is_binary, with_content
+from palace.checks.gather import from_disk, is_binary, with_content
 from palace.checks.subjects import Commit, File, FileAction
 from palace.errors import PalaceError
 from palace.git import Git, GitFailed
@@ -117,7 +117,7 @@ def commits_since(root: str, revision: str) -> list[Commit]:
     return [Commit(files.normalise(message), name) for name, _, message in (entry.partition(" ") for entry in log)]
 
 
-def _files_in(git: Git, rows: list[_DiffRow], decode: Decoder) -> list[File]:
+def _files_in(git: Git, rows: list[_DiffRow], decode: files.Decoder) -> list[File]:
     blobs = git.blobs([blob for row in rows for blob in (row.old_blob, row.new_blob)], files.MAX_FILE_BYTES)
     versions = zip(rows, blobs[::2], blobs[1::2], strict=True)
     return [file for row, before, after in versions for file in _files_of(git.folder, row, before, after, decode)]
@@ -160,7 +160,7 @@ def _read_rows(raw_diff: list[str]) -> list[_DiffRow]:
     return rows
 
 
-def _files_of(root: str, row: _DiffRow, before: bytes | None, after: bytes | None, decode: Decoder) -> list[File]:
+def _files_of(root: str, row: _DiffRow, before: bytes | None, after: bytes | None, decode: files.Decoder) -> list[File]:
     if row.status == "D":
         return [File(row.source, "delete", before=with_content(row.source, None, before, decode=decode).text)]
     found = [File(row.source, "delete")] if row.status == "R" else []

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 MAX_GLOB_MATCHES = 2000
 
-Decoder = Callable[[bytes], str]
-
 
 class WorkingFolder:
     """Where a command line starts, seen from one project. What happens in another project is not this one's."""
@@ -202,7 +200,7 @@ def with_content(
     action: FileAction | None,
     content: bytes | str | None,
     before: bytes | str | None = None,
-    decode: Decoder = files.decode,
+    decode: files.Decoder = files.decode,
 ) -> File:
     """A file whose content should be checked. None stands for content over the size limit."""
 
@@ -225,7 +223,7 @@ def is_binary(path: str) -> bool:
 
 
 def from_disk(
-    root: str, path: str, action: FileAction | None, before: bytes | None = None, decode: Decoder = files.decode
+    root: str, path: str, action: FileAction | None, before: bytes | None = None, decode: files.Decoder = files.decode
 ) -> File:
     try:
         return with_content(path, action, files.read_bytes(os.path.join(root, path)), before, decode)
