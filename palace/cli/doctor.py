@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import typer
 
-from palace import crash_log, files, folders, saving
+from palace import crash_log, folders, saving
 from palace.cli.output import Json, count, echo, here, show_json
 from palace.clients import claude_plugin, client_named
 from palace.clients.base import Diagnosis
@@ -37,7 +37,7 @@ def _remarks_on_note(vault: Vault, path: str) -> Iterator[str]:
             return
         if note.fault:
             yield f"{path}:{note.fault.line}: {note.fault.message}"
-        if not files.is_utf8(files.read_bytes(vault.file(path)), note.text):
+        if not vault.holds_as_utf8(note):
             yield f"{path}: {NOT_FOR_OBSIDIAN}"
     except Unreadable as error:
         yield f"{path}: This note is not read: {error}."

@@ -67,10 +67,9 @@ def _schema() -> Any:
 
 
 def _labels(vault: Vault, note: Note, names: list[str], binding: str) -> str:
-    is_utf8 = files.is_utf8(files.bytes_or_none(vault.file(note.path)) or b"", note.text)
     labels = {
         "vault": [vault.alias],
-        "encoding": [] if is_utf8 else ["other"],
+        "encoding": [] if vault.holds_as_utf8(note) else ["other"],
         "name": names,
         "tag": [tag.rsplit("/", depth)[0] for tag in note.tags for depth in range(tag.count("/") + 1)],
         "domain": as_list(note.get("domain")),

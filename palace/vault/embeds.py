@@ -88,7 +88,7 @@ class Expansion:
             owners, own = _owners(note), _owners(self._root)
             if owners and note.get("ai_binding") and not (own and own <= owners):
                 raise Unreadable(f"it is only for {', '.join(sorted(owners))}; limit this standard to that too")
-            if not files.is_utf8(files.read_bytes(self._vault.file(path)), note.text):
+            if not self._vault.holds_as_utf8(note):
                 self.problems.append(Problem(self._vault.alias, path, None, NOT_FOR_OBSIDIAN))
             self._notes[path] = note
         return self._notes[path]

@@ -212,6 +212,10 @@ class Vault:
     def read(self, path: str, decode: files.Decoder = files.decode) -> Note:
         return Note(path, decode(files.read_bytes(self.file(path))))
 
+    def holds_as_utf8(self, note: Note) -> bool:
+        """Whether the note's file, read as UTF-8, is just the note's text."""
+        return files.is_utf8(files.bytes_or_none(self.file(note.path)) or b"", note.text)
+
     def inside(self, path: str) -> str:
         """A path given from outside, checked and made plain."""
         plain = unicodedata.normalize("NFC", path.strip().replace("\\", "/"))
